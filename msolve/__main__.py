@@ -1,0 +1,4 @@
+from msolve.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,266 @@
+"""Immutable values: cells, rules, what a player sees, and what lies beneath."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from msolve.errors import InconsistentPosition, MsolveError
+
+HIDDEN = -1
+MAX_SIDE = 512
+LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99)}  # width, height, mines
+
+FirstClick = Literal["safe", "opening", "any"]
+FIRST_CLICKS: tuple[FirstClick, ...] = get_args(FirstClick)
+Shape = tuple[int, int]  # height, width
+CellLike = tuple[int, int]
+
+
+class Cell(NamedTuple):
+    """A zero-based place on the board; `array[cell]` works."""
+
+    row: int
+    col: int
+
+
+def whole_number(value: Any, name: str, low: int = 0, high: int | None = None) -> int:
+    """`value` as an int, or an error that names it."""
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise MsolveError(f"{name} must be a whole number, not {value!r}")
+    if value < low or (high is not None and value > high):
+        bounds = f"at least {low}" if high is None else f"from {low} to {high}"
+        raise MsolveError(f"{name} must be {bounds}, not {value}")
+    return int(value)
+
+
+def as_cell(cell: Any, shape: Shape) -> Cell:
+    """Any (row, col) pair as a Cell that lies on the board."""
+    try:
+        row, col = map(operator.index, cell)
+    except (TypeError, ValueError):
+        raise MsolveError(f"a cell is a (row, col) pair of whole numbers, not {cell!r}") from None
+    if not (0 <= row < shape[0] and 0 <= col < shape[1]):
+        raise MsolveError(f"cell ({row}, {col}) is outside the board of {shape[0]} rows and {shape[1]} columns")
+    return Cell(row, col)
+
+
+def neighbours(cell: CellLike, shape: Shape) -> Iterator[Cell]:
+    """The up to eight cells that touch `cell`, in cell order."""
+    row, col = cell
+    for r in range(max(row - 1, 0), min(row + 2, shape[0])):
+        for c in range(max(col - 1, 0), min(col + 2, shape[1])):
+            if r != row or c != col:
+                yield Cell(r, c)
+
+
+def cells_of(mask: NDArray[np.bool_]) -> list[Cell]:
+    """The true cells of a mask, in cell order."""
+    return [Cell(row, col) for row, col in np.argwhere(mask).tolist()]
+
+
+def count_around(mask: NDArray[np.bool_]) -> NDArray[np.int8]:
+    """For every cell, how many of its neighbours are true."""
+    padded = np.zeros((mask.shape[0] + 2, mask.shape[1] + 2), np.int8)
+    padded[1:-1, 1:-1] = mask
+    rows = padded[:-2] + padded[1:-1] + padded[2:]
+    return rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:] - padded[1:-1, 1:-1]
+
+
+def _frozen_grid(values: ArrayLike, name: str, low: int, high: int, dtype: type) -> NDArray[Any]:
+    try:
+        grid = np.asarray(values)
+    except ValueError:
+        raise MsolveError(f"the rows of {name} differ in length") from None
+    if grid.ndim != 2:
+        raise MsolveError(f"{name} must be a grid [row, col], not an array of shape {grid.shape}")
+    whole_number(grid.shape[0], "height", 1, MAX_SIDE)
+    whole_number(grid.shape[1], "width", 1, MAX_SIDE)
+    if grid.dtype.kind not in "biuf" or not low <= grid.min() <= grid.max() <= high or _has_fractions(grid):
+        raise MsolveError(f"{name} must hold whole numbers from {low} to {high}")
+    frozen: NDArray[Any] = grid.astype(dtype, order="C")
+    frozen.flags.writeable = False
+    return frozen
+
+
+def _has_fractions(grid: NDArray[Any]) -> bool:
+    return grid.dtype.kind == "f" and bool((grid % 1).any())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """A board size, a mine total, and what the first click is promised.
+
+    `first_click` is "safe" (no mine under it), "opening" (none around it either) or "any" (no promise).
+    """
+
+    width: int
+    height: int
+    mines: int
+    first_click: FirstClick = "safe"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "width", whole_number(self.width, "width", 1, MAX_SIDE))
+        object.__setattr__(self, "height", whole_number(self.height, "height", 1, MAX_SIDE))
+        object.__setattr__(self, "mines", whole_number(self.mines, "mines"))
+        if self.first_click not in FIRST_CLICKS:
+            raise MsolveError(f"first_click must be one of {', '.join(FIRST_CLICKS)}, not {self.first_click!r}")
+        room = self._room(Cell(0, 0))  # no start protects fewer cells than a corner
+        if self.mines > room:
+            raise MsolveError(f"{self} cannot be dealt: there is room for at most {room} mines")
+
+    @classmethod
+    def level(cls, name: str, first_click: FirstClick = "safe") -> Rules:
+        """The standard level of that name."""
+        if name not in LEVELS:
+            raise MsolveError(f"level must be one of {', '.join(LEVELS)}, not {name!r}")
+        width, height, mines = LEVELS[name]
+        return cls(width=width, height=height, mines=mines, first_click=first_click)
+
+    @classmethod
+    def beginner(cls, first_click: FirstClick = "safe") -> Rules:
+        """9x9 with 10 mines."""
+        return cls.level("beginner", first_click)
+
+    @classmethod
+    def intermediate(cls, first_click: FirstClick = "safe") -> Rules:
+        """16x16 with 40 mines."""
+        return cls.level("intermediate", first_click)
+
+    @classmethod
+    def expert(cls, first_click: FirstClick = "safe") -> Rules:
+        """30x16 with 99 mines."""
+        return cls.level("expert", first_click)
+
+    @property
+    def shape(self) -> Shape:
+        """(height, width), as arrays have it."""
+        return self.height, self.width
+
+    @property
+    def safe_cells(self) -> int:
+        """How many cells a win opens."""
+        return self.width * self.height - self.mines
+
+    def protected(self, start: CellLike) -> list[Cell]:
+        """The cells that a first click at `start` keeps free of mines."""
+        if self.first_click == "any":
+            return []
+        return [Cell(*start), *(neighbours(start, self.shape) if self.first_click == "opening" else ())]
+
+    def check_start(self, start: CellLike) -> Cell:
+        """`start` as a Cell, or an error if it is off the board or leaves too little room for the mines."""
+        cell = as_cell(start, self.shape)
+        if self.mines > (room := self._room(cell)):
+            raise MsolveError(f"{self} cannot be dealt from {tuple(cell)}: there is room for at most {room} mines")
+        return cell
+
+    def _room(self, start: Cell) -> int:
+        return self.width * self.height - len(self.protected(start))
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}/{self.mines} (first click: {self.first_click})"
+
+
+class _Grid:
+    """What positions and minefields share: a size, and equality by content."""
+
+    clues: NDArray[np.int8]
+
+    @property
+    def shape(self) -> Shape:
+        """(height, width), as arrays have it."""
+        return self.clues.shape[0], self.clues.shape[1]
+
+    @property
+    def height(self) -> int:
+        return self.clues.shape[0]
+
+    @property
+    def width(self) -> int:
+        return self.clues.shape[1]
+
+    def _content(self) -> tuple[Any, ...]:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._content() == other._content()
+
+    def __hash__(self) -> int:
+        return hash(self._content())
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a {type(self).__name__} cannot be changed")
+
+
+class Position(_Grid):
+    """What a player sees: `clues[row, col]` is 0 to 8, or -1 where hidden; `mines` is the total on the board.
+
+    Flags are the player's notes on hidden cells, not evidence.
+    """
+
+    mines: int
+    flags: frozenset[Cell]
+
+    def __init__(self, clues: ArrayLike, mines: int, flags: Iterable[CellLike] = ()) -> None:
+        grid = _frozen_grid(clues, "clues", HIDDEN, 8, np.int8)
+        flagged = frozenset(as_cell(cell, grid.shape) for cell in flags)
+        for cell in flagged:
+            if grid[cell] != HIDDEN:
+                raise MsolveError(f"the flag at {tuple(cell)} is on a revealed cell")
+        if isinstance(mines, int | np.integer) and mines < 0:
+            raise InconsistentPosition(f"no layout has {mines} mines")
+        vars(self).update(clues=grid, mines=whole_number(mines, "mines"), flags=flagged)
+
+    @cached_property
+    def hidden(self) -> NDArray[np.bool_]:
+        """True where a cell is not revealed, flagged or not."""
+        hidden = self.clues == HIDDEN
+        hidden.flags.writeable = False
+        return hidden
+
+    def _content(self) -> tuple[Any, ...]:
+        return self.shape, self.clues.tobytes(), self.mines, self.flags
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Position, (self.clues, self.mines, self.flags)
+
+    def __str__(self) -> str:
+        symbols = np.array(list("012345678?"))[self.clues]
+        for cell in self.flags:
+            symbols[cell] = "F"
+        return "\n".join(map("".join, symbols))
+
+    def __repr__(self) -> str:
+        return f"<Position {self.width}x{self.height}/{self.mines}, {self.hidden.sum()} hidden>"
+
+
+class Minefield(_Grid):
+    """Where the mines are: `mask[row, col]` is true on a mine, and `clues` is what each safe cell would show."""
+
+    mask: NDArray[np.bool_]
+    mines: int
+
+    def __init__(self, mask: ArrayLike) -> None:
+        grid = _frozen_grid(mask, "a mine mask", 0, 1, np.bool_)
+        clues = count_around(grid)
+        clues.flags.writeable = False
+        vars(self).update(mask=grid, clues=clues, mines=int(grid.sum()))
+
+    def _content(self) -> tuple[Any, ...]:
+        return self.shape, self.mask.tobytes()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Minefield, (self.mask,)
+
+    def __str__(self) -> str:
+        return "\n".join(map("".join, np.where(self.mask, "*", ".")))
+
+    def __repr__(self) -> str:
+        return f"<Minefield {self.width}x{self.height}/{self.mines}>"

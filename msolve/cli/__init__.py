@@ -1,0 +1,60 @@
+"""Thin commands over the library. Results go to stdout, notices to stderr; bad input is one line and exit 2."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from msolve import MsolveError, __version__
+
+# Each is the attribute `command` of the module of its name, imported only when it runs.
+_COMMANDS = ("analyze", "simulate", "compare", "sweep", "replay", "codingame", "brainfuck")
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"msolve.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="msolve")
+def _msolve() -> None:
+    """Exact Minesweeper probabilities, strong play, and win-rate experiments."""
+
+
+def _show_notice(message: Warning | str, *_: Any, **__: Any) -> None:
+    click.echo(f"msolve: {message}", err=True)
+
+
+def _fail(message: str, status: int = 2) -> NoReturn:
+    _show_notice(message.strip().partition("\n")[0])
+    sys.exit(status)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the `msolve` command."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_notice
+            _msolve.main(arguments, prog_name="msolve", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        _fail(" ".join(error.format_message().split()))
+    except MsolveError as error:
+        _fail(str(error))
+    except (click.Abort, KeyboardInterrupt):
+        _fail("interrupted", 130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit complains again
+        sys.exit(141)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))

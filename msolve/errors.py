@@ -1,0 +1,21 @@
+"""Everything msolve raises on bad input."""
+
+
+class MsolveError(ValueError):
+    """Base of all msolve errors. The message names the cause."""
+
+
+class FormatError(MsolveError):
+    """Text, an array or a file cannot be read, or could be read in more than one way."""
+
+
+class InconsistentPosition(MsolveError):
+    """No layout of mines fits the position."""
+
+
+class BudgetExceeded(MsolveError):
+    """An exact answer needs more work than the budget allows."""
+
+
+class StrategyError(MsolveError):
+    """A strategy raised, or chose a cell that cannot be opened."""

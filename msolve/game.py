@@ -1,0 +1,118 @@
+"""Dealing a minefield, opening its cells, and the record of a finished game."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, Rules, as_cell, neighbours, whole_number
+from msolve.errors import MsolveError
+from msolve.kernels import dealing
+
+MAX_SEED = 2**63 - 1
+
+
+def check_seed(value: int, name: str = "seed") -> int:
+    """A seed or a game number as an int that the kernels can hold."""
+    return whole_number(value, name, 0, MAX_SEED)
+
+
+def deal(rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0) -> Minefield:
+    """The minefield of game number `game` of `seed`, when the first click is `start`."""
+    row, col = rules.check_start(start)
+    order = np.empty(rules.width * rules.height, np.int32)
+    radius = dealing.PROTECTED_RADIUS[rules.first_click]
+    first = row * rules.width + col
+    dealing.shuffle_mines(order, rules.width, rules.mines, first, radius, check_seed(seed), check_seed(game, "game"))
+    mask = np.zeros(rules.shape, bool)
+    mask.flat[order[: rules.mines]] = True
+    return Minefield(mask)
+
+
+class Game:
+    """A game in progress: on a given `Minefield`, or on one dealt by `Rules` at the first click."""
+
+    def __init__(self, board: Rules | Minefield, *, seed: int = 0, game: int = 0) -> None:
+        if not isinstance(board, Rules | Minefield):
+            raise MsolveError(f"a game needs Rules or a Minefield, not {type(board).__name__}")
+        self._board = board
+        self._seed, self._game = check_seed(seed), check_seed(game, "game")
+        self._clues = np.full(board.shape, HIDDEN, np.int8)
+        self.opened = 0
+        self.lost = False
+
+    @property
+    def minefield(self) -> Minefield:
+        """The mines. Under `Rules` they exist only after the first click."""
+        if isinstance(self._board, Rules):
+            raise MsolveError("the mines are dealt at the first click")
+        return self._board
+
+    @property
+    def position(self) -> Position:
+        """What the player sees."""
+        return Position(self._clues, self._board.mines)
+
+    @property
+    def won(self) -> bool:
+        return self.opened == self._clues.size - self._board.mines
+
+    @property
+    def over(self) -> bool:
+        return self.won or self.lost
+
+    def open(self, cell: CellLike) -> list[Cell]:
+        """Click a cell. Returns the cells that this reveals: none for a mine or an open cell, many for a zero."""
+        cell = as_cell(cell, self._board.shape)
+        if self.over:
+            raise MsolveError("the game is over")
+        if isinstance(self._board, Rules):
+            self._board = deal(self._board, cell, seed=self._seed, game=self._game)
+        field = self._board
+        self.lost = bool(field.mask[cell])
+        if self.lost or self._clues[cell] != HIDDEN:
+            return []
+        self._clues[cell] = field.clues[cell]
+        revealed = [cell]
+        for centre in revealed:  # grows as zeros cascade
+            if field.clues[centre] == 0:
+                for near in neighbours(centre, field.shape):
+                    if self._clues[near] == HIDDEN:
+                        self._clues[near] = field.clues[near]
+                        revealed.append(near)
+        self.opened += len(revealed)
+        return revealed
+
+
+class Move(NamedTuple):
+    """A click. `guess` is true where the player chose it without proof that it is safe."""
+
+    cell: Cell
+    guess: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Replay:
+    """A finished game: the minefield and every click. `loss` names the kind of a fatal guess."""
+
+    minefield: Minefield
+    moves: tuple[Move, ...]
+    won: bool
+    loss: str | None = None
+
+    @property
+    def guesses(self) -> int:
+        return sum(move.guess for move in self.moves)
+
+    def position(self, step: int | None = None) -> Position:
+        """What the player saw after the first `step` moves (default: all; negative counts from the end)."""
+        total = len(self.moves)
+        game = Game(self.minefield)
+        for move in self.moves[: total if step is None else whole_number(step, "step", -total, total)]:
+            game.open(move.cell)
+        return game.position
+
+    def __repr__(self) -> str:
+        return f"<Replay {'won' if self.won else 'lost'}: {len(self.moves)} moves, {self.guesses} guesses>"

@@ -1,0 +1,1 @@
+"""What a strategy is, the built-in ones, and how they play."""

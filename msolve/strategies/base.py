@@ -1,0 +1,36 @@
+"""What a strategy is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+Deduction = Literal["none", "single-clue", "exact"]
+DEDUCTIONS: tuple[Deduction, ...] = get_args(Deduction)
+Heuristic = Callable[..., Any]  # (analysis, rng, **parameters) -> cell
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A way to play. The game loop makes the moves that `deduction` proves safe; the strategy picks the others.
+
+    Make one with `msolve.strategy`. A user's own has a `function` and the hash of its `code`; a built-in one has
+    neither, and lives in the kernels.
+    """
+
+    name: str
+    deduction: Deduction = "exact"
+    version: str | None = None
+    parameters: dict[str, Any] = field(default_factory=dict, hash=False)
+    description: str = ""
+    function: Heuristic | None = field(default=None, compare=False, repr=False)
+    code: str | None = None
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """All that decides its play, as stored results record it."""
+        return {key: getattr(self, key) for key in ("name", "version", "deduction", "parameters", "code")}
+
+
+StrategyLike = str | Heuristic | Strategy

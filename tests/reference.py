@@ -1,0 +1,55 @@
+"""Independent answers: the reference positions, and brute force."""
+
+import json
+from fractions import Fraction
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from msolve import Minefield, Position
+
+ROOT = Path(__file__).parent.parent
+
+
+def position_of(rows, mines):
+    return Position([[-1 if symbol == "?" else int(symbol.replace(".", "0")) for symbol in row] for row in rows], mines)
+
+
+def reference_cases(name):
+    """(position, record) for each line of data/positions/<name>.jsonl."""
+    records = map(json.loads, (ROOT / "data" / "positions" / f"{name}.jsonl").read_text().splitlines())
+    return [(position_of(record["rows"], record["mines"]), record) for record in records]
+
+
+def reference_chances(record):
+    """The exact chance of a mine on each hidden cell of a reference record."""
+    chances = [Fraction(int(count), int(record["layouts"])) for count in record["counts"]]
+    return {cell: chances[index] for cell, index in np.ndenumerate(record["count_index"]) if index >= 0}
+
+
+def all_layouts(position):
+    """Every minefield that fits, by trying them all."""
+    layouts = []
+    for chosen in combinations(np.flatnonzero(position.hidden), position.mines):
+        mask = np.zeros(position.shape, bool)
+        mask.flat[list(chosen)] = True
+        field = Minefield(mask)
+        if (field.clues == position.clues)[~position.hidden].all():
+            layouts.append(field)
+    return layouts
+
+
+def small_position(rng, damage=0.25):
+    """A position small enough for `all_layouts`; with chance `damage`, one that may well be impossible."""
+    shape = rng.integers(1, 5), rng.integers(1, 6)
+    field = Minefield(rng.random(shape) < rng.uniform(0.1, 0.5))
+    hidden = field.mask | (rng.random(shape) < rng.uniform(0.2, 0.8))
+    for index in rng.permutation(np.flatnonzero(hidden & ~field.mask))[: max(hidden.sum() - 11, 0)]:
+        hidden.flat[index] = False
+    clues, mines = np.where(hidden, -1, field.clues), field.mines
+    if rng.random() < damage:
+        mines = max(mines + rng.integers(-2, 3), 0)
+        if not hidden.all() and rng.random() < 0.5:
+            clues.flat[rng.choice(np.flatnonzero(~hidden))] = rng.integers(0, 5)
+    return Position(clues, mines)
