@@ -15,6 +15,7 @@ from msolve.errors import InconsistentPosition, MsolveError
 
 HIDDEN = -1
 MAX_SIDE = 512
+DEFAULT_BUDGET = 10_000_000  # steps of work for one analysis; each engine spends it within 30 s and 2 GB
 LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99)}  # width, height, mines
 
 FirstClick = Literal["safe", "opening", "any"]
