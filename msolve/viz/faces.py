@@ -1,0 +1,73 @@
+"""What each cell shows, in any medium.
+
+A face is a clue ("0" to "8"), a chance ("<1%", "1%" to "99%", ">99%"), or "hidden", "flag", "safe", "mine" or "blast".
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msolve.board import Position
+
+if TYPE_CHECKING:
+    from msolve.inference.analysis import Analysis
+
+Faces = NDArray[np.str_]
+
+_CLUES = np.array([*"012345678", "hidden"])  # a hidden cell's -1 picks the last
+_CHANCES = np.array(["<1%", *(f"{percent}%" for percent in range(1, 100)), ">99%"])
+
+_CLUE_INKS = ("#1d4ed8", "#15803d", "#c62828", "#312e81", "#7f1d1d", "#0e7490", "#111827", "#6b7280")
+_GROUNDS = {"hidden": "#c3cad6", "flag": "#c3cad6", "safe": "#8fdcd0", "mine": "#566074", "blast": "#d7191c"}
+_INKS = {"safe": "#064e46", "flag": "#c62828", **dict(zip("12345678", _CLUE_INKS, strict=True))}
+OPEN_GROUND = "#f7f8fa"
+
+# Darker with every step, so the order survives colour blindness and grey print. Most guesses lie below 30%.
+_HEAT_STOPS = (0, 10, 20, 35, 50, 75, 100)
+_HEAT_RGB = np.array(
+    [(255, 252, 224), (255, 238, 170), (254, 212, 130), (252, 168, 96), (244, 124, 80), (200, 56, 72), (128, 22, 78)]
+)
+_WHITE_INK_FROM = 65
+
+
+def position_faces(position: Position) -> Faces:
+    """Clues, hidden cells and flags."""
+    faces = _CLUES[position.clues]
+    for cell in position.flags:
+        faces[cell] = "flag"
+    return faces
+
+
+def analysis_faces(analysis: Analysis) -> Faces:
+    """Clues and chances. Certainty comes from the analysis's masks, so no rounding can claim it."""
+    position = analysis.position
+    percents = np.rint(100 * np.nan_to_num(analysis.probabilities)).astype(int)
+    faces = np.where(position.hidden, _CHANCES[percents], _CLUES[position.clues])
+    faces[analysis.safe_mask] = "safe"
+    faces[analysis.mine_mask] = "mine"
+    return faces
+
+
+def uncertain_percent(chance: float) -> str:
+    """The chance of something that is neither sure nor impossible, to one decimal."""
+    text = f"{chance:.1%}"
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
+
+
+def risk_text(analysis: Analysis, cell: tuple[int, int]) -> str:
+    """The chance of a mine on a hidden cell; "0%" and "100%" only when certain."""
+    if analysis.safe_mask[cell] or analysis.mine_mask[cell]:
+        return "0%" if analysis.safe_mask[cell] else "100%"
+    return uncertain_percent(analysis.probabilities[cell])
+
+
+def colours(face: str) -> tuple[str, str]:
+    """The ground and the ink of a face, as #rrggbb."""
+    if not face.endswith("%"):
+        return _GROUNDS.get(face, OPEN_GROUND), _INKS.get(face, "#ffffff")
+    percent = int(face.strip("<>%"))
+    ground = bytes(round(np.interp(percent, _HEAT_STOPS, channel)) for channel in _HEAT_RGB.T)
+    return f"#{ground.hex()}", "#ffffff" if percent >= _WHITE_INK_FROM else "#3b2314"

@@ -1,0 +1,56 @@
+"""What all matplotlib pictures share: colours, literal text, and saving."""
+
+from __future__ import annotations
+
+import io
+import os
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from msolve.errors import MsolveError
+
+# Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442")
+DPI = 150
+_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "eps", "tif", "tiff")
+
+
+def plain(text: object) -> str:
+    """A user's text as a label that matplotlib prints as it stands, not as a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def check_path(path: str | os.PathLike[str], formats: tuple[str, ...] = _FORMATS) -> str:
+    """The format that `path` asks for. Call it before long work, to refuse a hopeless path early."""
+    target = Path(path)
+    extension = target.suffix[1:].lower()
+    if extension not in formats:
+        raise MsolveError(f"cannot write {target}: its name must end in {', '.join('.' + kind for kind in formats)}")
+    if os.path.isdir(target):
+        raise MsolveError(f"cannot write {target}: it is a folder")
+    if not os.path.isdir(target.parent):
+        raise MsolveError(f"cannot write {target}: there is no folder {target.parent}")
+    return extension
+
+
+def write(content: bytes, path: str | os.PathLike[str]) -> None:
+    """Write a finished picture, so that a failure while drawing leaves an older file whole."""
+    try:
+        Path(path).write_bytes(content)
+    except OSError as error:
+        raise MsolveError(f"cannot write {path}: {error.strerror}") from None
+
+
+def encode(picture: Axes | Figure, extension: str = "png", dpi: int = DPI) -> bytes:
+    """The whole figure as the content of a file."""
+    figure = picture if isinstance(picture, Figure) else picture.figure.figure
+    content = io.BytesIO()
+    figure.savefig(content, format=extension, dpi=dpi, bbox_inches="tight")
+    return content.getvalue()
+
+
+def save(picture: Axes | Figure, path: str | os.PathLike[str]) -> None:
+    """Save a figure, or the figure of some axes, in the format that the file's extension names."""
+    write(encode(picture, check_path(path)), path)

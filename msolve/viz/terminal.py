@@ -1,0 +1,82 @@
+"""The heat map as text."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from msolve.board import CellLike
+from msolve.viz.faces import analysis_faces, colours
+
+if TYPE_CHECKING:
+    from msolve.inference.analysis import Analysis
+
+_CELL_WIDTH = 3
+_SYMBOLS = {"0": ".", "safe": "ok", "mine": "*", "<1%": "<1", ">99%": ">99"}
+_KEY = "two digits: % chance of a mine   ok: safe   *: mine"
+
+
+def render(
+    analysis: Analysis,
+    advised: CellLike | None = None,
+    colour: bool = False,
+    *,
+    width: int | None = None,
+    label: str = "advised",
+) -> str:
+    """The board with row and column numbers and a key; `advised` stands in brackets, which the key calls `label`.
+
+    A board wider than `width` characters is cut into bands of columns.
+    """
+    faces = analysis_faces(analysis).tolist()
+    height, columns = analysis.position.shape
+    margin = len(str(height - 1))
+    band = columns if width is None else max((width - margin - 2) // _CELL_WIDTH, 1)
+    lines = []
+    for first in range(0, columns, band):
+        cols = range(first, min(first + band, columns))
+        lines.append(" " * (margin + 1) + "".join(f"{col % 100:{_CELL_WIDTH}}" for col in cols))
+        for row in range(height):
+            marked = advised[1] - first if advised is not None and advised[0] == row and advised[1] in cols else None
+            lines.append(f"{row:{margin}} " + _row(faces[row][first : cols.stop], marked, colour))
+        lines.append("")
+    return "\n".join([*lines, _KEY + (f"   [ ]: {label}" if advised is not None else "")])
+
+
+def _row(faces: list[str], marked: int | None, colour: bool) -> str:
+    texts = [_text(face) for face in faces]
+    closing = ""
+    if marked is not None:  # the brackets take the gaps on either side
+        texts[marked] = "[" + texts[marked][1:]
+        if marked + 1 < len(texts):
+            texts[marked + 1] = "]" + texts[marked + 1][1:]
+        else:
+            closing = "]"
+    if not colour:
+        return "".join(texts) + closing
+    codes = [_ansi(face) for face in faces]
+    if marked is not None:
+        codes[marked] = "\x1b[1;38;5;231;48;5;27m"
+    return "".join(f"{code}{text}\x1b[0m" for code, text in zip(codes, texts, strict=True)) + closing
+
+
+@cache
+def _text(face: str) -> str:
+    """Chances always take two digits and clues one, so they differ without colour."""
+    return _SYMBOLS.get(face, face[:-1].zfill(2) if face.endswith("%") else face).rjust(_CELL_WIDTH)
+
+
+@cache
+def _ansi(face: str) -> str:
+    """Both ground and ink are set, so the board reads alike on light and dark terminals."""
+    ground, ink = colours(face)
+    if face.isdigit():
+        return f"\x1b[1;38;5;{_xterm(ink) if face != '0' else 250};48;5;231m"
+    return f"\x1b[38;5;{_xterm(ink)};48;5;{_xterm(ground)}m"
+
+
+def _xterm(colour: str) -> int:
+    """The nearest colour of the 6x6x6 cube that 256-colour terminals have."""
+    levels = (0, 95, 135, 175, 215, 255)
+    red, green, blue = (min(range(6), key=lambda i: abs(levels[i] - value)) for value in bytes.fromhex(colour[1:]))
+    return 16 + 36 * red + 6 * green + blue
