@@ -1,0 +1,146 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import ast
+import json
+import math
+import re
+from collections.abc import Callable, Iterable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import msolve
+from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Rules
+
+if TYPE_CHECKING:
+    from msolve.strategies.base import Strategy
+
+Command = Callable[..., Any]
+
+
+class CellType(click.ParamType):
+    """A cell typed as ROW,COL."""
+
+    name = "row,col"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Cell:
+        if isinstance(value, Cell):
+            return value
+        if not (match := re.fullmatch(r"\s*(\d{1,9})\s*,\s*(\d{1,9})\s*", value)):
+            self.fail(f"a cell is ROW,COL counted from zero, such as 3,3, not {value!r}", param, ctx)
+        return Cell(int(match[1]), int(match[2]))
+
+
+class OutputFile(click.Path):
+    """A file to write, checked before the work starts so that no result is lost to a typing error."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, writable=True, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path: Any = super().convert(value, param, ctx)
+        if not path.parent.is_dir():
+            self.fail(f"there is no folder {str(path.parent)!r}", param, ctx)
+        return path
+
+
+seed_option = click.option("--seed", type=int, default=0, show_default=True, help="The seed that deals the boards.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+workers_option = click.option("--workers", type=int, help="How many cores to use.  [default: all]")
+start_option = click.option("--start", type=CellType(), help="The first click.  [default: the strategy's choice]")
+engine_option = click.option(
+    "--engine", type=click.Choice(["sweep", "sat"]), default="sweep", show_default=True, help="The counter to use."
+)
+set_option = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Set a strategy's parameter, or an own heuristic's deduction or version. May be repeated.",
+)
+
+
+def stack(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several options as one decorator, listed in the help in this order."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def board_options(command: Command) -> Command:
+    """--level, --width, --height and --mines, passed on as `rules`; also --first-click, under `rules_options`."""
+
+    @stack(
+        click.option("--level", type=click.Choice(list(LEVELS)), default="expert", show_default=True),
+        click.option("--width", type=int, help="Columns, in place of the level's."),
+        click.option("--height", type=int, help="Rows, in place of the level's."),
+        click.option("--mines", type=int, help="Mines, in place of the level's."),
+    )
+    @wraps(command)
+    def with_rules(
+        level: str,
+        width: int | None,
+        height: int | None,
+        mines: int | None,
+        first_click: FirstClick = "safe",
+        **rest: Any,
+    ) -> Any:
+        given = zip(("width", "height", "mines"), (width, height, mines), LEVELS[level], strict=True)
+        board = {name: usual if value is None else value for name, value, usual in given}
+        return command(rules=Rules(**board, first_click=first_click), **rest)
+
+    return with_rules
+
+
+rules_options = stack(
+    board_options,
+    click.option(
+        "--first-click",
+        type=click.Choice(FIRST_CLICKS),
+        default="safe",
+        show_default=True,
+        help="What the first click is promised: no mine under it, none around it either, or nothing.",
+    ),
+)
+
+
+def parse_value(text: str) -> Any:
+    """A number, truth value or other Python literal if the text is one, or else the text."""
+    try:
+        return ast.literal_eval({"true": "True", "false": "False"}.get(text, text))
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return text
+
+
+def parse_strategy(spec: str, settings: Iterable[str] = ()) -> Strategy:
+    """The strategy typed as `best` or `best,effort=2`. Its own settings win over those of --set."""
+    name, *own_settings = re.split(r",(?=\w+=)", spec)
+    parameters = {}
+    for setting in (*settings, *own_settings):
+        key, equals, text = setting.partition("=")
+        key = key.replace("-", "_")
+        if not equals or not key.isidentifier() or key == "spec":
+            raise click.UsageError(f"a setting is NAME=VALUE, such as effort=2, not {setting!r}")
+        parameters[key] = text if key == "version" else parse_value(text)
+    return msolve.strategy(name, **parameters)
+
+
+def print_json(report: Any) -> None:
+    """Print standard JSON, in which a number that is not finite is null."""
+    click.echo(json.dumps(_finite(report), indent=2))
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,1 @@
+"""Win-rate experiments: simulate, store, compare and sweep."""

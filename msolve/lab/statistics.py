@@ -1,0 +1,105 @@
+"""Intervals and tests for win rates. All are two-sided, at 95% unless they take an `alpha`."""
+
+from __future__ import annotations
+
+import math
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+ALPHA = 0.05
+Interval = tuple[float, float]
+
+# The width of the sequential test's normal mixture. The test is sharpest near ten times this many disagreements, and
+# loses little from a tenth to a hundred times that.
+_MIXTURE = 100
+
+
+def _z(alpha: float) -> float:
+    return NormalDist().inv_cdf(1 - alpha / 2)  # importing scipy.stats would double the time of a small run
+
+
+def wilson_band(wins: ArrayLike, games: ArrayLike, z: float = _z(ALPHA)) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Wilson's (1927) score interval, for arrays of counts."""
+    won, played = np.asarray(wins, float), np.asarray(games, float)
+    centre = (won + z**2 / 2) / (played + z**2)
+    reach = z * np.sqrt(won * (played - won) / np.maximum(played, 1) + z**2 / 4) / (played + z**2)
+    return np.where(won == 0, 0.0, centre - reach), np.where(won == played, 1.0, centre + reach)
+
+
+def wilson(wins: int, games: int) -> Interval:
+    """Wilson's score interval of a win rate; (0, 1) without games."""
+    low, high = wilson_band(wins, games)
+    return float(low), float(high)
+
+
+def mean_interval(values: ArrayLike) -> Interval:
+    """Student's interval of a mean; (nan, nan) with fewer than two values."""
+    from scipy.special import stdtrit
+
+    sample = np.asarray(values, float)
+    if sample.size < 2:
+        return math.nan, math.nan
+    reach = stdtrit(sample.size - 1, 1 - ALPHA / 2) * sample.std(ddof=1) / math.sqrt(sample.size)
+    return float(sample.mean() - reach), float(sample.mean() + reach)
+
+
+# Paired games are summed up by `gained`, those that only one player won, and `lost`, those that only its rival won.
+
+
+def paired_interval(gained: int, lost: int, games: int, alpha: float = ALPHA) -> Interval:
+    """Bonett and Price's (2012) interval of the difference of two win rates on the same boards."""
+    gain, loss = (gained + 1) / (games + 2), (lost + 1) / (games + 2)
+    return _around(gain - loss, _z(alpha) * math.sqrt((gain + loss - (gain - loss) ** 2) / (games + 2)))
+
+
+def paired_p_value(gained: int, lost: int) -> float:
+    """McNemar's exact test of equal win rates."""
+    from scipy.special import betainc
+
+    fewer, more = sorted((gained, lost))
+    return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else 1.0  # twice the binomial tail
+
+
+def sequential_interval(gained: int, lost: int, games: int, alpha: float = ALPHA) -> Interval:
+    """An interval of the difference that holds however often one looks: Robbins's (1970) normal mixture."""
+    return _around((gained - lost) / games, _boundary(gained + lost, alpha) / games)
+
+
+def sequential_p_value(gained: int, lost: int) -> float:
+    """The p-value of that mixture. Between equals it ever falls below p with a chance of at most p."""
+    spread = gained + lost + _MIXTURE
+    return min(1.0, math.sqrt(spread / _MIXTURE) * math.exp(-((gained - lost) ** 2) / (2 * spread)))
+
+
+def sequential_wilson(wins: int, games: int) -> Interval:
+    """Wilson's interval, widened to the mixture's boundary so that it holds where a sequential test stopped."""
+    low, high = wilson_band(wins, games, _boundary(games / 4, ALPHA) / math.sqrt(games / 4))
+    return float(low), float(high)
+
+
+def holm(p_values: ArrayLike) -> NDArray[np.float64]:
+    """Holm's (1979) correction: the chance of any false finding among all the tests stays within the level."""
+    raw = np.asarray(p_values, float)
+    order = np.argsort(raw)
+    corrected = np.empty_like(raw)
+    corrected[order] = np.maximum.accumulate(raw[order] * np.arange(raw.size, 0, -1))
+    return np.minimum(corrected, 1)
+
+
+def games_needed(difference: float, disagreement: float, power: float, alpha: float = ALPHA) -> int:
+    """Paired games to show `difference`, when a share `disagreement` of boards is won by one alone (Connor, 1987)."""
+    share = max(disagreement, abs(difference))
+    spread = _z(alpha) * math.sqrt(share) + NormalDist().inv_cdf(power) * math.sqrt(share - difference**2)
+    return math.ceil((spread / difference) ** 2)
+
+
+def _boundary(variance: float, alpha: float) -> float:
+    spread = variance + _MIXTURE
+    return math.sqrt(spread * math.log(spread / _MIXTURE / alpha**2))
+
+
+def _around(centre: float, reach: float) -> Interval:
+    return max(centre - reach, -1.0), min(centre + reach, 1.0)
