@@ -6,12 +6,15 @@ import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from msolve.errors import InconsistentPosition, MsolveError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 HIDDEN = -1
 MAX_SIDE = 512
@@ -186,6 +189,17 @@ class _Grid:
     @property
     def width(self) -> int:
         return self.clues.shape[1]
+
+    def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
+        """Draw the board, on a new figure unless `ax` is given."""
+        from msolve.viz import boards, scenes
+
+        return boards.plot(scenes.of_board(self), ax, key)
+
+    def _repr_png_(self) -> bytes:
+        from msolve.viz import boards, scenes
+
+        return boards.png(scenes.of_board(self))
 
     def _content(self) -> tuple[Any, ...]:
         raise NotImplementedError

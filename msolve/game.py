@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, Rules, as_cell, neighbours, whole_number
 from msolve.errors import MsolveError
 from msolve.kernels import dealing
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MAX_SEED = 2**63 - 1
 
@@ -113,6 +117,28 @@ class Replay:
         for move in self.moves[: total if step is None else whole_number(step, "step", -total, total)]:
             game.open(move.cell)
         return game.position
+
+    def plot(self, ax: Axes | None = None, *, step: int | None = None, key: bool = True) -> Axes:
+        """Draw the end of the game, or the odds after `step` moves with the next click marked (-1: the last click)."""
+        from msolve.viz import boards, scenes
+
+        return boards.plot(scenes.of_replay(self, step), ax, key)
+
+    def save_gif(self, path: str | os.PathLike[str], *, speed: float = 1) -> None:
+        """Write the game as an animation that rests on the guesses."""
+        from msolve.viz.animation import save_gif
+
+        save_gif(self, path, speed)
+
+    def _repr_png_(self) -> bytes:
+        from msolve.viz import boards, scenes
+
+        return boards.png(scenes.of_replay(self))
+
+    def __str__(self) -> str:
+        from msolve.viz import scenes, terminal
+
+        return terminal.render_scene(scenes.of_replay(self))
 
     def __repr__(self) -> str:
         return f"<Replay {'won' if self.won else 'lost'}: {len(self.moves)} moves, {self.guesses} guesses>"

@@ -21,14 +21,14 @@ _CLUES = np.array([*"012345678", "hidden"])  # a hidden cell's -1 picks the last
 _CHANCES = np.array(["<1%", *(f"{percent}%" for percent in range(1, 100)), ">99%"])
 
 _CLUE_INKS = ("#1d4ed8", "#15803d", "#c62828", "#312e81", "#7f1d1d", "#0e7490", "#111827", "#6b7280")
-_GROUNDS = {"hidden": "#c3cad6", "flag": "#c3cad6", "safe": "#8fdcd0", "mine": "#566074", "blast": "#d7191c"}
-_INKS = {"safe": "#064e46", "flag": "#c62828", **dict(zip("12345678", _CLUE_INKS, strict=True))}
+_GROUNDS = {"hidden": "#c3cad6", "flag": "#c3cad6", "safe": "#8fdcd0", "mine": "#aeb7c6", "blast": "#d7191c"}
+_INKS = {"safe": "#064e46", "flag": "#c62828", "mine": "#1f2937", **dict(zip("12345678", _CLUE_INKS, strict=True))}
 OPEN_GROUND = "#f7f8fa"
 
 # Darker with every step, so the order survives colour blindness and grey print. Most guesses lie below 30%.
 _HEAT_STOPS = (0, 10, 20, 35, 50, 75, 100)
 _HEAT_RGB = np.array(
-    [(255, 252, 224), (255, 238, 170), (254, 212, 130), (252, 168, 96), (244, 124, 80), (200, 56, 72), (128, 22, 78)]
+    [(255, 253, 232), (255, 243, 190), (254, 222, 150), (252, 170, 98), (244, 124, 80), (200, 56, 72), (128, 22, 78)]
 )
 _WHITE_INK_FROM = 65
 

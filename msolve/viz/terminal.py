@@ -1,4 +1,4 @@
-"""The heat map as text."""
+"""Boards as text."""
 
 from __future__ import annotations
 
@@ -6,30 +6,38 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from msolve.board import CellLike
-from msolve.viz.faces import analysis_faces, colours
+from msolve.viz import scenes
+from msolve.viz.faces import colours
 
 if TYPE_CHECKING:
     from msolve.inference.analysis import Analysis
 
 _CELL_WIDTH = 3
-_SYMBOLS = {"0": ".", "safe": "ok", "mine": "*", "<1%": "<1", ">99%": ">99"}
-_KEY = "two digits: % chance of a mine   ok: safe   *: mine"
+_SYMBOLS = {"0": ".", "hidden": "?", "flag": "F", "safe": "ok", "mine": "*", "blast": "X", "<1%": "<1", ">99%": ">99"}
+_MEANINGS = {"safe": "safe", "mine": "mine", "blast": "mine hit", "flag": "flag"}
+_BRACKETED = ("advised", "clicked")
 
 
 def render(
-    analysis: Analysis,
-    advised: CellLike | None = None,
-    colour: bool = False,
-    *,
-    width: int | None = None,
-    label: str = "advised",
+    analysis: Analysis, advised: CellLike | None = None, colour: bool = False, *, width: int | None = None
 ) -> str:
-    """The board with row and column numbers and a key; `advised` stands in brackets, which the key calls `label`.
+    """The heat map with row and column numbers and a key; `advised` stands in brackets.
 
     A board wider than `width` characters is cut into bands of columns.
     """
-    faces = analysis_faces(analysis).tolist()
-    height, columns = analysis.position.shape
+    return _grid(scenes.of_analysis(analysis, advised), colour, width)
+
+
+def render_scene(scene: scenes.Scene, colour: bool = False, *, width: int | None = None) -> str:
+    """Any scene, under its title."""
+    return f"{scene.title.replace(scenes.TIMES, 'x')}\n\n{_grid(scene, colour, width)}"
+
+
+def _grid(scene: scenes.Scene, colour: bool, width: int | None) -> str:
+    faces = scene.faces.tolist()
+    height, columns = scene.faces.shape
+    marks = [mark for mark in _BRACKETED if scene.marks.get(mark)][-1:]
+    bracketed = {row: col for mark in marks for row, col in scene.marks[mark]}
     margin = len(str(height - 1))
     band = columns if width is None else max((width - margin - 2) // _CELL_WIDTH, 1)
     lines = []
@@ -37,10 +45,13 @@ def render(
         cols = range(first, min(first + band, columns))
         lines.append(" " * (margin + 1) + "".join(f"{col % 100:{_CELL_WIDTH}}" for col in cols))
         for row in range(height):
-            marked = advised[1] - first if advised is not None and advised[0] == row and advised[1] in cols else None
+            marked = bracketed[row] - first if bracketed.get(row, -1) in cols else None
             lines.append(f"{row:{margin}} " + _row(faces[row][first : cols.stop], marked, colour))
         lines.append("")
-    return "\n".join([*lines, _KEY + (f"   [ ]: {label}" if advised is not None else "")])
+    shown = set().union(*faces)
+    key = ["two digits: % chance of a mine"] if any(face.endswith("%") for face in shown) else []
+    key += [f"{_SYMBOLS[face]}: {meaning}" for face, meaning in _MEANINGS.items() if face in shown]
+    return "\n".join([*lines, "   ".join(key + [f"[ ]: {mark}" for mark in marks])]).rstrip()
 
 
 def _row(faces: list[str], marked: int | None, colour: bool) -> str:

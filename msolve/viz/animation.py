@@ -1,0 +1,65 @@
+"""A replay as an animated GIF."""
+
+from __future__ import annotations
+
+import io
+import math
+import os
+from collections.abc import Iterator
+
+import matplotlib.style
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from msolve.errors import MsolveError
+from msolve.game import Game, Replay
+from msolve.viz import boards, scenes, style
+
+# Milliseconds on screen.
+_SAFE_MOVE, _GUESS, _ENDING = 120, 1200, 3000
+# Frames of each kind, at most; a longer game skips evenly.
+_SAFE_FRAMES, _GUESS_FRAMES = 40, 40
+_MOST_PIXELS = 1200  # on the longer side
+
+
+def save_gif(replay: Replay, path: str | os.PathLike[str], speed: float = 1) -> None:
+    """Hurry through the safe moves, rest on the guesses with their odds, and end on the mines."""
+    style.check_path(path, ("gif",))
+    if not isinstance(speed, int | float) or not 0.1 <= speed <= 100:
+        raise MsolveError(f"speed must be a number from 0.1 to 100, not {speed!r}")
+    images, durations = [], []
+    with matplotlib.style.context("default"):
+        canvas = FigureCanvasAgg(Figure())
+        for scene, duration in frames(replay):
+            images.append(_image(scene, canvas))
+            durations.append(max(round(duration / speed), 20))  # browsers slow anything shorter down
+    content = io.BytesIO()
+    images[0].save(content, "gif", save_all=True, append_images=images[1:], duration=durations, loop=0)
+    style.write(content.getvalue(), path)
+
+
+def frames(replay: Replay) -> Iterator[tuple[scenes.Scene, int]]:
+    """Each picture, and its time on screen."""
+    total = len(replay.moves)
+    shown = {total - 1}
+    for guess, most in ((False, _SAFE_FRAMES), (True, _GUESS_FRAMES)):
+        steps = [step for step, move in enumerate(replay.moves) if move.guess == guess]
+        shown.update(steps[:: math.ceil(len(steps) / most) or 1])
+    game = Game(replay.minefield)
+    for step, move in enumerate(replay.moves):
+        if step in shown:
+            yield scenes.of_move(game.position, move, step, total), _GUESS if move.guess else _SAFE_MOVE
+        game.open(move.cell)
+    yield scenes.of_replay(replay), _ENDING
+
+
+def _image(scene: scenes.Scene, canvas: FigureCanvasAgg) -> Image.Image:
+    figure = canvas.figure
+    figure.clear()
+    ax = boards.fit_axes(figure, scene.faces.shape)
+    figure.set_dpi(min(boards.SCREEN_DPI, _MOST_PIXELS / max(figure.get_size_inches())))
+    boards.draw(scene, ax)
+    canvas.draw()
+    image = Image.frombuffer("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
+    return image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)

@@ -1,0 +1,173 @@
+"""Scenes drawn with matplotlib."""
+
+from __future__ import annotations
+
+import textwrap
+
+import matplotlib as mpl
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, TextArea, VPacker
+from matplotlib.patches import PathPatch, Rectangle
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D, AffineDeltaTransform, offset_copy
+
+from msolve.board import Shape
+from msolve.errors import MsolveError
+from msolve.viz import style
+from msolve.viz.faces import colours
+from msolve.viz.glyphs import GRID, RINGS, strokes
+from msolve.viz.scenes import Scene
+
+SCREEN_DPI = 100
+_MOST_DETAILED = 160  # on a longer side no cell could be read, so each is one patch of colour
+_NARROWEST = 4.4  # inches that the title and key need
+_MARGINS = {"side": 0.42, "top": 0.62, "bottom": 0.9}  # inches
+_RIM = 0.25  # cells around the board, into which rings reach
+_KEY_TILE = 17  # points
+
+# A symbol of the scene -> the face beneath it in the key, and its meaning.
+_MEANINGS = {
+    "safe": (None, "safe"),
+    "mine": (None, "mine"),
+    "blast": (None, "mine hit"),
+    "advised": ("hidden", "advised"),
+    "clicked": ("hidden", "clicked"),
+    "guess": ("0", "guess"),
+    "clue": ("0", "clue in the proof"),
+    "flagged": ("hidden", "flagged"),
+    "wrong flag": ("safe", "wrong flag"),
+}
+
+
+def plot(scene: Scene, ax: Axes | None = None, key: bool = True) -> Axes:
+    """Draw on `ax`, or on a new pyplot figure that fits the board."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = fit_axes(pyplot.figure(), scene.faces.shape)
+    elif not isinstance(ax, Axes):
+        raise MsolveError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
+    draw(scene, ax, key)
+    return ax
+
+
+def png(scene: Scene) -> bytes:
+    """The scene on a white card of its own, which reads alike on light and dark pages."""
+    with mpl.style.context("default"):
+        return style.encode(plot(scene, fit_axes(Figure(), scene.faces.shape)), dpi=SCREEN_DPI)
+
+
+def fit_axes(figure: Figure, shape: Shape) -> Axes:
+    """Size `figure` for a board, and give it axes in which a cell is a whole number of pixels."""
+    height, width = np.add(shape, 2 * _RIM)
+    pixels = min(np.clip(1000 // max(width, 1.3 * height), 20, 40), 2048 // max(width, height))
+    cell = pixels // 2 * 2 / SCREEN_DPI  # even, so that it stays whole at the resolution of saved files
+    across = max(width * cell, _NARROWEST) + 2 * _MARGINS["side"]
+    down = height * cell + _MARGINS["top"] + _MARGINS["bottom"]
+    figure.set_size_inches(across, down)
+    figure.set_layout_engine("none")
+    share = width * cell / across
+    return figure.add_axes(((1 - share) / 2, _MARGINS["bottom"] / down, share, height * cell / down))
+
+
+def draw(scene: Scene, ax: Axes, key: bool = True) -> None:
+    """Cell (row, col) is centred on x = col, y = row, so that users can add to the picture."""
+    height, width = scene.faces.shape
+    ax.set(xlim=(-0.5 - _RIM, width - 0.5 + _RIM), ylim=(height - 0.5 + _RIM, -0.5 - _RIM), aspect="equal")
+    ax.patch.set_visible(False)
+    ax.add_patch(Rectangle((-0.5, -0.5), width, height, facecolor=GRID, linewidth=0, zorder=0))
+    (_draw_cells if max(height, width) <= _MOST_DETAILED else _draw_overview)(scene, ax)
+    _number_sides(ax, scene.faces.shape)
+    room = max(_inches_across(ax), _NARROWEST if len(ax.figure.axes) == 1 else 0)
+    lines = textwrap.wrap(scene.title, max(int(13 * room), 20), max_lines=4, placeholder=" ...")
+    ax.set_title(style.plain("\n".join(lines)), fontsize=10.5, pad=5)
+    if key:
+        _add_key(scene, ax, room)
+
+
+def _inches_across(ax: Axes) -> float:
+    return ax.bbox.width / ax.figure.dpi
+
+
+def _draw_cells(scene: Scene, ax: Axes) -> None:
+    for symbol, places in scene.layers():
+        for outline, colour in strokes(symbol):
+            stamps = PathCollection(
+                [outline],
+                offsets=places,
+                offset_transform=ax.transData,
+                transform=AffineDeltaTransform(ax.transData),
+                facecolors=colour,
+                linewidths=0,
+                snap=False,
+                in_layout=False,
+                gid=symbol,
+            )
+            ax.add_collection(stamps, autolim=False)
+
+
+def _draw_overview(scene: Scene, ax: Axes) -> None:
+    faces, index = np.unique(scene.faces, return_inverse=True)
+    image = np.array([to_rgb(colours(face)[0]) for face in faces])[index.reshape(scene.faces.shape)]
+    ax.imshow(image, interpolation="nearest")
+    for mark, cells in scene.marks.items():
+        if cells and mark in RINGS:
+            rows, cols = np.transpose(list(cells))
+            ax.scatter(cols, rows, 200, "none", marker="s", edgecolors=RINGS[mark], linewidths=2, clip_on=False)
+
+
+def _number_sides(ax: Axes, shape: Shape) -> None:
+    for axis, length in zip((ax.yaxis, ax.xaxis), shape, strict=True):
+        every_cell = _inches_across(ax) / shape[1] >= 0.19 and max(shape) <= 50
+        ticks = range(length) if every_cell else MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(0, length)
+        axis.set_ticks([int(tick) for tick in ticks if tick % 1 == 0 and tick < length])
+    ax.tick_params(length=0, pad=1, labelsize=7.5, labelcolor="#7a8291")
+    ax.grid(False)
+    ax.spines[:].set_visible(False)
+
+
+def _add_key(scene: Scene, ax: Axes, inches: float) -> None:
+    shown = {symbol for symbol, _ in scene.layers()}
+    entries = [([(under, symbol)], meaning) for symbol, (under, meaning) in _MEANINGS.items() if symbol in shown]
+    if any(symbol.endswith("%") for symbol in shown):
+        entries.insert(0, ([(None, f"{percent}%") for percent in (5, 25, 50, 75, 95)], "chance of a mine"))
+    rows: list[list[mpl.artist.Artist]] = []
+    room = 0.0
+    for tiles, meaning in entries:
+        points = _KEY_TILE * len(tiles) + 4.8 * len(meaning) + 17
+        if points > room:
+            rows.append([])
+            room = 72 * inches
+        room -= points
+        rows[-1].append(
+            HPacker(children=[_key_tiles(tiles), TextArea(meaning, textprops={"size": 9})], sep=5, align="center")
+        )
+    if rows:
+        box = VPacker(children=[HPacker(children=row, sep=12, align="center") for row in rows], sep=6, align="center")
+        below = offset_copy(ax.transAxes, ax.figure.figure, y=-17, units="points")
+        ax.add_artist(
+            AnchoredOffsetbox(
+                "upper center",
+                child=box,
+                pad=0,
+                borderpad=0,
+                frameon=False,
+                bbox_to_anchor=(0.5, 0),
+                bbox_transform=below,
+            )
+        )
+
+
+def _key_tiles(tiles: list[tuple[str | None, str]]) -> DrawingArea:
+    area = DrawingArea(_KEY_TILE * len(tiles), _KEY_TILE)
+    for place, symbols in enumerate(tiles):
+        onto = Affine2D().translate(place + 0.5, -0.5).scale(_KEY_TILE, -_KEY_TILE)
+        for symbol in filter(None, symbols):
+            for outline, colour in strokes(symbol):
+                area.add_artist(PathPatch(outline.transformed(onto), facecolor=colour, linewidth=0, snap=False))
+    return area

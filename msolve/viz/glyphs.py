@@ -1,0 +1,145 @@
+"""The shapes of faces and marks, as filled outlines on a cell of side 1 around the origin, with y pointing down.
+
+Outlines, digits included, scale with the cell, and matplotlib and the browser draw the very same ones.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import BoxStyle
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from msolve.viz.faces import colours
+
+GRID = "#e2e6ec"
+RINGS = {"advised": "#0b57d0", "asked": "#0b57d0", "clue": "#e69f00", "guess": "#e69f00", "clicked": "#111827"}
+
+
+class Stroke(NamedTuple):
+    outline: Path
+    colour: str
+
+
+@cache
+def strokes(symbol: str) -> tuple[Stroke, ...]:
+    """What to fill, in order, for a face or for a mark that lies over one."""
+    match symbol:
+        case "advised" | "asked":
+            return Stroke(_ring(0.6, 0.42), "#ffffff"), Stroke(_ring(0.565, 0.44), RINGS[symbol])
+        case "clue" | "guess":
+            return (Stroke(_ring(0.53, 0.42), RINGS[symbol]),)
+        case "clicked":
+            return Stroke(_corners(0.64, 0.41, 0.14), "#ffffff"), Stroke(_corners(0.59, 0.45, 0.19), RINGS[symbol])
+        case "faded":
+            return (Stroke(_box(0.5), "#ffffffa8"),)
+        case "flagged" | "wrong flag":
+            corner = Affine2D().scale(0.42).translate(0.3, -0.3)
+            badge = [Stroke(Path.circle(radius=0.5), "#ffffff"), *_flag()]
+            if symbol == "wrong flag":
+                badge = [Stroke(Path.circle(radius=0.56), "#d7191c"), *(Stroke(bar, "#ffffff") for bar in _cross())]
+            return tuple(Stroke(outline.transformed(corner), colour) for outline, colour in badge)
+    if symbol.startswith("interior "):  # the same number on most of the board: it steps back for the frontier
+        *tile, label = _face(symbol.removeprefix("interior "))
+        return *tile, Stroke(label.outline, label.colour + "8c")
+    return _face(symbol)
+
+
+def _face(face: str) -> tuple[Stroke, ...]:
+    ground, ink = colours(face)
+    if face.isdigit():
+        floor = Stroke(_box(0.48), ground)
+        return (floor,) if face == "0" else (floor, Stroke(_centred(_text(face, 0.66, "bold")), ink))
+    lip = to_hex(0.8 * np.array(to_rgb(ground)))
+    tile = Stroke(_rounded(-0.47, -0.47, 0.94, 0.94), lip), Stroke(_rounded(-0.47, -0.47, 0.94, 0.87), ground)
+    match face:
+        case "hidden":
+            figure = []
+        case "flag":
+            figure = _flag()
+        case "safe":
+            tick = [(-0.27, 0.03), (-0.17, -0.07), (-0.07, 0.04), (0.19, -0.23), (0.29, -0.13), (-0.07, 0.24)]
+            figure = [Stroke(_polygon(tick), ink)]
+        case "mine" | "blast":
+            spikes = [(0.29, 0), (0.29, 90), (0.25, 45), (0.25, 135)]
+            figure = [Stroke(_bar(reach, 0.028, angle), ink) for reach, angle in spikes]
+            figure += [Stroke(Path.circle(radius=0.19), ink), Stroke(Path.circle((-0.06, -0.06), 0.05), ground)]
+        case _:
+            figure = [Stroke(_percent(face[:-1]), ink)]
+    lift = Affine2D().translate(0, -0.035)  # to the middle of the tile's top, above its lip
+    return *tile, *(Stroke(outline.transformed(lift), colour) for outline, colour in figure)
+
+
+def _flag() -> list[Stroke]:
+    pole = [
+        (0.04, -0.3),
+        (0.11, -0.3),
+        (0.11, 0.2),
+        (0.24, 0.2),
+        (0.24, 0.28),
+        (-0.16, 0.28),
+        (-0.16, 0.2),
+        (0.04, 0.2),
+    ]
+    cloth = [(0.05, -0.31), (0.05, 0.07), (-0.29, -0.12)]
+    return [Stroke(_polygon(pole), "#1f2937"), Stroke(_polygon(cloth), colours("flag")[1])]
+
+
+def _cross() -> list[Path]:
+    return [_bar(0.38, 0.09, angle) for angle in (45, 135)]
+
+
+def _polygon(points: list[tuple[float, float]]) -> Path:
+    return Path([*points, points[0]], closed=True)
+
+
+def _box(reach: float) -> Path:
+    return _bar(reach, reach, 0)
+
+
+def _bar(reach: float, thickness: float, degrees: float) -> Path:
+    corners = [(-reach, -thickness), (reach, -thickness), (reach, thickness), (-reach, thickness)]
+    return _polygon(corners).transformed(Affine2D().rotate_deg(degrees))
+
+
+def _rounded(left: float, top: float, width: float, height: float, radius: float = 0.13) -> Path:
+    return BoxStyle.Round(pad=0, rounding_size=radius)(left, top, width, height, 1)
+
+
+def _ring(outer: float, inner: float) -> Path:
+    around, hole = (_rounded(-reach, -reach, 2 * reach, 2 * reach, reach - 0.33) for reach in (outer, inner))
+    return Path.make_compound_path(around, hole.transformed(Affine2D().scale(-1, 1)))  # opposite winding cuts it out
+
+
+def _corners(outer: float, inner: float, gap: float) -> Path:
+    corner = _polygon([(gap, outer), (outer, outer), (outer, gap), (inner, gap), (inner, inner), (gap, inner)])
+    return Path.make_compound_path(*(corner.transformed(Affine2D().rotate_deg(90 * turn)) for turn in range(4)))
+
+
+def _text(text: str, size: float, weight: str = "normal", left: float = 0) -> Path:
+    font = FontProperties(family="DejaVu Sans", weight=weight)  # ships with matplotlib
+    return TextPath((0, 0), text, size=100, prop=font).transformed(
+        Affine2D().scale(size / 100, -size / 100).translate(left, 0)
+    )
+
+
+def _ink_box(outline: Path) -> tuple[np.ndarray, np.ndarray]:
+    points = np.asarray(outline.vertices)[np.asarray(outline.codes) != Path.CLOSEPOLY]
+    return points.min(axis=0), points.max(axis=0)
+
+
+def _centred(outline: Path, widest: float = 0.8) -> Path:
+    low, high = _ink_box(outline)
+    squeeze = min(1, widest / (high[0] - low[0]))
+    return outline.transformed(Affine2D().translate(*-(low + high) / 2).scale(squeeze, 1))
+
+
+def _percent(number: str) -> Path:
+    digits = _text(number, 0.41)
+    return _centred(Path.make_compound_path(digits, _text("%", 0.24, left=_ink_box(digits)[1][0] + 0.01)))

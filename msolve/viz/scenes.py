@@ -1,0 +1,144 @@
+"""What a picture of each value shows, whatever draws it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import msolve
+from msolve.board import (
+    DEFAULT_BUDGET,
+    Cell,
+    Minefield,
+    Position,
+    as_cell,
+    cells_of,
+    count_around,
+    neighbours,
+    whole_number,
+)
+from msolve.errors import BudgetExceeded, MsolveError
+from msolve.viz.faces import Faces, analysis_faces, position_faces, risk_text
+
+if TYPE_CHECKING:
+    from msolve.game import Move, Replay
+    from msolve.inference.analysis import Analysis
+    from msolve.inference.explanation import Explanation
+
+# Animations and clicks need many analyses, each promptly.
+QUICK_BUDGET = DEFAULT_BUDGET // 10
+TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A face for every cell, marks over some of them in drawing order, and a title."""
+
+    faces: Faces
+    title: str
+    marks: dict[str, Collection[Cell]] = field(default_factory=dict)
+    interior: NDArray[np.bool_] | bool = False  # uncertain cells that no clue touches
+
+    def layers(self) -> Iterator[tuple[str, NDArray[np.intp]]]:
+        """Each face, then each mark, with the (x, y) of its cells."""
+        symbols = np.where(self.interior, np.strings.add("interior ", self.faces), self.faces)
+        for symbol in np.unique(symbols).tolist():
+            yield symbol, np.argwhere(symbols == symbol)[:, ::-1]
+        for mark, cells in self.marks.items():
+            if cells:
+                yield mark, np.array(sorted(cells))[:, ::-1]
+
+    def marked(self, mark: str, cell: Cell, title: str) -> Scene:
+        """With one more mark, and the title that explains it."""
+        return replace(self, title=title, marks={**self.marks, mark: [cell]})
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def _size(board: Position | Minefield) -> str:
+    return f"{board.width}{TIMES}{board.height}, {counted(board.mines, 'mine')}"
+
+
+def of_board(board: Any) -> Scene:
+    """A Position as the player sees it, or a Minefield laid bare."""
+    if isinstance(board, Minefield):
+        return Scene(np.where(board.mask, "mine", board.clues.astype(str)), _size(board))
+    return Scene(position_faces(board), _size(board))
+
+
+def of_analysis(analysis: Analysis, advised: Any = "safest") -> Scene:
+    """The heat map. `advised` is a cell, an Advice, a strategy to ask, or None."""
+    position = analysis.position
+    wrong = {cell for cell in position.flags if analysis.safe_mask[cell]}
+    marks: dict[str, Collection[Cell]] = {"flagged": position.flags - wrong, "wrong flag": wrong}
+    uncertain = position.hidden & ~analysis.safe_mask & ~analysis.mine_mask
+    scene = Scene(analysis_faces(analysis), _size(position), marks, uncertain & (count_around(~position.hidden) == 0))
+    if (cell := _advised_cell(analysis, advised)) is None:
+        return scene
+    verdict = "safe" if analysis.safe_mask[cell] else f"{risk_text(analysis, cell)} risk"
+    return scene.marked("advised", cell, f"{scene.title}. Advised: {tuple(cell)}, {verdict}")
+
+
+def _advised_cell(analysis: Analysis, advised: Any) -> Cell | None:
+    position = analysis.position
+    if advised is None:
+        return None
+    if isinstance(advised, str | msolve.Strategy) or callable(advised):
+        if (analysis.mine_mask == position.hidden).all():
+            return None
+        advised = msolve.advise(position, advised, analysis=analysis)
+    cell = as_cell(getattr(advised, "cell", advised), position.shape)
+    if not position.hidden[cell]:
+        raise MsolveError(f"the advised cell {tuple(cell)} is already revealed")
+    return cell
+
+
+def of_explanation(explanation: Explanation) -> Scene:
+    """The clues of the proof and the hidden cells that they touch stand out; the rest fades."""
+    position, cell = explanation.position, explanation.cell
+    faces = position_faces(position)
+    faces[cell] = "mine" if explanation.is_mine else "safe"
+    involved = position.hidden.copy() if explanation.needs_total else np.zeros(position.shape, bool)
+    involved[cell] = True
+    for clue in explanation.clues:
+        involved[clue] = True
+        for near in neighbours(clue, position.shape):
+            involved[near] |= position.hidden[near]
+    return Scene(faces, str(explanation), {"faded": cells_of(~involved), "clue": explanation.clues, "asked": [cell]})
+
+
+def of_ending(position: Position, minefield: Minefield, last: Cell | None, title: str) -> Scene:
+    """A game that is over, with its mines laid bare."""
+    faces = np.where(minefield.mask, "mine", position_faces(position))
+    if last is not None and minefield.mask[last]:
+        faces[last] = "blast"
+    return Scene(faces, title)
+
+
+def of_replay(replay: Replay, step: int | None = None) -> Scene:
+    """The end of the game, or the odds after `step` moves with the next click marked."""
+    total = len(replay.moves)
+    if step is not None and whole_number(step, "step", -total, total) != total:
+        return of_move(replay.position(step), replay.moves[step], step % total, total)
+    title = f"{'Won' if replay.won else 'Lost'} after {counted(total, 'move')}"
+    title += f", {counted(replay.guesses, 'guess', 'guesses')}" + (f" ({replay.loss})" if replay.loss else "")
+    scene = of_ending(replay.position(), replay.minefield, replay.moves[-1].cell if total else None, title)
+    return replace(scene, marks={"guess": {move.cell for move in replay.moves if move.guess}})
+
+
+def of_move(position: Position, move: Move, step: int, total: int, analysis: Analysis | None = None) -> Scene:
+    """The odds that a player faced, and what they clicked."""
+    title = f"Move {step + 1} of {total}: {'guess' if move.guess else 'open'} {tuple(move.cell)}"
+    try:
+        analysis = analysis or msolve.analyze(position, budget=QUICK_BUDGET)
+    except BudgetExceeded:
+        return of_board(position).marked("clicked", move.cell, f"{title}; the odds take too long to count")
+    if move.guess and position.hidden[move.cell]:
+        title += f", {risk_text(analysis, move.cell)} risk"
+    return of_analysis(analysis, None).marked("clicked", move.cell, title)
