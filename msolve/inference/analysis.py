@@ -1,0 +1,178 @@
+"""`analyze`, and the Analysis that both engines give."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import numpy as np
+
+from msolve.board import DEFAULT_BUDGET, Cell, CellLike, Minefield, Position, as_cell, cells_of, whole_number
+from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
+from msolve.inference.dimacs import to_dimacs
+from msolve.inference.explanation import Explanation, explain
+from msolve.inference.sampling import running_products, sample_layouts
+from msolve.inference.sat import Odds, count_layouts, odds_of
+from msolve.inference.weighting import Count, Share
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Engine = Literal["sat", "sweep"]
+ENGINES: tuple[Engine, ...] = get_args(Engine)
+
+
+def analyze(
+    position: Position, engine: str = "sat", *, trust_flags: bool = False, budget: int = DEFAULT_BUDGET
+) -> Analysis:
+    """The chance of a mine on every hidden cell, with all layouts that fit the position equally likely.
+
+    `engine` is "sat" (exact integers) or "sweep" (compiled, in floats). Flags count as mines only with `trust_flags`.
+    Raises InconsistentPosition if no layout fits, and BudgetExceeded past `budget` steps of work.
+    """
+    if not isinstance(position, Position):
+        raise MsolveError(f"analyze needs a Position, not a {type(position).__name__}; see Position.parse")
+    if engine not in ENGINES:
+        raise MsolveError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
+    return _analyze(position, engine, position.flags if trust_flags else frozenset(), whole_number(budget, "budget", 1))
+
+
+def _analyze(position: Position, engine: str, known_mines: frozenset[Cell], budget: int) -> Analysis:
+    if engine == "sat":
+        count = count_layouts(position, known_mines, budget)
+        analysis = Analysis(position, engine, odds_of(count, position), known_mines, budget)
+        analysis._count = count
+        return analysis
+
+    import msolve.kernels.solver as sweep
+
+    odds = sweep.count(position, known_mines, budget)
+    if odds is None:
+        try:
+            count_layouts(position, known_mines, budget)  # raises with the reason
+        except BudgetExceeded:
+            raise InconsistentPosition("no layout fits; raise the budget to see why") from None
+        raise AssertionError(f"the engines disagree on whether {position.mines} mines fit:\n{position}")
+    return Analysis(position, engine, odds, known_mines, budget)
+
+
+class Analysis:
+    """What follows from a position. Made by `analyze`.
+
+    `probabilities[row, col]` is the chance of a mine, NaN where revealed. `safe_mask` and `mine_mask` mark the certain
+    cells. `known_mines` were assumed, not deduced: trusted flags and what-if mines. What needs exact integers runs the
+    `sat` count on first use, whichever engine gave the probabilities.
+    """
+
+    def __init__(
+        self,
+        position: Position,
+        engine: str,
+        odds: Odds,
+        known_mines: frozenset[Cell] = frozenset(),
+        budget: int = DEFAULT_BUDGET,
+    ) -> None:
+        self.position = position
+        self.engine = engine
+        self.probabilities, self.safe_mask, self.mine_mask = odds
+        self.known_mines = known_mines
+        self.budget = budget
+
+    @cached_property
+    def safe(self) -> frozenset[Cell]:
+        """The hidden cells that are safe in every layout."""
+        return frozenset(cells_of(self.safe_mask))
+
+    @cached_property
+    def mines(self) -> frozenset[Cell]:
+        """The cells that are mines in every layout."""
+        return frozenset(cells_of(self.mine_mask))
+
+    @property
+    def wrong_flags(self) -> frozenset[Cell]:
+        """The flags on cells that are provably safe."""
+        return self.position.flags & self.safe
+
+    @cached_property
+    def layouts(self) -> int:
+        """How many layouts fit. On a large board it has more digits than `str` accepts; `math.log10` takes it."""
+        return self._count.layouts()
+
+    def exact(self, cell: CellLike) -> Fraction:
+        """The chance of a mine on a hidden cell."""
+        row, col = self._hidden_cell(cell)
+        _, mined, total = self._shares[row * self.position.width + col]
+        return Fraction(mined, total)
+
+    def explain(self, cell: CellLike) -> Explanation:
+        """A minimal set of clues that makes a certain cell safe or a mine."""
+        cell = self._hidden_cell(cell)
+        if not (self.safe_mask[cell] or self.mine_mask[cell]):
+            raise MsolveError(f"{tuple(cell)} is not certain: some layouts have a mine there and some do not")
+        return explain(self.position, self.known_mines, cell, bool(self.mine_mask[cell]), self.budget)
+
+    def what_if(self, cell: CellLike, outcome: int | Literal["mine"]) -> Analysis:
+        """The analysis if a hidden cell showed the number `outcome`, or were a "mine"."""
+        cell, position = self._hidden_cell(cell), self.position
+        if isinstance(outcome, str) and outcome == "mine":
+            return _analyze(position, self.engine, self.known_mines | {cell}, self.budget)
+        clues = position.clues.copy()
+        clues[cell] = whole_number(outcome, 'an outcome other than "mine"', 0, 8)
+        if cell in self.known_mines:
+            raise InconsistentPosition(f"{tuple(cell)} cannot show a number, as it is assumed to be a mine")
+        opened = Position(clues, position.mines, position.flags - {cell})
+        return _analyze(opened, self.engine, self.known_mines, self.budget)
+
+    def sample(self, n: int = 1, seed: int | None = None) -> list[Minefield]:
+        """`n` layouts, drawn independently and exactly uniformly from all that fit."""
+        rng = Random(None if seed is None else whole_number(seed, "seed"))
+        fields = []
+        for mines in sample_layouts(self._count, whole_number(n, "n"), rng):
+            mask = np.zeros(self.position.shape, bool)
+            mask.put(mines, True)
+            fields.append(Minefield(mask))
+        return fields
+
+    def to_dimacs(self) -> str:
+        """The clues as DIMACS CNF, with a variable for each unknown cell that touches one. Comments name the cells."""
+        return to_dimacs(self.position, self.known_mines)
+
+    @property
+    def models(self) -> dict[int, int]:
+        """How many models the formula of `to_dimacs` has, by number of mines. The mine total plays no part."""
+        count = self._count
+        fewest = count.fewest - len(self.known_mines)
+        counts = running_products(part.tally.models for part in count.parts)[-1]
+        return {mines: models for mines, models in enumerate(counts, fewest) if models}
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each cell: row, col, clue, flagged, state (revealed, safe, mine or uncertain) and probability."""
+        from msolve.inference.tables import cell_table
+
+        return cell_table(self)
+
+    @cached_property
+    def _count(self) -> Count:
+        return count_layouts(self.position, self.known_mines, self.budget)
+
+    @cached_property
+    def _shares(self) -> dict[int, Share]:
+        return {cell: share for share in self._count.shares for cell in share[0]}
+
+    def _hidden_cell(self, cell: CellLike) -> Cell:
+        cell = as_cell(cell, self.position.shape)
+        if not self.position.hidden[cell]:
+            raise MsolveError(f"{tuple(cell)} is already revealed")
+        return cell
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        odds = self.probabilities, self.safe_mask, self.mine_mask  # the search trees are too deep to pickle
+        return Analysis, (self.position, self.engine, odds, self.known_mines, self.budget)
+
+    def __repr__(self) -> str:
+        position, safe, mines = self.position, self.safe_mask.sum(), self.mine_mask.sum()
+        uncertain = position.hidden.sum() - safe - mines
+        size = f"{position.width}x{position.height}/{position.mines}"
+        return f"<Analysis {size} ({self.engine}): {safe} safe, {mines} mined, {uncertain} uncertain>"

@@ -1,0 +1,90 @@
+"""Clues as CNF, and python-sat as the counter's oracle."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, chain, combinations
+
+from pysat.solvers import Minisat22
+
+from msolve.inference.counting import Oracle, Tick
+from msolve.inference.frontier import Formula
+
+CONFLICTS_PER_SLICE = 500
+
+
+def exactly(need: int, variables: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """Clauses for "exactly `need` of the variables are true": any need + 1 hold a false one, and so on in reverse.
+
+    Encodings with auxiliary variables are shorter, but would change the number of models.
+    """
+    if not 0 <= need <= len(variables):
+        return iter([()])
+    at_most = combinations([-variable for variable in variables], need + 1)
+    return chain(at_most, combinations(variables, len(variables) - need + 1))
+
+
+class Solver:
+    """MiniSat on a budget. It runs in slices, between which Python sees Ctrl-C; plain `solve()` would block SIGINT."""
+
+    def __init__(self, tick: Tick) -> None:
+        self.minisat = Minisat22()
+        self._tick = tick
+
+    def add(self, clauses: Iterable[Sequence[int]]) -> None:
+        listed = list(clauses)
+        self._tick(len(listed))
+        for clause in listed:
+            self.minisat.add_clause(clause)
+
+    def solve(self, assumptions: Sequence[int]) -> bool:
+        while True:
+            self.minisat.conf_budget(CONFLICTS_PER_SLICE)
+            answer: bool | None = self.minisat.solve_limited(assumptions, expect_interrupt=True)
+            self._tick(4 + self.minisat.nof_vars() // 5 if answer else 4 + len(assumptions) // 8)
+            if answer is not None:
+                return answer
+            self._tick(20 * CONFLICTS_PER_SLICE)
+
+
+class SatOracle(Oracle):
+    """Decides each question exactly, so that the search enters no dead end. Assumptions are literals."""
+
+    def __init__(self, formula: Formula, tick: Tick) -> None:
+        super().__init__(formula, tick)
+        self._firsts = list(accumulate(formula.sizes, initial=1))  # each group's variables are consecutive
+
+    @cached_property
+    def _solver(self) -> Solver:
+        solver, firsts = Solver(self.tick), self._firsts
+        for need, groups in self.formula.sums:
+            solver.add(exactly(need, [cell for group in groups for cell in range(firsts[group], firsts[group + 1])]))
+        return solver
+
+    def assume(self, assumptions: list[int], group: int, mines: int) -> list[int]:
+        # The cells are interchangeable, so the mines may as well come first.
+        first, end = self._firsts[group], self._firsts[group + 1]
+        return [*assumptions, *range(first, first + mines), *range(-first - mines, -end, -1)]
+
+    def allows(self, assumptions: list[int]) -> bool:
+        return self._solver.solve(assumptions)
+
+    def forced(self) -> dict[int, bool]:
+        """The backbone: literals of one model that no other model reverses."""
+        solver, minisat = self._solver, self._solver.minisat
+        group_of = {first: group for group, first in enumerate(self._firsts[:-1])}
+        if not solver.solve([]):
+            return dict.fromkeys(group_of.values(), False)  # true of every model, and the clues will object
+        candidates = [literal for literal in minisat.get_model() if abs(literal) in group_of]
+        minisat.set_phases([-literal for literal in candidates])
+        forced = {}
+        while candidates:
+            literal = candidates.pop()
+            if solver.solve([-literal]):
+                model = minisat.get_model()
+                self.tick(len(model) // 8)
+                candidates = [other for other in candidates if model[abs(other) - 1] == other]
+                minisat.set_phases([-other for other in candidates])  # so that one model clears many
+            else:
+                solver.add([[literal]])
+                forced[group_of[abs(literal)]] = literal > 0
+        return forced

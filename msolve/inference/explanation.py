@@ -1,0 +1,59 @@
+"""Why a cell is certain."""
+
+from dataclasses import dataclass, field
+
+from msolve.board import Cell, Position, neighbours
+from msolve.inference.budget import spending
+from msolve.inference.proofs import minimal_core, minimal_core_with_total, outwards
+from msolve.inference.sat import clues_of, located
+from msolve.inference.wording import list_clues, listing, plural
+
+CLUES_IN_A_SENTENCE = 8
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A minimal proof: `clues` settle `cell`, with the mine total if `needs_total`, and none of them can be spared.
+
+    `assumed` holds the trusted flags and what-if mines that the proof takes as given. `str()` is a sentence.
+    """
+
+    cell: Cell
+    is_mine: bool
+    clues: tuple[Cell, ...]
+    needs_total: bool
+    position: Position = field(repr=False)
+    assumed: tuple[Cell, ...] = ()
+
+    def __str__(self) -> str:
+        if self.cell in self.assumed:
+            return f"{tuple(self.cell)} is assumed to be a mine."
+        reasons = [list_clues(self.position, self.clues, CLUES_IN_A_SENTENCE)] if self.clues else []
+        if self.needs_total:
+            reasons.append(f"the total of {plural(self.position.mines, 'mine')}")
+        sentence = f"{tuple(self.cell)} is {'a mine' if self.is_mine else 'safe'} because of "
+        sentence += ", together with ".join(reasons)
+        if len(self.assumed) > CLUES_IN_A_SENTENCE:
+            sentence += f", given {len(self.assumed)} assumed mines"
+        elif self.assumed:
+            places = listing([str(tuple(cell)) for cell in self.assumed])
+            sentence += f", given the assumed mine{'s' * (len(self.assumed) > 1)} at {places}"
+        return sentence + "."
+
+
+def explain(position: Position, known_mines: frozenset[Cell], cell: Cell, is_mine: bool, budget: int) -> Explanation:
+    """Refute the opposite of what is certain about `cell`: by clues alone if they can, else with the total."""
+    if cell in known_mines:
+        return Explanation(cell, True, (), False, position, (cell,))
+    number, tick = cell.row * position.width + cell.col, spending(budget)
+    clues = clues_of(position, known_mines)
+    beside = [clue for clue in clues if number in clue[2]]
+    beside.sort(key=lambda clue: clue[1] != is_mine * len(clue[2]))  # first, any that settles the cell by itself
+    places = minimal_core(outwards(clues, beside), {number: not is_mine}, tick)
+    needs_total = places is None
+    if places is None:
+        unknown, mines = int(position.hidden.sum()) - len(known_mines), position.mines - len(known_mines)
+        places = minimal_core_with_total(clues, number, not is_mine, unknown, mines, tick)
+    used = located(places, position)
+    assumed = known_mines if needs_total else {near for clue in used for near in neighbours(clue, position.shape)}
+    return Explanation(cell, is_mine, used, needs_total, position, tuple(sorted(known_mines & assumed)))

@@ -1,0 +1,119 @@
+"""Minimal sets of clues that cannot hold together, from which explanations and diagnoses are made."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from msolve.inference.cnf import SatOracle, Solver, exactly
+from msolve.inference.counting import Tick
+from msolve.inference.frontier import Clue, Contradiction, split
+from msolve.inference.weighting import Counter, Part
+
+Totals = int  # a set of mine totals: bit k is set if k is in it
+
+
+def outwards(clues: Sequence[Clue], first: Iterable[Clue]) -> list[Clue]:
+    """The clues connected to the first ones, nearest first."""
+    touching = defaultdict(list)
+    for clue in clues:
+        for cell in clue[2]:
+            touching[cell].append(clue)
+    reached = list(first)
+    places = {place for place, _, _ in reached}
+    for _, _, cells in reached:  # grows as the search reaches further clues
+        for cell in cells:
+            for clue in touching.pop(cell, ()):
+                if clue[0] not in places:
+                    places.add(clue[0])
+                    reached.append(clue)
+    return reached
+
+
+def minimal_core(clues: Sequence[Clue], supposed: dict[int, bool], tick: Tick) -> list[int] | None:
+    """The places of a minimal set of clues that refutes `supposed` (cell: is it a mine?), or None if they allow it.
+
+    Each clue's clauses are switched on by a selector variable. Early clues are preferred: the solver gets ever longer
+    prefixes until it finds a core, from which the latest clues are dropped first.
+    """
+    solver = Solver(tick)
+    variables: dict[int, int] = {}  # selectors are 1 to len(clues); the cells' variables follow
+
+    def variable(cell: int) -> int:
+        return variables.setdefault(cell, len(clues) + 1 + len(variables))
+
+    solver.add([variable(cell) if mine else -variable(cell)] for cell, mine in supposed.items())
+    loaded = 0
+    while solver.solve(range(1, loaded + 1)):
+        if loaded == len(clues):
+            return None
+        for _, need, cells in clues[loaded : loaded + 1 + loaded // 4]:
+            loaded += 1
+            solver.add([-loaded, *clause] for clause in exactly(need, [variable(cell) for cell in cells]))
+
+    needed: list[int] = []
+    doubtful = sorted(solver.minisat.get_core())
+    while doubtful:
+        selector = doubtful.pop()
+        if solver.solve(needed + doubtful):
+            needed.append(selector)
+        else:
+            doubtful = sorted(set(doubtful).intersection(solver.minisat.get_core()))
+    return sorted(clues[selector - 1][0] for selector in needed)
+
+
+def minimal_core_with_total(
+    clues: Sequence[Clue], cell: int, is_mine: bool, unknown: int, mines: int, tick: Tick
+) -> list[int]:
+    """The places of a minimal set of clues that refutes a supposition about `cell`, given `mines` on `unknown` cells.
+
+    Resolution is hopeless at counting, so the model counter is the judge here. Dropping a clue changes the totals of
+    its own component only.
+    """
+    counter = Counter(SatOracle, tick, {})
+
+    def totals_of(subset: list[Clue], cells: set[int]) -> Totals:
+        tick(20 + 8 * len(subset))
+        fixed = {cell: is_mine} if cell in cells else {}
+        try:
+            parts = counter.parts(subset, fixed)
+        except Contradiction:
+            return 0
+        free = len(cells) - len(fixed) - sum(len(group) for part in parts for group in part.groups)
+        return possible_totals(parts, sum(fixed.values()), free)
+
+    regions = [(members, {cell for group in groups for cell in group}) for members, groups, _ in split(clues)]
+    if not any(cell in cells for _, cells in regions):
+        regions.append(([], {cell}))
+    interior = unknown - sum(len(cells) for _, cells in regions)
+    later = list(accumulate([totals_of(*region) for region in reversed(regions)], _add, initial=1))
+    later.pop()
+
+    earlier = possible_totals([], 0, interior)
+    places = []
+    for kept, cells in regions:
+        others = _add(earlier, later.pop())
+        for clue in sorted(kept, key=lambda clue: -len(clue[2])):  # clues with few cells are the easiest to follow
+            rest = [other for other in kept if other is not clue]
+            if not _add(others, totals_of(rest, cells)) >> mines & 1:
+                kept = rest
+        earlier = _add(earlier, totals_of(kept, cells))
+        places += [place for place, _, _ in kept]
+    return sorted(places)
+
+
+def possible_totals(parts: Iterable[Part], certain: int, free: int) -> Totals:
+    """The totals that the parts can make with `certain` mines more, and any number of mines on `free` cells."""
+    totals = ((2 << free) - 1) << certain
+    for _, tally in parts:
+        totals = _add(totals, sum(1 << extra for extra, models in enumerate(tally.models) if models)) << tally.fewest
+    return totals
+
+
+def _add(left: Totals, right: Totals) -> Totals:
+    """Every sum of a total from each."""
+    many, few = sorted((left, right), key=int.bit_count, reverse=True)
+    sums = 0
+    while few:
+        sums |= many << few.bit_length() - 1
+        few ^= 1 << few.bit_length() - 1
+    return sums

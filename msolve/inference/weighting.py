@@ -1,0 +1,168 @@
+"""Join the components through the mine total. Standard library only, as the CodinGame bot carries this module.
+
+A model of the frontier with k mines stands for C(interior cells, mines left - k) layouts.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from math import comb
+from operator import mul
+from typing import NamedTuple
+
+from msolve.inference.counting import LARGE_COMPONENT, Oracle, Tally, Tick, product_steps, tally_models
+from msolve.inference.frontier import Clue, Contradiction, Formula, read_clues, settle, split
+
+Share = tuple[list[int], int, int]  # cells, and the numerator and denominator of the chance of a mine on each
+
+
+class Part(NamedTuple):
+    """A counted component."""
+
+    groups: list[list[int]]
+    tally: Tally
+
+
+class Counter(NamedTuple):
+    """How to count: with which oracle, who is told of the work, and where tallies are kept for reuse."""
+
+    oracle: type[Oracle]
+    tick: Tick
+    cache: dict[Formula, Tally]
+
+    def parts(self, clues: Iterable[Clue], fixed: dict[int, bool]) -> list[Part]:
+        """Add forced cells to `fixed` and count the components that remain. Raises Contradiction."""
+        parts = []
+        pending = [(component, True) for component in reversed(split(settle(clues, fixed)))]
+        while pending:
+            (members, groups, formula), fresh = pending.pop()
+            if formula not in self.cache:
+                oracle = self.oracle(formula, self.tick)
+                if fresh and len(groups) >= LARGE_COMPONENT and (forced := oracle.forced()):
+                    fixed.update((cell, mine) for group, mine in forced.items() for cell in groups[group])
+                    pending += [(piece, False) for piece in reversed(split(settle(members, fixed)))]
+                    continue
+                self.cache[formula] = tally_models(oracle)
+            if not self.cache[formula].models:
+                raise Contradiction(members[0][0])
+            parts.append(Part(groups, self.cache[formula]))
+        return parts
+
+
+class Count:
+    """All layouts of `mines` mines that fit `grid`, which holds the rows end to end, negative where hidden.
+
+    Raises Contradiction if the clues clash. If only the total is wrong, `possible` is false and there are no shares.
+    `tick` is told of all work and may raise to stop it. A `cache` may be kept from call to call, and changes no answer.
+    """
+
+    def __init__(
+        self,
+        grid: Sequence[int],
+        width: int,
+        mines: int,
+        known_mines: Collection[int] = (),
+        *,
+        oracle: type[Oracle] = Oracle,
+        tick: Tick = lambda steps: None,
+        cache: dict[Formula, Tally] | None = None,
+    ) -> None:
+        self.fixed = dict.fromkeys(known_mines, True)  # cell: is it a mine? Other cells may be certain too
+        clues = read_clues(grid, width, self.fixed)
+        tick(len(grid) // 8 + 4 * len(clues))
+        self.parts = Counter(oracle, tick, {} if cache is None else cache).parts(clues, self.fixed)
+        placed = {cell for part in self.parts for group in part.groups for cell in group}.union(self.fixed)
+        self.interior = [cell for cell, clue in enumerate(grid) if clue < 0 and cell not in placed]
+        self.fewest = sum(self.fixed.values()) + sum(part.tally.fewest for part in self.parts)
+        self.spare = mines - self.fewest  # mines beyond the fewest that the clues need
+        self.shares: list[Share] = []  # every hidden cell is in one
+        self._tick = tick
+        self._weigh()
+
+    @property
+    def possible(self) -> bool:
+        """Whether any layout fits."""
+        return self._weight > 0
+
+    def layouts(self) -> int:
+        """How many layouts fit."""
+        if not self.possible:
+            return 0
+        first = max(self.spare - len(self.interior), 0)
+        layouts = self._weight * comb(len(self.interior), self.spare - first) // self.weights[first]
+        for _, tally in self.parts:
+            if len(tally.models) == 1:
+                layouts *= tally.models[0]
+        return layouts
+
+    def chances(self) -> dict[int, float]:
+        """The chance of a mine on each hidden cell. For certainty, look at `shares`."""
+        return {cell: mined / total for cells, mined, total in self.shares for cell in cells}
+
+    def _weigh(self) -> None:
+        flexible = [part for part in self.parts if len(part.tally.models) > 1]
+        span = sum(len(part.tally.models) - 1 for part in flexible)
+        self.weights = _interior_weights(len(self.interior), self.spare, span, self._tick)
+        self._weight = self.weights[0]
+        if not any(self.weights):
+            return
+        extra = 0  # the mines of the parts beyond their fewest, summed with their weights
+        for part, weights in self._weights_of_each(flexible, self.weights):
+            self._weight = self._share(part, weights)
+            if not self._weight:
+                self.shares.clear()
+                return
+            extra += sum(map(mul, [index * models for index, models in enumerate(part.tally.models)], weights))
+        for part in self.parts:
+            if len(part.tally.models) == 1:
+                self._share(part, [1])
+        if self.interior:
+            self.shares.append((self.interior, self.spare * self._weight - extra, self._weight * len(self.interior)))
+        for mine in (False, True):
+            self.shares.append(([cell for cell, value in self.fixed.items() if value is mine], int(mine), 1))
+
+    def _share(self, part: Part, weights: list[int]) -> int:
+        """Record the chances of a part's groups, and return the weight of all its models."""
+        cost = len(weights) * product_steps(part.tally.bits, max(weights).bit_length())
+        total = sum(map(mul, part.tally.models, weights))
+        for cells, mines in zip(part.groups, part.tally.group_mines, strict=True):
+            self._tick(2 + cost)
+            self.shares.append((cells, sum(map(mul, mines, weights)), total * len(cells)))
+        return total
+
+    def _weights_of_each(self, parts: list[Part], weights: list[int]) -> Iterator[tuple[Part, list[int]]]:
+        """For each part, the weights with all other parts summed out. Halving shares that work among the parts."""
+        if len(parts) == 1:
+            yield parts[0], weights
+        elif parts:
+            left, right = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+            yield from self._weights_of_each(left, self._sum_out(right, weights))
+            yield from self._weights_of_each(right, self._sum_out(left, weights))
+
+    def _sum_out(self, parts: list[Part], weights: list[int]) -> list[int]:
+        for _, tally in parts:
+            models, span = tally.models, len(tally.models)
+            cost = span * (max(weights).bit_length() * (max(models).bit_length() + 90) >> 17) // 8
+            summed = []
+            for start in range(len(weights) - span + 1):
+                self._tick(1 + cost)
+                summed.append(sum(map(mul, models, weights[start : start + span])))
+            weights = summed
+        return weights
+
+
+def _interior_weights(cells: int, mines: int, span: int, tick: Tick) -> list[int]:
+    """Integers in proportion to C(cells, mines - k) for k from 0 to `span`, without a large board's huge factor."""
+    weights = [0] * (span + 1)
+    first, last = max(mines - cells, 0), min(mines, span)
+    if first > last:
+        return weights
+    if (last - first) * cells.bit_length() < cells:
+        weight = 1
+        for k in range(first, last):
+            weight *= cells - mines + k + 1
+    else:
+        weight = comb(cells, mines - first)
+    for k in range(first, last + 1):
+        tick(1 + (weight.bit_length() >> 10))
+        weights[k] = weight
+        weight = weight * (mines - k) // (cells - mines + k + 1)
+    return weights
