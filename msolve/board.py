@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import operator
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,6 +26,8 @@ FirstClick = Literal["safe", "opening", "any"]
 FIRST_CLICKS: tuple[FirstClick, ...] = get_args(FirstClick)
 Shape = tuple[int, int]  # height, width
 CellLike = tuple[int, int]
+Symbols = str | float | Iterable[str | float] | None  # how a file or an array writes a kind of cell
+Source = str | os.PathLike[str] | IO[Any]
 
 
 class Cell(NamedTuple):
@@ -240,6 +243,37 @@ class Position(_Grid):
         hidden.flags.writeable = False
         return hidden
 
+    @staticmethod
+    def parse(text: str | bytes, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None) -> Position:
+        """The position in pasted text: a grid of symbols or numbers, a .mine file, or a Discord board.
+
+        `mines` is the total, needed unless the text states it or the size is a standard one. `hidden` and `flag`
+        name symbols or codes, one or several each, where the text leaves them in doubt.
+        """
+        from msolve.formats import positions
+
+        return positions.parse(text, mines, hidden, flag)
+
+    @staticmethod
+    def read(path: Source, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None) -> Position:
+        """The position in a file, given by its path or already open. Otherwise as `parse`."""
+        from msolve.formats import positions
+
+        return positions.read(path, mines, hidden, flag)
+
+    @staticmethod
+    def from_array(array: Any, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None) -> Position:
+        """The position in an array, a DataFrame or a list of rows. A single code outside 0 to 8 means hidden."""
+        from msolve.formats import positions
+
+        return positions.from_array(array, mines, hidden, flag)
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Save with flags and mine total: as .mine, .csv or .tsv by the suffix, or else as grid text."""
+        from msolve.formats import files
+
+        files.write(self, path)
+
     def _content(self) -> tuple[Any, ...]:
         return self.shape, self.clues.tobytes(), self.mines, self.flags
 
@@ -267,6 +301,33 @@ class Minefield(_Grid):
         clues = count_around(grid)
         clues.flags.writeable = False
         vars(self).update(mask=grid, clues=clues, mines=int(grid.sum()))
+
+    @staticmethod
+    def parse(text: str | bytes, *, mine: Symbols = None) -> Minefield:
+        """The minefield in text (`*`, or what `mine` names, is a mine), .mine, RAWVF, a Discord board or MBF bytes."""
+        from msolve.formats import minefields
+
+        return minefields.parse(text, mine)
+
+    @staticmethod
+    def read(path: Source, *, mine: Symbols = None) -> Minefield:
+        """The minefield in a file, given by its path or already open. Otherwise as `parse`."""
+        from msolve.formats import minefields
+
+        return minefields.read(path, mine)
+
+    @staticmethod
+    def from_array(array: Any, *, mine: Symbols = None) -> Minefield:
+        """The minefield in an array, a DataFrame or a list of rows: a mask, or `*` or `mine` on each mine."""
+        from msolve.formats import minefields
+
+        return minefields.from_array(array, mine)
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Save as .mbf, .abf, .mine, .csv or .tsv by the suffix, or else as text."""
+        from msolve.formats import files
+
+        files.write(self, path)
 
     def _content(self) -> tuple[Any, ...]:
         return self.shape, self.mask.tobytes()

@@ -1,0 +1,3 @@
+"""Text, arrays and files, to and from positions and minefields. Private: use the methods of those two."""
+
+__all__: list[str] = []

@@ -1,0 +1,66 @@
+"""Arrays, nested lists and DataFrames as tables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from msolve.errors import FormatError
+from msolve.formats.table import Row, Table, check_sides, symbol_of
+
+# A cell that read_csv took for a column name. It marks repeats with .1, .2 and so on.
+_CELL_AS_NAME = re.compile(r"(-?\d+(\.0)?|[?hx#f*.])(\.\d+)?|Unnamed: \d+", re.IGNORECASE)
+
+
+def table_of(values: Any) -> Table:
+    """Rows of numbers or symbols; a row may also be one packed string."""
+    if hasattr(values, "columns") and hasattr(values, "iloc"):
+        values = _frame_values(values)
+    elif hasattr(values, "__array__"):
+        values = np.asanyarray(values)
+    if not _is_sequence(values):
+        raise FormatError(f"a board is an array, a DataFrame or a list of rows, not {type(values).__name__}")
+    if isinstance(values, np.ndarray) and values.ndim > 2:
+        raise FormatError(f"a board is a grid [row, col], not an array of shape {values.shape}")
+    check_sides(_length(values[0], 0) if len(values) else 0, len(values))
+    symbol = lru_cache(maxsize=1024)(symbol_of)
+    rows = []
+    for number, row in enumerate(values):
+        check_sides(_length(row, number), len(values))
+        cells = row.tolist() if isinstance(row, np.ndarray) else row
+        rows.append(Row(f"row {number}", [symbol(_spelled(cell)) for cell in cells]))
+    return Table(rows, packed=all(isinstance(row, str) for row in values))
+
+
+def _is_sequence(values: Any) -> bool:
+    if isinstance(values, np.ndarray):
+        return values.ndim > 0
+    return isinstance(values, Sequence) and not isinstance(values, str | bytes)
+
+
+def _length(row: Any, number: int) -> int:
+    if not isinstance(row, str) and not _is_sequence(row):
+        raise FormatError(f"a board is a grid [row, col], but row {number} is a single {type(row).__name__}")
+    return len(row)
+
+
+def _spelled(cell: Any) -> str:
+    if isinstance(cell, int) and cell.bit_length() > 64:  # str() refuses the very long ones
+        raise FormatError("a cell holds a number of more than 64 bits")
+    return cell.decode("latin-1") if isinstance(cell, bytes) else str(cell)
+
+
+def _frame_values(frame: Any) -> Any:
+    """The cells of a DataFrame, minding two slips that are common with read_csv."""
+    check_sides(frame.shape[1] - 1, frame.shape[0])
+    names = list(frame.columns)
+    if names[:1] == ["Unnamed: 0"] and list(map(str, frame.iloc[:, 0])) == list(map(str, range(len(frame)))):
+        frame, names = frame.iloc[:, 1:], names[1:]
+    numbered = any(names == [str(first + col) for col in range(len(names))] for first in (0, 1))
+    if not numbered and all(isinstance(name, str) and _CELL_AS_NAME.fullmatch(name) for name in names):
+        raise FormatError("the column names look like the first row of the board; read the file with header=None")
+    return frame.to_numpy(dtype=object)

@@ -1,0 +1,135 @@
+"""Find the grid in lines of text: its separator, the prose around it, and its row and column numbers."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from functools import lru_cache
+from itertools import groupby
+
+from msolve.board import MAX_SIDE
+from msolve.errors import FormatError
+from msolve.formats.table import EMPTY, MISSING, Row, Table, check_rectangle, check_sides, is_number, notice, symbol_of
+from msolve.formats.text import Line, quoted
+
+_PACKED = ""
+_SEPARATORS = (";", ",", "\t", " ")
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_BRACKETS = re.compile(r"^(array\()?[\[ ]*\[|\][\],) ]{0,5}(dtype=\w+\))?$")  # rows as Python and NumPy print them
+
+
+def find_grid(lines: list[Line], alphabet: Collection[str]) -> Table:
+    """The one grid in `lines`. `alphabet` holds the symbols that may be cells, besides numbers."""
+    lines = [Line(number, _unbracketed(text, alphabet)) for number, text in lines]
+    plain = [text for _, text in lines if text and not has_word(text, alphabet)]
+    separator = _separator(plain, alphabet)
+    symbol = lru_cache(maxsize=1024)(symbol_of)
+    widths = Counter(len(_split(text, separator)) for text in plain if text.strip() or separator == "\t")
+    if not widths:
+        start = f", which begins {quoted(lines[0].text)}" if lines else ""
+        raise FormatError(f"there is no grid of cells in the input{start}")
+    width = widths.most_common(1)[0][0]
+    if max(width, len(plain)) > MAX_SIDE + 16:  # labels and padding may yet come off
+        check_sides(width, len(plain))
+
+    rows, prose = [], []
+    for number, text in lines:
+        cells = _split(text, separator)
+        if text.strip() or len(cells) == width:
+            rows.append(Row(f"line {number}", cells if separator == _PACKED else list(map(symbol, cells))))
+            prose.append(_is_prose(text, rows[-1].cells, width, alphabet, separator == _PACKED))
+    if False in prose:
+        rows = rows[prose.index(False) : len(rows) - prose[::-1].index(False)]
+    if separator == _PACKED:
+        return Table(rows, packed=True)
+    return _without_labels(rows, alphabet)
+
+
+def has_word(text: str, alphabet: Collection[str]) -> bool:
+    """Whether letters stand together that cannot all be cells."""
+    words = (word for word in _LETTERS.findall(text) if word not in alphabet and word not in MISSING)
+    return any(len(set(word)) > 1 and not all(letter in alphabet for letter in word) for word in words)
+
+
+def _unbracketed(text: str, alphabet: Collection[str]) -> str:
+    return text if "[" in alphabet or "]" in alphabet or text[0] not in "[]a" else _BRACKETS.sub("", text)
+
+
+def _is_cell(symbol: str, alphabet: Collection[str]) -> bool:
+    return symbol in alphabet or is_number(symbol)
+
+
+def _separator(texts: list[str], alphabet: Collection[str]) -> str:
+    filled = [text.strip() for text in texts if text.strip()]
+    if all(len(text) == 1 for text in filled) and len({text.count("\t") for text in texts} | {0}) == 2:
+        return "\t"  # a spreadsheet with at most one filled cell a row
+    usable = [mark for mark in _SEPARATORS if mark not in alphabet]
+    common = [mark for mark in usable if 2 * sum(mark in text for text in filled) >= max(len(filled), 1)]
+    if "\t" not in common and all("\t" in text for text in texts) and any("\t" in text for text in filled):
+        common.insert(0, "\t")
+    for mark in common:
+        cells = {symbol_of(cell) for text in filled[:3] + filled[-3:] for cell in set(_split(text, mark))}
+        if all(cell == EMPTY or _is_cell(cell, alphabet) for cell in cells):
+            return mark
+    if not common and all(_is_cell(symbol_of(text), alphabet) for text in filled) and "-" in "".join(filled):
+        return _PACKED if "-" in alphabet else " "  # one column of codes
+    return common[0] if common else _PACKED
+
+
+def _split(text: str, separator: str) -> list[str]:
+    if separator == _PACKED:
+        return list(text.strip().strip('"'))
+    return text.split(None if separator == " " else separator)
+
+
+def _is_prose(text: str, cells: list[str], width: int, alphabet: Collection[str], packed: bool) -> bool:
+    """A title or a footer. In doubt it is a row: a bad row is refused, but a dropped one would go unnoticed."""
+    filled = [cell for cell in cells if cell.strip()]
+    strange = [cell for cell in filled if not _is_cell(cell, alphabet)]
+    mostly_strange = 2 * len(strange) > len(filled)
+    if len(cells) == width:
+        spaced_words = packed and " " in text and has_word(text, alphabet) and len(strange) > 2
+        return spaced_words or (mostly_strange and len("".join(set(strange))) > 2)
+    if not mostly_strange and not has_word(text, alphabet):
+        return False
+    pieces = cells if packed else [symbol_of(piece) for piece in re.split(r"[;,\s]+", text)]
+    runs = (list(run) for known, run in groupby(pieces, lambda piece: _is_cell(piece, alphabet)) if known)
+    # A row with a remark beside it. Short runs, such as a year or the ## of a heading, are ordinary in prose.
+    return not any(len(run) >= width and (width > 4 or "?" in run) for run in runs)
+
+
+def _counts_up(symbols: list[str]) -> bool:
+    """0, 1, ... or 1, 2, 3, 4, ...: no layout gives such clues along a whole edge, so they are labels."""
+    first = int(len(symbols) > 3 and symbols[0] == "1")
+    return bool(symbols) and symbols == [str(first + step) for step in range(len(symbols))]
+
+
+def _without_labels(rows: list[Row], alphabet: Collection[str]) -> Table:
+    """Drop row and column numbers, in any of the ways that pandas writes them."""
+    head, body = rows[0], [row for row in rows[1:] if any(row.cells)]
+    names = list(head.cells)
+    while names and names[-1] == EMPTY:
+        names.pop()
+    if names and _counts_up([row.cells[0] for row in body]):
+        has_corner = not _is_cell(names[0], alphabet) and len(names[0]) != 1
+        labels = names[has_corner:]
+        if _counts_up(labels) and (has_corner or len(body[0].cells) > len(head.cells)):
+            check_rectangle(body, len(head.cells) + (not has_corner))
+            if not any(any(cells[len(labels) + 1 :]) for _, cells in body):
+                return Table([Row(place, cells[1 : len(labels) + 1]) for place, cells in body])
+
+    check_rectangle(rows)
+    index = [row.cells[0] for row in rows if any(row.cells)]
+    if len(names) > 1 and _counts_up(names) and len(rows) > 1:
+        _notice_if_short(names, f"{head.place} as column numbers")
+        rows = rows[1:]
+    elif len(index) > 1 and _counts_up(index) and len(head.cells) > 1:
+        _notice_if_short(index, "the first column as row numbers")
+        rows = [Row(place, cells[1:]) for place, cells in rows if any(cells)]
+    return Table(rows, loose=True)
+
+
+def _notice_if_short(labels: list[str], reading: str) -> None:
+    if len(labels) < 5:  # so few could be mistyped clues
+        notice(f"read {reading}, since no layout gives the clues {' '.join(labels)} there")

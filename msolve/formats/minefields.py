@@ -1,0 +1,99 @@
+"""Minefields from text, files and arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from msolve.board import Minefield
+from msolve.errors import FormatError
+from msolve.formats import discord, files, mbf, symbols
+from msolve.formats.arrays import table_of
+from msolve.formats.grid import find_grid
+from msolve.formats.headers import split_header, without_events
+from msolve.formats.table import EMPTY, Table, is_number, notice
+from msolve.formats.text import checked, decode, lines_of
+
+_MINES = {"*", "True", "TRUE"}
+_CLEAR = {*"0123456789.", EMPTY, "False", "FALSE"}
+_MINE_FILE_MINES = {*"*FMI?m"}
+_MINE_FILE_CLEAR = {*"012345678.HhO"}
+
+
+def parse(data: str | bytes, mine: Any) -> Minefield:
+    data = checked(data)
+    if isinstance(data, bytes) and mbf.is_mbf(data):
+        return mbf.read_mbf(data)
+    chosen = symbols.named(mine)
+    lines = lines_of(without_events(decode(data)))
+    if not chosen and discord.is_discord(lines):
+        return discord_minefield(discord.read_discord(lines)[0])
+    header, lines = split_header(lines)
+    mines, clear = (_MINE_FILE_MINES, _MINE_FILE_CLEAR) if header.form == "mine" else (_MINES, _CLEAR)
+    # The symbols of positions count as cells here, so that a row of them is refused and not taken for a title.
+    table = _without_padding(find_grid(lines, {*mines, *clear, *chosen, *symbols.GRID} - {EMPTY}))
+    field = _minefield(table, mines | chosen, clear, told=bool(chosen) or header.mines is not None)
+    header.check_shape(field.shape)
+    if header.mines not in (None, field.mines):
+        raise FormatError(f"the header gives {header.mines} mines, but the grid places {field.mines}")
+    if header.form == "mine" and (wrong := _wrong_clue(table, field)):
+        raise FormatError(wrong)
+    return field
+
+
+def read(source: Any, mine: Any) -> Minefield:
+    with files.naming(source):
+        data = files.read_limited(source)
+        if isinstance(data, bytes) and files.suffix_of(source) in mbf.SUFFIXES:
+            return mbf.read_mbf(data)
+        return parse(data, mine)
+
+
+def from_array(values: Any, mine: Any) -> Minefield:
+    table, chosen = table_of(values), symbols.named(mine)
+    if not chosen and set(table.symbols) <= {"0", "1"}:
+        chosen = {"1"}
+    return _minefield(table, _MINES | chosen, _CLEAR, told=bool(chosen))
+
+
+def discord_minefield(table: Table) -> Minefield:
+    field = _minefield(table, _MINES, _CLEAR, told=True)
+    if wrong := _wrong_clue(table, field):
+        notice(f"{wrong}; is part of the board missing?")
+    return field
+
+
+def _minefield(table: Table, mines: Collection[str], clear: Collection[str], told: bool) -> Minefield:
+    """`told`: the caller knows how mines are written, so a grid without any is no cause for doubt."""
+    for symbol in table.symbols:
+        if symbol not in mines and symbol not in clear:
+            fix = "a mine is '*' or what mine= names, and no mine is '.' or a digit"
+            raise FormatError(f"unknown symbol {table.find(symbol)} in a minefield; {fix}")
+    if not told and not any(symbol in mines for symbol in table.symbols):
+        for symbol in sorted(table.symbols, reverse=True):
+            if is_number(symbol) and symbol != "0":
+                raise FormatError(f"there is no '*'; if {table.find(symbol)} is a mine, say so with mine={symbol}")
+    return Minefield(table.translate({symbol: symbol in mines for symbol in table.symbols}))
+
+
+def _without_padding(table: Table) -> Table:
+    """Empty rows and columns are padding, unless the grid has no other way to write a safe cell."""
+    if not table.loose or EMPTY not in table.symbols:
+        return table
+    empty = table.mask([EMPTY])
+    rows, cols = symbols.filled_span(empty)
+    if empty[np.ix_(rows, cols)].any() or not {".", "0"} & set(table.symbols):
+        symbols.notice_empty_edges(table, rows, cols)
+        return table
+    return table.keep(rows, cols)
+
+
+def _wrong_clue(table: Table, field: Minefield) -> str | None:
+    """A message about the first number that the mines around it do not bear out."""
+    shown = table.translate({symbol: symbols.CLUES.get(symbol, -1) for symbol in table.symbols})
+    for row, col in np.argwhere((shown >= 0) & ~field.mask & (shown != field.clues))[:1]:
+        place = table.where(table.rows[row], col)
+        return f"the {shown[row, col]} ({place}) has {field.clues[row, col]} mines around it"
+    return None

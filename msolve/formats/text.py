@@ -1,0 +1,94 @@
+"""From bytes to clean, numbered lines."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import unicodedata
+from typing import NamedTuple
+
+from msolve.board import MAX_SIDE
+from msolve.errors import FormatError
+
+MAX_BYTES = 16 * 2**20
+_MAX_LINES = 2 * MAX_SIDE  # the rows, and as much prose
+_MAX_LINE_LENGTH = 48 * MAX_SIDE  # room for the longest spelling of a cell in every column
+
+_MARKS = (  # UTF-32 first: its little-endian mark begins with that of UTF-16
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_LINE_ENDS = ("\r\n", "\r", "\f", "\x85", "\u2028", "\u2029")
+_FILLED_LINE = re.compile(r"^ *+[^ \n].*", re.MULTILINE)
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x1a\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
+_FENCE = re.compile(r"(```+|~~~(?=[a-z]|$)) *([a-z]{2,})?")
+
+
+class Line(NamedTuple):
+    """A line that is not blank, and its number in the input, from 1."""
+
+    number: int
+    text: str
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise FormatError(f"the input is larger than the limit of {MAX_BYTES // 2**20} MB")
+
+
+def checked(data: object) -> str | bytes:
+    """What was given to `parse`, if it is text or bytes within the limit."""
+    if not isinstance(data, str | bytes | bytearray):
+        raise FormatError(f"parse() takes text or bytes, not {type(data).__name__}; see read() and from_array()")
+    check_size(len(data))
+    return data if isinstance(data, str) else bytes(data)
+
+
+def quoted(text: str) -> str:
+    """Users' text, fit for a one-line message."""
+    return repr(text if len(text) <= 30 else text[:27] + "...")
+
+
+def decode(data: str | bytes) -> str:
+    """The text of `data`, with plain line ends."""
+    text = data if isinstance(data, str) else _decode_bytes(data)
+    if "\0" in (text := text.rstrip("\0")):
+        raise FormatError("the input is neither text nor a whole MBF file; save a spreadsheet as CSV")
+    for end in _LINE_ENDS:
+        text = text.replace(end, "\n")
+    return text
+
+
+def _decode_bytes(data: bytes) -> str:
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if encoding is None and len(data) % 2 == 0:
+        for name, high_bytes in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
+            if high_bytes.count(0) > 0.75 * len(high_bytes):
+                encoding = name
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        if encoding:
+            raise FormatError(f"the input begins as {encoding.upper()} but is damaged at byte {error.start}") from None
+        # Cells are ASCII in every old code page, so a wrong guess can garble only a title.
+        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+
+
+def lines_of(text: str) -> list[Line]:
+    """The lines without indentation, code fences and invisible characters. Tabs stay: they may bound empty cells."""
+    lines, number, counted, fences = [], 1, 0, 0
+    for index, match in enumerate(_FILLED_LINE.finditer(text)):
+        number += text.count("\n", counted, match.start())
+        counted = match.start()
+        line = match[0].strip(" ")
+        if index >= _MAX_LINES or len(line) > _MAX_LINE_LENGTH:
+            raise FormatError(f"line {number} goes past the limit of {MAX_SIDE} rows and {MAX_SIDE} columns")
+        line = unicodedata.normalize("NFKC", _INVISIBLE.sub("", line)).replace("\u2212", "-").strip(" ")
+        if _FENCE.fullmatch(line.strip()):
+            if (fences := fences + 1) > 2:
+                raise FormatError(f"line {number} opens a second code block; give one board at a time")
+        elif line := line.strip("`"):
+            lines.append(Line(number, line))
+    return lines
