@@ -19,6 +19,7 @@ from msolve.inference.weighting import Count, Share
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 Engine = Literal["sat", "sweep"]
 ENGINES: tuple[Engine, ...] = get_args(Engine)
@@ -152,6 +153,22 @@ class Analysis:
         from msolve.inference.tables import cell_table
 
         return cell_table(self)
+
+    def plot(self, ax: Axes | None = None, *, advised: Any = "safest", key: bool = True) -> Axes:
+        """Draw the heat map. `advised` is the move to mark: a strategy to ask, an Advice, a cell, or None."""
+        from msolve.viz import boards, scenes
+
+        return boards.plot(scenes.of_analysis(self, advised), ax, key)
+
+    def _repr_png_(self) -> bytes:
+        from msolve.viz import boards, scenes
+
+        return boards.png(scenes.of_analysis(self))
+
+    def __str__(self) -> str:
+        from msolve.viz import scenes, terminal
+
+        return terminal.render_scene(scenes.of_analysis(self))
 
     @cached_property
     def _count(self) -> Count:

@@ -1,12 +1,18 @@
 """Why a cell is certain."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from msolve.board import Cell, Position, neighbours
 from msolve.inference.budget import spending
 from msolve.inference.proofs import minimal_core, minimal_core_with_total, outwards
 from msolve.inference.sat import clues_of, located
 from msolve.inference.wording import list_clues, listing, plural
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 CLUES_IN_A_SENTENCE = 8
 
@@ -24,6 +30,17 @@ class Explanation:
     needs_total: bool
     position: Position = field(repr=False)
     assumed: tuple[Cell, ...] = ()
+
+    def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
+        """Draw the board with the cell and its clues highlighted, under the sentence."""
+        from msolve.viz import boards, scenes
+
+        return boards.plot(scenes.of_explanation(self), ax, key)
+
+    def _repr_png_(self) -> bytes:
+        from msolve.viz import boards, scenes
+
+        return boards.png(scenes.of_explanation(self))
 
     def __str__(self) -> str:
         if self.cell in self.assumed:

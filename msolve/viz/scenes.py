@@ -102,7 +102,9 @@ def _advised_cell(analysis: Analysis, advised: Any) -> Cell | None:
 def of_explanation(explanation: Explanation) -> Scene:
     """The clues of the proof and the hidden cells that they touch stand out; the rest fades."""
     position, cell = explanation.position, explanation.cell
-    faces = position_faces(position)
+    faces = position_faces(Position(position.clues, position.mines))  # flags play no part in a proof
+    for assumed in explanation.assumed:
+        faces[assumed] = "mine"
     faces[cell] = "mine" if explanation.is_mine else "safe"
     involved = position.hidden.copy() if explanation.needs_total else np.zeros(position.shape, bool)
     involved[cell] = True
