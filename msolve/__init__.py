@@ -20,6 +20,11 @@ _HOMES = {
     "Strategy": "strategies.base",
     "strategy": "strategies.registry",
     "play": "strategies.playing",
+    "Results": "lab.results",
+    "simulate": "lab.simulation",
+    "compare": "lab.comparing",
+    "sweep": "lab.sweeps",
+    "labelled_positions": "lab.labels",
 }
 _SUBPACKAGES = ("brainfuck", "codingame", "lab", "viz")
 

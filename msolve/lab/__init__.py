@@ -1,1 +1,3 @@
-"""Win-rate experiments: simulate, store, compare and sweep."""
+"""Win-rate experiments. `simulate`, `compare`, `sweep`, `labelled_positions` and `Results` are found in `msolve`."""
+
+__all__: list[str] = []

@@ -1,0 +1,78 @@
+"""What the commands that play many games share: where the games run, and where the results go."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from msolve.cli import options
+from msolve.errors import MsolveError, StrategyError
+
+_CONNECT_SECONDS = 10
+
+run_options = options.stack(
+    options.engine_option,
+    options.workers_option,
+    click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster of this scheduler."),
+    click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Store the games here, or resume."),
+    click.option("--plot", type=options.OutputFile(), help="Save a chart (.png, .svg, .pdf)."),
+    click.option("--csv", type=options.OutputFile(), help="Save the table."),
+    options.json_option,
+    click.option("--progress/--no-progress", default=True, help="Show a progress bar on stderr."),
+)
+
+
+@contextmanager
+def running(scheduler: str | None, plot: Path | None, **arguments: Any) -> Iterator[dict[str, Any]]:
+    """The keyword arguments of the library's call, once all that could fail after a long run has been checked."""
+    if plot:
+        from msolve.viz import style
+
+        style.check_path(plot)
+    with ExitStack() as stack:
+        executor = stack.enter_context(_dask_client(scheduler)) if scheduler else None
+        try:
+            yield {**arguments, "executor": executor}
+        except KeyboardInterrupt:
+            if arguments["out"]:
+                click.echo(f"msolve: finished games are in {arguments['out']}; the same command resumes", err=True)
+            raise
+        except StrategyError as error:
+            if position := str(error).partition("\n")[2]:  # the command's one line of error leaves it out
+                click.echo(position, err=True)
+            raise
+
+
+def report(result: Any, as_json: bool, csv: Path | None, plot: Path | None) -> None:
+    """Print a result, and then write its files."""
+    if as_json:
+        options.print_json(result.to_dict())
+    else:
+        click.echo(result)
+    if csv:
+        result.to_csv(csv)
+    if plot:
+        import matplotlib
+
+        from msolve.viz import style
+
+        matplotlib.use("agg")
+        style.save(result.plot(), plot)
+
+
+def _dask_client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise MsolveError("--scheduler needs Dask: install msolve with the extra [dask]") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise MsolveError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+    if not client.nthreads():
+        click.echo(f"msolve: the scheduler at {address} has no workers yet; waiting for one", err=True)
+    return client

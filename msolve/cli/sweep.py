@@ -1,0 +1,87 @@
+"""msolve sweep"""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import click
+
+import msolve
+from msolve.cli import options, runs
+
+_NUMBER = r"(-?\d{1,9}(?:\.\d{0,9})?|-?\.\d{1,9})"
+_MOST_VALUES = 10_000
+
+
+@click.command("sweep")
+@options.rules_options
+@click.option(
+    "--over",
+    multiple=True,
+    required=True,
+    metavar="NAME=VALUES",
+    help="What to vary: density, mines, size, first-click, start, or a strategy's parameter. May be repeated.",
+)
+@click.option("--strategy", "specs", multiple=True, default=["best"], show_default=True, help="May be repeated.")
+@options.set_option
+@click.option("--games", type=int, default=1_000, show_default=True, help="Games at each point.")
+@options.seed_option
+@runs.run_options
+def command(
+    over: tuple[str, ...],
+    specs: tuple[str, ...],
+    settings: tuple[str, ...],
+    as_json: bool,
+    csv: Path | None,
+    **rest: Any,
+) -> None:
+    """Measure the win rate at every combination of some values.
+
+    Values are separated by commas, or given as FIRST:LAST:STEP.
+
+    \b
+      msolve sweep --over density=0.1:0.25:0.01 --plot density.png
+      msolve sweep --over size=9x9,16x16,30x16 --over first-click=safe,opening
+      msolve sweep --over start=quarter        (or all, or cells: start=0,0/3,3)
+      msolve sweep --over effort=0,1,2
+    """
+    axes = dict(map(_parse_axis, over))
+    if len(axes) < len(over):
+        raise click.UsageError("--over names the same thing twice; list its values together")
+    board = {name: axes.pop(name) for name in ("density", "mines", "size", "first_click", "start") if name in axes}
+    strategies = [options.parse_strategy(spec, settings) for spec in specs]
+    with runs.running(**rest) as arguments:
+        result = msolve.sweep(strategies=strategies, parameters=axes, **board, **arguments)
+    runs.report(result, as_json, csv, rest["plot"])
+
+
+def _parse_axis(text: str) -> tuple[str, Any]:
+    name, _, values = text.partition("=")
+    name = name.replace("-", "_")
+    if not name.isidentifier() or not values:
+        raise click.UsageError(f"--over takes NAME=VALUES, such as density=0.1,0.2, not {text!r}")
+    if name == "start":
+        return name, values if values.isalpha() else [options.CellType()(cell) for cell in values.split("/")]
+    if name == "size":
+        return name, [_parse_size(size) for size in values.split(",")]
+    return name, [value for part in values.split(",") for value in _expand(part.strip())]
+
+
+def _parse_size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,9})x(\d{1,9})", text.strip())):
+        raise click.UsageError(f"a size is WIDTHxHEIGHT, such as 30x16, not {text!r}")
+    return int(match[1]), int(match[2])
+
+
+def _expand(text: str) -> list[Any]:
+    """One value, or those of FIRST:LAST:STEP with both ends."""
+    if not (match := re.fullmatch(f"{_NUMBER}:{_NUMBER}(?::{_NUMBER})?", text)):
+        return [options.parse_value(text)]
+    first, last, step = map(Decimal, match.groups("1"))
+    if step <= 0 or not 0 <= (last - first) / step < _MOST_VALUES:
+        raise click.UsageError(f"{text} must rise from FIRST to LAST in fewer than {_MOST_VALUES:,} steps")
+    kind = float if "." in text else int
+    return [kind(first + index * step) for index in range(int((last - first) / step) + 1)]

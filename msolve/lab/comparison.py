@@ -1,0 +1,185 @@
+"""What the same boards say about several strategies."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property, reduce
+from itertools import combinations
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from msolve.errors import MsolveError
+from msolve.lab import statistics
+from msolve.lab.reports import Report, Table, counted, percent_range, write_csv
+from msolve.lab.results import Results
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+
+class _Rate(NamedTuple):
+    strategy: str
+    games: int
+    wins: int
+    win_rate: float
+    low: float
+    high: float
+
+
+class _Pair(NamedTuple):
+    strategy: str
+    baseline: str
+    gained: int  # boards that only the strategy won
+    lost: int  # boards that only the baseline won
+    difference: float
+    low: float
+    high: float
+    p_value: float
+
+
+class Comparison(Report):
+    """Strategies on the same boards, as `compare` returns them.
+
+    Intervals of differences and p-values are corrected for the number of pairs. After a `sequential` test, all
+    intervals and p-values allow for its having looked many times.
+    """
+
+    def __init__(self, results: dict[str, Results], sequential: bool = False, margin: float = 0) -> None:
+        self.results = _on_shared_games(results)
+        first = next(iter(self.results.values()))
+        self.rules, self.seed, self.games = first.rules, first.seed, first.games
+        self.sequential = sequential
+        self._margin = margin
+        interval = statistics.sequential_wilson if sequential else statistics.wilson
+        self._rates = [
+            _Rate(name, run.games, run.wins, run.win_rate, *interval(run.wins, run.games))
+            for name, run in self.results.items()
+        ]
+        self._pairs = self._test_pairs()
+
+    def _test_pairs(self) -> list[_Pair]:
+        interval = statistics.sequential_interval if self.sequential else statistics.paired_interval
+        test = statistics.sequential_p_value if self.sequential else statistics.paired_p_value
+        won = {name: run._games.outcomes["won"] for name, run in self.results.items()}
+        names, pairs = list(combinations(won, 2)), []
+        for baseline, name in names:
+            gained, lost = int((won[name] > won[baseline]).sum()), int((won[name] < won[baseline]).sum())
+            low, high = interval(gained, lost, self.games, statistics.ALPHA / len(names))
+            pairs.append(
+                _Pair(name, baseline, gained, lost, (gained - lost) / self.games, low, high, test(gained, lost))
+            )
+        corrected = statistics.holm([pair.p_value for pair in pairs]).tolist()
+        return [pair._replace(p_value=p_value) for pair, p_value in zip(pairs, corrected, strict=True)]
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """A row per strategy: its win rate and interval, and its difference from the first strategy."""
+        import pandas as pd
+
+        against_first = self.pairs[: len(self._rates) - 1][["strategy", "difference", "low", "high", "p_value"]]
+        renamed = against_first.rename(columns={"low": "difference_low", "high": "difference_high"})
+        return pd.DataFrame(self._rates).merge(renamed, how="left", on="strategy")
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """A row per pair: strategy, baseline, gained, lost, difference, low, high, p_value."""
+        import pandas as pd
+
+        return pd.DataFrame(self._pairs)
+
+    @property
+    def decided(self) -> bool:
+        """Whether every pair is shown to differ, or to lie within the margin."""
+        return all(self._is_shown(pair) or self._is_close(pair) for pair in self._pairs)
+
+    def games_needed(self, difference: float, power: float = 0.8) -> int:
+        """Games that would show a true `difference` (0.01 is one point) in any pair, with chance `power`."""
+        if not 1e-9 <= abs(difference) < 1 or not 0.5 <= power < 1:
+            raise MsolveError("difference must lie between 0 and 1 (0.01 is one point), and power from 0.5 to under 1")
+        disagreement = max(pair.gained + pair.lost for pair in self._pairs) / self.games
+        return statistics.games_needed(difference, disagreement, power, statistics.ALPHA / len(self._pairs))
+
+    def to_csv(self, path: str | os.PathLike[str]) -> None:
+        """Write `frame` as CSV."""
+        write_csv(self.frame, path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The comparison as JSON values."""
+        return {
+            "games": self.games,
+            "sequential": self.sequential,
+            "decided": self.decided,
+            "strategies": [
+                self.results[rate.strategy].to_dict() | {"name": rate.strategy, "interval": [rate.low, rate.high]}
+                for rate in self._rates
+            ],
+            "pairs": [pair._asdict() for pair in self._pairs],
+        }
+
+    def plot(self, ax: Axes | None = None, *, kind: str | None = None) -> Axes:
+        """Chart one `kind`: "win rate", "difference" or "losses". By default the first two, or the first on `ax`."""
+        from msolve.viz import charts
+
+        return charts.comparison_chart(self, ax, kind)
+
+    def _is_shown(self, pair: _Pair) -> bool:
+        return pair.p_value < statistics.ALPHA
+
+    def _is_close(self, pair: _Pair) -> bool:
+        return -self._margin < pair.low and pair.high < self._margin
+
+    def _verdict(self, pair: _Pair) -> str:
+        if self._is_shown(pair):
+            return "better" if pair.difference > 0 else "worse"
+        return "within margin" if self._is_close(pair) else "undecided"
+
+    def _blocks(self) -> list[str | Table]:
+        rates = [(rate.strategy, f"{rate.win_rate:.2%}", percent_range(rate.low, rate.high)) for rate in self._rates]
+        pairs = [
+            (
+                f"{pair.strategy} against {pair.baseline}",
+                f"{100 * pair.difference:+.2f}",
+                f"{100 * pair.low:+.2f} to {100 * pair.high:+.2f}",
+                f"{pair.p_value:.2g}" if pair.p_value >= 1e-15 else "<1e-15",
+                self._verdict(pair),
+            )
+            for pair in self._pairs
+        ]
+        return [
+            f"{self.rules}, seed {self.seed}, {counted(self.games)} each on the same boards",
+            Table(("strategy", "win rate", "95% interval"), rates, [rate.win_rate for rate in self._rates]),
+            Table(("difference", "points", "95% interval", "p", "verdict"), pairs),
+            *filter(None, ["\n".join(self._notes())]),
+        ]
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if len(self._pairs) > 1:
+            notes.append(f"Differences and p-values are corrected for {len(self._pairs)} pairs.")
+        if self.sequential:
+            notes.append("Intervals and p-values allow for the sequential test's many looks.")
+        if not any(pair.gained + pair.lost for pair in self._pairs):
+            notes.append("They won exactly the same games.")
+        elif not self.decided:
+            step = next((step for step in (0.01, 0.001, 0.0001) if self.games_needed(step) > self.games), 0.00001)
+            notes.append(
+                f"Showing a difference of {100 * step:g} in points takes about {self.games_needed(step):,} games."
+            )
+        return notes
+
+
+def _on_shared_games(results: dict[str, Results]) -> dict[str, Results]:
+    numbers = [run._games.numbers for run in results.values()]
+    shared = reduce(
+        lambda mine, theirs: mine if np.array_equal(mine, theirs) else np.intersect1d(mine, theirs), numbers
+    )
+    if not shared.size:
+        raise MsolveError("the results have no game in common")
+    return {
+        name: run
+        if run.games == shared.size
+        else Results(run._setup, run._games.select(np.isin(run._games.numbers, shared)))
+        for name, run in results.items()
+    }

@@ -1,0 +1,99 @@
+"""Positions from play with their exact probabilities, as arrays to learn from."""
+
+from __future__ import annotations
+
+import warnings
+from concurrent.futures import Executor
+from contextlib import closing
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+import msolve
+from msolve.board import CellLike, Rules
+from msolve.errors import BudgetExceeded
+from msolve.game import Game
+from msolve.lab.reports import counted
+from msolve.lab.setup import Setup
+from msolve.lab.simulation import check_games, progress_bar
+from msolve.lab.workers import Workers
+from msolve.strategies.base import StrategyLike
+from msolve.strategies.playing import replay_game
+
+
+class Labels(NamedTuple):
+    """Arrays over positions; the first six are [position, row, col]."""
+
+    clues: NDArray[np.int8]  # 0 to 8, or -1 where hidden
+    hidden: NDArray[np.bool_]
+    probabilities: NDArray[np.float64]  # NaN where revealed
+    safe: NDArray[np.bool_]  # certainly
+    mines: NDArray[np.bool_]  # certainly
+    minefield: NDArray[np.bool_]  # where the mines really were
+    click: NDArray[np.int64]  # the (row, col) played next
+    game: NDArray[np.int64]
+    step: NDArray[np.int64]  # for Replay.position
+    won: NDArray[np.bool_]  # the game's outcome
+
+
+def labelled_positions(
+    rules: Rules,
+    strategy: StrategyLike = "safest",
+    games: int = 100,
+    seed: int = 0,
+    *,
+    every_move: bool = False,
+    start: CellLike | None = None,
+    engine: str = "sweep",
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: bool = True,
+) -> Labels:
+    """The positions in which the strategy guessed, or with `every_move` all in which it clicked, in order of play.
+
+    A position too hard for the engine's budget is left out, with a warning. The rest is as in `simulate`.
+    """
+    games = check_games(games)
+    setup = Setup.checked(rules, strategy, seed, start, engine)
+    batches = []
+    with (
+        Workers(workers, executor) as pool,
+        progress_bar(games, progress) as bar,
+        closing(pool.play(setup, [range(games)], partial(_label_games, every_move))) as rounds,
+    ):
+        for finished in rounds:
+            batches += finished
+            bar.update(sum(len(batch.games) for batch in finished))
+    parts, skipped = zip(*(batch.result for batch in sorted(batches, key=lambda batch: batch.games.start)), strict=True)
+    if sum(skipped):
+        warnings.warn(f"left out {counted(sum(skipped), 'position')} too hard for the budget", stacklevel=2)
+    return Labels(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _label_games(every_move: bool, setup: Setup, games: range) -> tuple[Labels, int]:
+    """The labels of these games, and how many positions were left out."""
+    rows: list[tuple[Any, ...]] = []
+    skipped = 0
+    for number in games:
+        replay = replay_game(setup.rules, setup.strategy, setup.seed, number, setup.start, setup.engine)
+        game = Game(replay.minefield)
+        for step, move in enumerate(replay.moves):
+            if every_move or move.guess:
+                try:
+                    rows.append((*_grids(game, setup.engine), move.cell, number, step, replay.won))
+                except BudgetExceeded:
+                    skipped += 1
+            game.open(move.cell)
+    grid = setup.rules.shape
+    kinds = [(np.int8, grid), (bool, grid), (float, grid), (bool, grid), (bool, grid), (bool, grid), (np.int64, 2)]
+    table = np.array(rows, list(zip(Labels._fields, [*kinds, np.int64, np.int64, bool], strict=True)))
+    return Labels(*(table[name] for name in Labels._fields)), skipped
+
+
+def _grids(game: Game, engine: str) -> tuple[NDArray[Any], ...]:
+    position = game.position
+    analysis = msolve.analyze(position, engine)
+    answers = analysis.probabilities, analysis.safe_mask, analysis.mine_mask
+    return position.clues, position.hidden, *answers, game.minefield.mask

@@ -1,0 +1,90 @@
+"""Results as text, as HTML for a notebook, and as CSV."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msolve.errors import MsolveError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Text takes the theme's colour, and these hold on white and on black alike.
+_BAR = "height:0.7em;border-radius:2px;background:#3f96d0"
+_TRACK = "width:8em;border-radius:2px;background:#88888833"
+
+
+class Table(NamedTuple):
+    """Rows of text, the first column a name. A notebook adds a bar to each row, filled to its share in `bars`."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    bars: Sequence[float] = ()
+
+    def text(self) -> str:
+        lines = [self.header, *self.rows]
+        first, *widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in lines)
+
+    def html(self) -> str:
+        bars = [
+            f'<td><div style="{_TRACK}"><div style="{_BAR};width:{share:.1%}"></div></div></td>' for share in self.bars
+        ]
+        head = _html_cells(self.header, "th") + "<th></th>" * bool(bars)
+        rows = [_html_cells(row, "td") + (bars[place] if bars else "") for place, row in enumerate(self.rows)]
+        body = "".join(f"<tr>{row}</tr>" for row in rows)
+        return f'<table style="margin:0.5em 0"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+
+
+class Report:
+    """Draws itself from its `_blocks`, a title and then paragraphs and tables."""
+
+    def _blocks(self) -> list[str | Table]:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return "\n\n".join(block if isinstance(block, str) else block.text() for block in self._blocks())
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        title, *blocks = [_html_lines(block) if isinstance(block, str) else block.html() for block in self._blocks()]
+        ignored = "tex2jax_ignore mathjax_ignore"  # a "$" in a name is no formula
+        return f'<div class="{ignored}"><b>{title}</b>{"".join(blocks)}</div>'
+
+
+def _html_cells(texts: Sequence[str], tag: str) -> str:
+    sides = ["left"] + ["right"] * (len(texts) - 1)
+    return "".join(
+        f'<{tag} style="text-align:{side}">{escape(text)}</{tag}>' for side, text in zip(sides, texts, strict=True)
+    )
+
+
+def _html_lines(text: str) -> str:
+    return "".join(f'<div style="margin:0.2em 0">{escape(line)}</div>' for line in text.splitlines())
+
+
+def percent_range(low: float, high: float) -> str:
+    return f"{low:.2%} to {high:.2%}"
+
+
+def counted(count: int, noun: str = "game") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str]) -> None:
+    """Write a table in which no text can be taken for a spreadsheet's formula."""
+    texts = frame.select_dtypes(exclude=["number", "bool"])
+    safe = frame.assign(**{name: texts[name].map(_disarm) for name in texts})
+    try:
+        safe.to_csv(path, index=False)
+    except OSError as error:
+        raise MsolveError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def _disarm(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value

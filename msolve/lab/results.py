@@ -1,0 +1,172 @@
+"""The results of a run."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import msolve
+from msolve.board import Cell, Rules, whole_number
+from msolve.errors import MsolveError
+from msolve.lab import naming
+from msolve.lab.games import Games
+from msolve.lab.reports import Report, Table, counted, percent_range, write_csv
+from msolve.lab.setup import OUTSIDE, Setup, check_rules
+from msolve.lab.statistics import Interval, wilson
+from msolve.strategies.base import Strategy, StrategyLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from msolve.game import Replay
+
+
+class Results(Report):
+    """Games of one strategy under one set of rules. `simulate`, `Results.load` and `Results.from_replays` make them."""
+
+    def __init__(self, setup: Setup, games: Games) -> None:
+        self._setup, self._games = setup, games
+        self.rules: Rules = setup.rules
+        self.strategy: Strategy = setup.strategy
+        self.seed: int = setup.seed
+        self.start: Cell | None = setup.start
+        self.engine: str = setup.engine
+        self.games: int = len(games)
+        self.wins: int = int(games.outcomes["won"].sum())
+        self.win_rate: float = self.wins / self.games if self.games else math.nan
+        self.interval: Interval = wilson(self.wins, self.games)
+        self.fallbacks: int = int(games.outcomes["fallbacks"].sum())
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike[str]) -> Results:
+        """The games stored in a folder, whether or not their run has finished."""
+        from msolve.lab import store
+
+        return cls(*store.load(Path(folder).expanduser()))
+
+    @classmethod
+    def from_replays(cls, rules: Rules, player: str, seed: int, replays: Iterable[Replay]) -> Results:
+        """Games that another program played, with their moves kept.
+
+        Replay number i must be on `deal(rules, its first click, seed=seed, game=i)`. Its `loss` may be any short text,
+        such as "timeout".
+        """
+        from msolve.game import check_seed
+        from msolve.lab import outside
+
+        setup = Setup(check_rules(rules), Strategy(str(player), "none"), check_seed(seed), None, OUTSIDE)
+        return cls(setup, outside.record(setup, replays))
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Store the games as `out=` would have. The folder may hold games of the same run, and no others."""
+        from msolve.lab import store
+
+        with store.writing(Path(folder).expanduser(), self._setup) as writer:
+            if not self._games.agrees_with(writer.stored):
+                raise MsolveError(
+                    f"{folder} holds games with these numbers that went differently: choose another folder"
+                )
+            writer.add([self._games.select(~np.isin(self._games.numbers, writer.stored.numbers))])
+
+    @cached_property
+    def name(self) -> str:
+        """The strategy's name, with any unusual settings."""
+        return self.strategy.name if self.engine == OUTSIDE else naming.label(self.strategy)
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """A row per game, in order: game, won, guesses, opened, share_opened, loss, fallbacks."""
+        import pandas as pd
+
+        outcomes, safe_cells = self._games.outcomes, self.rules.safe_cells
+        return pd.DataFrame(
+            {name: outcomes[name] for name in ("game", "won", "guesses", "opened")}
+            | {
+                "share_opened": outcomes["opened"] / safe_cells if safe_cells else np.ones(self.games),
+                "loss": pd.Categorical.from_codes(outcomes["loss"].astype(np.int16) - 1, self._games.losses[1:]),
+                "fallbacks": outcomes["fallbacks"],
+            }
+        )
+
+    @property
+    def losses(self) -> dict[str, int]:
+        """How many games were lost in each way that occurred."""
+        counts = np.bincount(self._games.outcomes["loss"]).tolist()
+        return {name: count for name, count in zip(self._games.losses, counts, strict=False) if name and count}
+
+    def replay(self, game: int, strategy: StrategyLike | None = None) -> Replay:
+        """Game number `game`, move by move. A loaded run of an own heuristic needs that as `strategy`."""
+        from msolve.lab import outside
+        from msolve.strategies.playing import replay_game
+
+        found = np.flatnonzero(self._games.numbers == whole_number(game, "game"))
+        if not found.size:
+            raise MsolveError(f"game {game} is not among these {counted(self.games)}, which count from 0")
+        outcome = self._games.outcomes[found[0]]
+        if game in self._games.moves:
+            return outside.restore(self._setup, self._games, outcome)
+        replay = replay_game(self.rules, self._playable(strategy), self.seed, game, self.start, self.engine)
+        if (replay.won, replay.guesses) != (outcome["won"], outcome["guesses"]):
+            raise MsolveError(
+                f"game {game} went differently now: {self.name} has changed, or has a source of chance besides rng"
+            )
+        return replay
+
+    def _playable(self, given: StrategyLike | None) -> Strategy:
+        known = self.strategy
+        if given is None and known.function:
+            return known
+        if given is None and known.code:
+            raise MsolveError(f"a stored run holds no code: give the heuristic {known.name} as the strategy to replay")
+        if isinstance(given, Strategy):
+            strategy = given
+        elif known.code and given is not None:
+            strategy = msolve.strategy(given, deduction=known.deduction, version=known.version, **known.parameters)
+        else:
+            strategy = msolve.strategy(given or known.name, deduction=known.deduction, **known.parameters)
+        if differences := replace(self._setup, strategy=strategy).differences(self._setup):
+            raise MsolveError(f"these games were played with {'; '.join(differences[:3])}")
+        return strategy
+
+    def to_csv(self, path: str | os.PathLike[str]) -> None:
+        """Write `frame` as CSV."""
+        write_csv(self.frame, path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The summary and the setup, as JSON values."""
+        figures = {name: getattr(self, name) for name in ("games", "wins", "win_rate", "losses", "fallbacks")}
+        return figures | {"interval": list(self.interval), "mean_guesses": self._mean_guesses} | self._setup.describe()
+
+    def plot(self, ax: Axes | None = None, *, kind: str | None = None) -> Axes:
+        """Chart one `kind`: "win rate", "losses", "guesses" or "opened". By default all four, or the first on `ax`."""
+        from msolve.viz import charts
+
+        return charts.results_chart(self, ax, kind)
+
+    @property
+    def _mean_guesses(self) -> float:
+        return float(self._games.outcomes["guesses"].mean()) if self.games else math.nan
+
+    def _blocks(self) -> list[str | Table]:
+        start = "" if self.start is None else f", starting at {tuple(self.start)}"
+        title = f"{self.name} on {self.rules}{start}, seed {self.seed}"
+        if not self.games:
+            return [title, "no games yet"]
+        lines = [
+            f"win rate {self.win_rate:.2%} (95% interval {percent_range(*self.interval)})",
+            f"{self.wins:,} of {counted(self.games)} won, {self._mean_guesses:.2f} guesses a game",
+        ]
+        if self.fallbacks:
+            lines.append(f"{counted(self.fallbacks, 'move')} fell back to a cheaper guess when the budget ran out")
+        shares = {name: count / self.games for name, count in self.losses.items()}
+        rows = [(name, f"{count:,}", f"{shares[name]:.2%}") for name, count in self.losses.items()]
+        losses = [Table(("why lost", "games", "of all"), rows, list(shares.values()))] if rows else []
+        return [title, "\n".join(lines), *losses]

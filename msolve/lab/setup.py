@@ -1,0 +1,97 @@
+"""All that decides the games of a run."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+import msolve
+from msolve.board import Cell, CellLike, Rules
+from msolve.errors import MsolveError
+from msolve.strategies.base import Strategy, StrategyLike
+
+ENGINES = ("sweep", "sat")
+OUTSIDE = "outside"  # in place of an engine, for games that another program played
+
+
+@dataclass(frozen=True)
+class Setup:
+    """With the same setup, game number i is the same game anywhere."""
+
+    rules: Rules
+    strategy: Strategy
+    seed: int
+    start: Cell | None
+    engine: str
+
+    @classmethod
+    def checked(cls, rules: Rules, strategy: StrategyLike, seed: int, start: CellLike | None, engine: str) -> Setup:
+        """A setup from a user's arguments."""
+        from msolve.game import check_seed
+
+        if engine not in ENGINES:
+            raise MsolveError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
+        cell = None if start is None else check_rules(rules).check_start(start)
+        return cls(check_rules(rules), msolve.strategy(strategy), check_seed(seed), cell, engine)
+
+    def play(self, games: range) -> NDArray[Any]:
+        """The outcomes of these games, played here."""
+        from msolve.strategies.playing import play_games
+
+        return play_games(self.rules, self.strategy, self.seed, games, self.start, self.engine)
+
+    def describe(self) -> dict[str, Any]:
+        """The setup as plain JSON values."""
+        described = {
+            "rules": asdict(self.rules),
+            "strategy": self.strategy.identity,
+            "seed": self.seed,
+            "start": self.start,
+            "engine": self.engine,
+        }
+        return _plain(described)
+
+    @classmethod
+    def from_description(cls, described: dict[str, Any]) -> Setup:
+        """The setup that `describe` wrote. An own heuristic comes back without its function."""
+        rules = Rules(**described["rules"])
+        start = None if described["start"] is None else rules.check_start(described["start"])
+        return cls(rules, Strategy(**described["strategy"]), int(described["seed"]), start, described["engine"])
+
+    def differences(self, other: Setup) -> list[str]:
+        """What `other` has in place of this setup's values, such as "seed 1, not 0"."""
+        mine, theirs = _flatten(self.describe()), _flatten(other.describe())
+        return [
+            f"{key} {json.dumps(theirs.get(key))}, not {json.dumps(mine.get(key))}"
+            for key in {**mine, **theirs}
+            if key not in mine or key not in theirs or mine[key] != theirs[key]
+        ]
+
+
+def check_rules(rules: Any) -> Rules:
+    if not isinstance(rules, Rules):
+        raise MsolveError(f"rules must be Rules, such as Rules.expert(), not {rules!r:.60}")
+    return rules
+
+
+def _plain(value: Any) -> Any:
+    """A value as standard JSON can hold it; a parameter that it cannot hold stands as its hash."""
+    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if value is None or isinstance(value, str | int) or (isinstance(value, float) and value - value == 0):
+        return value
+    from msolve.strategies.own_code import code_hash
+
+    return f"<{type(value).__name__} {code_hash(value)}>"
+
+
+def _flatten(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for key, value in values.items():
+        flat.update(_flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value})
+    return flat

@@ -1,0 +1,197 @@
+"""Win rates over a grid of boards, first clicks and strategy parameters."""
+
+from __future__ import annotations
+
+import numbers
+import os
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+import msolve
+from msolve.board import CellLike, FirstClick, Rules, whole_number
+from msolve.errors import MsolveError
+from msolve.lab import naming
+from msolve.lab.reports import Report, Table, counted, percent_range, write_csv
+from msolve.lab.results import Results
+from msolve.lab.setup import Setup, check_rules
+from msolve.lab.simulation import Folder, Run, check_games, progress_bar
+from msolve.lab.workers import Workers
+from msolve.strategies.base import Strategy, StrategyLike
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_FIGURES = ("seed", "games", "wins", "win_rate", "low", "high", "mean_guesses", "fallbacks")
+_BOARD = ("width", "height", "mines", "density", "first_click", "start_row", "start_col")
+_SHOWN_ROWS = 60
+
+
+class Sweep(Report):
+    """What `sweep` returns. `frame` has a row per point, with all its settings; `varied` names what was swept."""
+
+    def __init__(self, frame: pd.DataFrame, varied: tuple[str, ...]) -> None:
+        self.frame, self.varied = frame, varied
+
+    def plot(self, ax: Axes | None = None, *, x: str | None = None) -> Axes:
+        """Win rate against `x`, one of `varied` or "strategy", with a curve for each mix of the others.
+
+        "start" gives a heat map of the board. The default is the first that was varied.
+        """
+        from msolve.viz import sweep_charts
+
+        return sweep_charts.sweep_chart(self, ax, x)
+
+    def to_csv(self, path: str | os.PathLike[str]) -> None:
+        """Write `frame` as CSV."""
+        write_csv(self.frame, path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The sweep as JSON values."""
+        return {"varied": list(self.varied), "points": self.frame.to_dict("records")}
+
+    def _blocks(self) -> list[str | Table]:
+        frame, shown = self.frame, self.frame.head(_SHOWN_ROWS)
+        parameters = [name for name in frame if name not in ("strategy", *_BOARD, *_FIGURES)]
+        rows = [
+            (
+                point["strategy"],
+                f"{point['width']}x{point['height']}/{point['mines']}",
+                point["first_click"],
+                "own" if point["start_row"] is None else f"{point['start_row']},{point['start_col']}",
+                *(str(point[name]) for name in parameters),
+                f"{point['win_rate']:.2%}",
+                percent_range(point["low"], point["high"]),
+            )
+            for point in shown.to_dict("records")
+        ]
+        header = ("strategy", "board", "first click", "start", *parameters, "win rate", "95% interval")
+        title = f"{counted(len(frame), 'point')} of {counted(frame['games'][0])} each, seed {frame['seed'][0]}"
+        more = [f"and {len(frame) - len(shown):,} more in the full table"] if len(frame) > len(shown) else []
+        return [title, Table(header, rows, list(shown["win_rate"])), *more]
+
+
+def sweep(
+    rules: Rules,
+    strategies: StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike] = "best",
+    games: int = 1_000,
+    seed: int = 0,
+    *,
+    density: Iterable[float] | None = None,
+    mines: Iterable[int] | None = None,
+    size: Iterable[tuple[int, int]] | None = None,
+    first_click: Iterable[FirstClick] | None = None,
+    start: Iterable[CellLike] | str | None = None,
+    parameters: Mapping[str, Iterable[Any]] | None = None,
+    engine: str = "sweep",
+    workers: int | None = None,
+    executor: Executor | None = None,
+    out: Folder | None = None,
+    progress: bool = True,
+) -> Sweep:
+    """Play `games` games at every combination of the listed values; what is not listed stays as in `rules`.
+
+    `density` is mines per cell. `size` lists (width, height) pairs, which keep the density of `rules` unless `density`
+    or `mines` is given. `start` lists first clicks, or is "all" or "quarter" (the top left one). `parameters` lists
+    values by name, for every strategy. `out` stores each point in a folder of its own. The rest is as in `simulate`.
+    """
+    games = check_games(games)
+    values = {name: _listed(name, listed) for name, listed in (parameters or {}).items()}
+    if clash := {"strategy", "size", "start", *_BOARD, *_FIGURES}.intersection(values):
+        raise MsolveError(f"a swept parameter cannot be called {min(clash)!r}, as the table has such a column")
+    boards = _boards(check_rules(rules), density, mines, size, first_click)
+    starts = start if start is None or isinstance(start, str) else _listed("start", start)
+    points = [
+        (name, settings, Setup.checked(board, player, seed, cell, engine))
+        for name, settings, player in _players(strategies, values)
+        for board in boards
+        for cell in _starts(board, starts)
+    ]
+    rows = []
+    with Workers(workers, executor) as pool, progress_bar(games * len(points), progress) as bar:
+        for (name, settings, setup), folder in zip(
+            points, naming.folder_names(_title(*p) for p in points), strict=True
+        ):
+            with Run(setup, None if out is None else Path(out, folder)) as run:
+                rows.append(_row(name, settings, run.extend(games, pool, bar)))
+    frame = pd.DataFrame(rows).astype({"start_row": "Int64", "start_col": "Int64"})
+    axes = {"start": start, "density": density, "mines": mines, "size": size, **values, "first_click": first_click}
+    return Sweep(frame, tuple(name for name, listed in axes.items() if listed is not None))
+
+
+def _listed(name: str, values: Any) -> list[Any]:
+    listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    if not listed:
+        raise MsolveError(f"{name} lists no values")
+    return listed
+
+
+def _players(strategies: Any, values: dict[str, list[Any]]) -> list[tuple[str, dict[str, Any], Strategy]]:
+    named = naming.named(strategies)
+    if not named or not all(isinstance(strategy, Strategy) for strategy in named.values()):
+        raise MsolveError("a sweep needs one or more strategies to play")
+    grid = [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
+    return [
+        (name, settings, msolve.strategy(player, **settings)) for name, player in named.items() for settings in grid
+    ]
+
+
+def _boards(rules: Rules, density: Any, mines: Any, size: Any, first_click: Any) -> list[Rules]:
+    if density is not None and mines is not None:
+        raise MsolveError("give density or mines, not both")
+    sizes = [(rules.width, rules.height)] if size is None else list(map(_check_size, _listed("size", size)))
+    clicks = [rules.first_click] if first_click is None else _listed("first_click", first_click)
+    usual = rules.mines / (rules.width * rules.height)
+    densities = [usual] if density is None else list(map(_check_density, _listed("density", density)))
+    totals = None if mines is None else _listed("mines", mines)
+    boards = (
+        Rules(width=width, height=height, mines=total, first_click=click)
+        for click, (width, height) in product(clicks, sizes)
+        for total in totals or [round(share * width * height) for share in densities]
+    )
+    return list(dict.fromkeys(boards))  # close densities can round to the same total
+
+
+def _check_size(size: Any) -> tuple[int, int]:
+    sides = _listed("size", size)
+    if len(sides) != 2:
+        raise MsolveError(f"size lists (width, height) pairs, such as [(9, 9), (30, 16)], not {size!r}")
+    return whole_number(sides[0], "width"), whole_number(sides[1], "height")
+
+
+def _check_density(density: Any) -> float:
+    if not isinstance(density, numbers.Real) or not 0 <= float(density) <= 1:
+        raise MsolveError(f"a density is mines per cell, from 0 to 1, not {density!r}")
+    return float(density)
+
+
+def _starts(rules: Rules, starts: list[Any] | str | None) -> list[Any]:
+    if not isinstance(starts, str):
+        return starts or [None]
+    if starts not in ("all", "quarter"):
+        raise MsolveError(f'start lists cells, or is "all" or "quarter", not {starts!r}')
+    return list(product(*(range(side if starts == "all" else (side + 1) // 2) for side in rules.shape)))
+
+
+def _title(name: str, settings: dict[str, Any], setup: Setup) -> str:
+    rules = setup.rules
+    return f"{name} {rules.width}x{rules.height} {rules.mines} {rules.first_click} {tuple(setup.start or ())} " + (
+        " ".join(f"{key} {value}" for key, value in settings.items())
+    )
+
+
+def _row(name: str, settings: dict[str, Any], results: Results) -> dict[str, Any]:
+    rules, summary = results.rules, results.to_dict()
+    density = rules.mines / (rules.width * rules.height)
+    board = (rules.width, rules.height, rules.mines, density, rules.first_click, *(results.start or (None, None)))
+    summary["low"], summary["high"] = results.interval
+    return {
+        "strategy": name,
+        **dict(zip(_BOARD, board, strict=True)),
+        **settings,
+        **{key: summary[key] for key in _FIGURES},
+    }

@@ -1,0 +1,174 @@
+"""Charts of results and comparisons. Every bar and band is a 95% interval."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+
+from msolve.errors import MsolveError
+from msolve.viz.style import PALETTE, plain
+
+if TYPE_CHECKING:
+    from msolve.lab.comparison import Comparison
+    from msolve.lab.results import Results
+
+MARKERS = "osD^vPX*<"  # one more than the palette has colours, so that pairs do not repeat
+_CURVE_POINTS = 400
+
+
+def series_style(index: int) -> dict[str, Any]:
+    """A colour and a marker, so that a series is told apart by more than colour."""
+    return {"color": PALETTE[index % len(PALETTE)], "marker": MARKERS[index % len(MARKERS)]}
+
+
+def new_axes(ax: Axes | None, size: tuple[float, float] = (7.5, 4.5)) -> Axes:
+    return plt.subplots(figsize=size, layout="constrained")[1] if ax is None else ax
+
+
+def finish(ax: Axes, grid: Any, percent: str = "", **labels: str) -> Axes:
+    """Label the axes, rule the direction `grid`, and number those in `percent` as percentages."""
+    ax.set(**labels)
+    ax.title.set_fontsize("medium")
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(axis=grid, alpha=0.3)
+    ax.set_axisbelow(True)
+    for name in percent:
+        axis = getattr(ax, f"{name}axis")
+        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(PercentFormatter(1))
+    return ax
+
+
+def interval_rows(ax: Axes, names: Sequence[Any], values: Any, low: Any, high: Any, texts: Sequence[str]) -> None:
+    """A row for each name, from the top: a point, its interval, and a text above it."""
+    for row, (value, left, right, text) in enumerate(zip(values, low, high, texts, strict=True)):
+        ax.plot([left, right], [row, row], color=PALETTE[0], marker="|", markersize=9)
+        ax.plot(value, row, "o", color=PALETTE[0])
+        ax.annotate(text, (value, row), (0, 8), textcoords="offset points", ha="center", fontsize="small")
+    ax.set_yticks(range(len(names)), [plain(name) for name in names])
+    ax.set_ylim(len(names) - 0.5, -0.7)
+    ax.margins(x=0.15)
+
+
+def results_chart(results: Results, ax: Axes | None, kind: str | None) -> Axes:
+    if not results.games:
+        raise MsolveError("there are no games to chart yet")
+    panels: dict[str, Callable[[Axes], Any]] = {
+        "win rate": lambda ax: _running_rate(results, ax),
+        "losses": lambda ax: losses_chart({results.name: results}, ax),
+        "guesses": lambda ax: _guesses(results, ax),
+        "opened": lambda ax: _opened(results, ax),
+    }
+    title = f"{plain(results.name)} on {results.rules}: {results.games:,} games, seed {results.seed}"
+    return _draw(panels, ax, kind, title, (2, 2), (11, 7))
+
+
+def comparison_chart(comparison: Comparison, ax: Axes | None, kind: str | None) -> Axes:
+    panels: dict[str, Callable[[Axes], Any]] = {
+        "win rate": lambda ax: _rates(comparison, ax),
+        "difference": lambda ax: _differences(comparison, ax),
+        "losses": lambda ax: losses_chart(comparison.results, ax),
+    }
+    title = f"{comparison.rules}: {comparison.games:,} games each on the same boards, seed {comparison.seed}"
+    return _draw(panels, ax, kind, title, (1, 2), (11, 2 + 0.5 * len(comparison.results)))
+
+
+def _draw(
+    panels: dict[str, Callable[[Axes], Any]],
+    ax: Axes | None,
+    kind: str | None,
+    title: str,
+    grid: tuple[int, int],
+    size: tuple[float, float],
+) -> Axes:
+    """One panel if a kind or axes are given, or else a grid of the first few."""
+    if kind is not None and kind not in panels:
+        raise MsolveError(f"kind must be one of {', '.join(map(repr, panels))}, not {kind!r}")
+    if ax is None and kind is None:
+        figure, axes = plt.subplots(*grid, figsize=size, layout="constrained", squeeze=False)
+        for draw, place in zip(panels.values(), axes.flat, strict=False):
+            draw(place)
+        figure.suptitle(title)
+        return axes[0, 0]
+    ax = new_axes(ax)
+    panels[kind or "win rate"](ax)
+    ax.set_title(f"{title}\n{ax.get_title()}", fontsize="medium")
+    return ax
+
+
+def _running_rate(results: Results, ax: Axes) -> None:
+    from msolve.lab.statistics import wilson_band
+
+    played = np.unique(np.linspace(max(results.games // 50, 1), results.games, _CURVE_POINTS).astype(int))
+    wins = results.frame["won"].to_numpy().cumsum()[played - 1]
+    ax.plot(played, wins / played, color=PALETTE[0], marker="o", markevery=[-1], clip_on=False)
+    ax.fill_between(played, *wilson_band(wins, played), color=PALETTE[0], alpha=0.2, linewidth=0)
+    ax.xaxis.set(major_locator=MaxNLocator(5, integer=True), major_formatter=StrMethodFormatter("{x:,.0f}"))
+    low, high = results.interval
+    title = f"Win rate {results.win_rate:.2%} (95% interval {low:.2%} to {high:.2%})"
+    finish(ax, "y", "y", title=title, xlabel="games played", ylabel="win rate so far")
+
+
+def losses_chart(runs: Mapping[str, Results], ax: Axes) -> Axes:
+    """The share of each run's games that was lost in each way."""
+    from msolve.lab.statistics import wilson_band
+    from msolve.strategies.outcomes import LOSSES
+
+    kinds = list(dict.fromkeys([*filter(None, LOSSES[:-1]), *(kind for run in runs.values() for kind in run.losses)]))
+    thickness = 0.8 / len(runs)
+    for index, (name, run) in enumerate(runs.items()):
+        counts = np.array([run.losses.get(kind, 0) for kind in kinds])
+        shares, (low, high) = counts / run.games, wilson_band(counts, run.games)
+        rows = np.arange(len(kinds)) + (index + 0.5) * thickness - 0.4
+        style = series_style(index)
+        ax.barh(rows, shares, 0.85 * thickness, xerr=[shares - low, high - shares], color=style["color"], ecolor="0.3")
+        for row, share, end in zip(rows, shares, high, strict=True):
+            text = f"{share:.1%}" + (f"  {plain(name)}" if len(runs) > 1 else "")
+            ax.annotate(text, (end, row), (4, 0), textcoords="offset points", va="center", fontsize="small")
+    ax.set_yticks(range(len(kinds)), [plain(kind).replace(", ", ",\n") for kind in kinds])
+    ax.set(ylim=(len(kinds) - 0.5, -0.5), xlim=(0, 1.2 * ax.get_xlim()[1]))
+    finish(ax, "x", "x", title="Why games are lost", xlabel="share of all games, with 95% interval")
+    return ax
+
+
+def _guesses(results: Results, ax: Axes) -> None:
+    guesses, won = results.frame["guesses"], results.frame["won"]
+    last = max(int(guesses.quantile(0.995)), 1)
+    edges = np.arange(0, last + (step := last // 40 + 1) + 1, step) - 0.5
+    parts = [guesses[won].clip(upper=last), guesses[~won].clip(upper=last)]
+    *_, bars = ax.hist(parts, edges.tolist(), stacked=True, color=PALETTE[:2], label=["won", "lost"], rwidth=0.85)
+    plt.setp(bars[1], hatch="//", edgecolor="white", linewidth=0)  # type: ignore[index]
+    ax.legend(frameon=False)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    beyond = " (the last bar includes more)" if guesses.max() > last else ""
+    finish(ax, "y", title=f"{guesses.mean():.2f} guesses a game", xlabel=f"guesses{beyond}", ylabel="games")
+
+
+def _opened(results: Results, ax: Axes) -> None:
+    shares = results.frame["share_opened"][~results.frame["won"]]
+    ax.hist(shares, 20, range=(0, 1), color=PALETTE[1], rwidth=0.85)
+    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    finish(ax, "y", "x", title="How far lost games got", xlabel="share of the safe cells opened", ylabel="lost games")
+
+
+def _rates(comparison: Comparison, ax: Axes) -> None:
+    frame = comparison.frame
+    texts = [f"{rate:.2%}" for rate in frame["win_rate"]]
+    interval_rows(ax, list(frame["strategy"]), frame["win_rate"], frame["low"], frame["high"], texts)
+    finish(ax, "x", "x", title="Win rate", xlabel="win rate, with 95% interval")
+
+
+def _differences(comparison: Comparison, ax: Axes) -> None:
+    baseline, others = comparison.frame["strategy"][0], comparison.frame[1:]
+    points, low, high = (100 * others[name] for name in ("difference", "difference_low", "difference_high"))
+    chances = ["p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}" for p_value in others["p_value"]]
+    texts = [f"{difference:+.2f}, {chance}" for difference, chance in zip(points, chances, strict=True)]
+    ax.axvline(0, color="0.5", linewidth=1)
+    interval_rows(ax, list(others["strategy"]), points, low, high, texts)
+    finish(ax, "x", title=f"Paired difference from {plain(baseline)}", xlabel="percentage points, with 95% interval")

@@ -1,0 +1,130 @@
+"""Charts of a sweep: curves with 95% bands, and a heat map of first clicks."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from msolve.errors import MsolveError
+from msolve.viz.charts import finish, new_axes, series_style
+from msolve.viz.style import plain
+
+if TYPE_CHECKING:
+    from msolve.lab.sweeps import Sweep
+
+_AXIS_LABELS = {
+    "density": "mine density (share of the cells)",
+    "size": "board size (width x height)",
+    "first_click": "first-click rule",
+}
+_MOST_MAPS = 12
+_MOST_NUMBERED = 30  # cells along a side, beyond which their numbers would not fit
+
+
+def sweep_chart(sweep: Sweep, ax: Axes | None, x: str | None) -> Axes:
+    axes = (*sweep.varied, "strategy")
+    frame = sweep.frame.assign(
+        size=[f"{width}x{height}" for width, height in zip(sweep.frame["width"], sweep.frame["height"], strict=True)],
+        start=[f"{row},{col}" for row, col in zip(sweep.frame["start_row"], sweep.frame["start_col"], strict=True)],
+    )
+    keys = {name: _key(frame, name, sweep.varied) for name in axes}
+    changing = [name for name in axes if keys[name].nunique() > 1]
+    x = x or (changing or axes)[0]
+    if x not in axes:
+        raise MsolveError(f"x must be one of {', '.join(axes)}, not {x!r}")
+    others = [name for name in changing if name != x]
+    series = [", ".join(_name(name, keys[name][row]) for name in others) for row in frame.index]
+    groups = {str(name): points for name, points in frame.groupby(np.array(series), sort=False)}
+    title = _title(frame, changing)
+    return _maps(groups, ax, title) if x == "start" else _curves(groups, x, keys[x], new_axes(ax), title)
+
+
+def _key(frame: pd.DataFrame, name: str, varied: tuple[str, ...]) -> pd.Series:
+    """What tells a setting's values apart. One asked density rounds differently on each size, so sizes share a mean."""
+    if name == "density" and "size" in varied:
+        place = frame.groupby("size")["density"].rank(method="dense")
+        return frame["density"].groupby(place).transform("mean").map("{:.1%}".format)
+    return frame[name].map("{:.1%}".format if name == "density" else str)
+
+
+def _name(setting: str, value: str) -> str:
+    return value if setting in ("strategy", "size") else f"{setting.replace('_', ' ')} {value}"
+
+
+def _title(frame: pd.DataFrame, changing: list[str]) -> str:
+    """What all the points share."""
+    point = frame.iloc[0]
+    shared = {
+        "strategy": point["strategy"],
+        "size": point["size"],
+        "mines": f"{point['mines']} mines",
+        "first_click": f"first click: {point['first_click']}",
+    }
+    texts = [text for name, text in shared.items() if frame[name].nunique() == 1]
+    if "start" not in changing and pd.notna(point["start_row"]):
+        texts.append(f"start {point['start']}")
+    return f"{plain(', '.join(texts))}\n{point['games']:,} games a point, seed {point['seed']}".strip()
+
+
+def _curves(groups: dict[str, pd.DataFrame], x: str, keys: pd.Series, ax: Axes, title: str) -> Axes:
+    """Curves with bands along a number; points with bars along anything else."""
+    values = next(iter(groups.values()))[x]
+    numeric = values.dtype.kind in "iuf"
+    places = {key: place for place, key in enumerate(keys.unique())}
+    lines = []
+    for index, points in enumerate(groups.values()):
+        style = series_style(index)
+        if numeric:
+            points = points.sort_values(x)
+            lines += ax.plot(points[x], points["win_rate"], markersize=4, **style)
+            ax.fill_between(points[x], points["low"], points["high"], color=style["color"], alpha=0.2, linewidth=0)
+        else:
+            at = keys[points.index].map(places) + 0.5 * ((index + 0.5) / len(groups) - 0.5)
+            lines += ax.plot(at, points["win_rate"], linestyle="none", **style)
+            ax.vlines(at, points["low"], points["high"], color=style["color"])
+    if not numeric:
+        ax.set_xticks(list(places.values()), [plain(key) for key in places])
+        ax.set_xlim(-0.5, len(places) - 0.5)
+    elif values.dtype.kind != "f":
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if len(groups) > 1:
+        ax.legend(lines, [plain(name) for name in groups], frameon=False)
+    labels = {"title": title, "xlabel": _AXIS_LABELS.get(x, plain(x)), "ylabel": "win rate, with 95% interval"}
+    return finish(ax, "y", "xy" if x == "density" else "y", **labels)
+
+
+def _maps(groups: dict[str, pd.DataFrame], ax: Axes | None, title: str) -> Axes:
+    if len(groups) > (most := _MOST_MAPS if ax is None else 1):
+        raise MsolveError(f"this sweep has {len(groups)} maps of first clicks, and there is room for {most}; choose x")
+    first = next(iter(groups.values()))
+    rows, columns = (first[name].max() + 1 for name in ("start_row", "start_col"))
+    cell = min(0.6, 12 / max(rows, columns))
+    size = max(cell * columns + 2, 6), (max(cell * rows, 2) + 1.5) * len(groups)
+    axes = [ax] if ax else plt.subplots(len(groups), figsize=size, layout="constrained", squeeze=False)[1][:, 0]
+    for place, (name, points) in zip(axes, groups.items(), strict=True):
+        _start_map(points, place, f"{plain(name)}, {title}" if name else title)
+    return axes[0]
+
+
+def _start_map(points: pd.DataFrame, ax: Any, title: str) -> None:
+    rows, columns = points["start_row"].to_numpy(int), points["start_col"].to_numpy(int)
+    rates = np.full((rows.max() + 1, columns.max() + 1), np.nan)
+    rates[rows, columns] = points["win_rate"]
+    image = ax.imshow(rates, cmap="cividis")
+    bar = ax.figure.colorbar(image, ax=ax, label="win rate", shrink=0.85)
+    bar.formatter = PercentFormatter(1)
+    if max(rates.shape) <= _MOST_NUMBERED:
+        size = "small" if max(rates.shape) <= 20 else "x-small"
+        for row, col, rate in zip(rows, columns, points["win_rate"], strict=True):
+            ink = "black" if image.norm(rate) > 0.55 else "white"
+            ax.text(col, row, f"{100 * rate:.1f}", ha="center", va="center", color=ink, fontsize=size)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(16, integer=True, min_n_ticks=1))
+    reach = np.maximum(points["high"] - points["win_rate"], points["win_rate"] - points["low"]).max()
+    ax.set_title(f"{title}; 95% intervals within ±{100 * reach:.1f} points", fontsize="medium")
+    ax.set(xlabel="column of the first click", ylabel="row of the first click")
