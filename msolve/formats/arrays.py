@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from msolve.errors import FormatError
-from msolve.formats.table import Row, Table, check_sides, symbol_of
+from msolve.formats.table import Row, Table, check_sides, spelled, symbol_of
 
 # A cell that read_csv took for a column name. It marks repeats with .1, .2 and so on.
 _CELL_AS_NAME = re.compile(r"(-?\d+(\.0)?|[?hx#f*.])(\.\d+)?|Unnamed: \d+", re.IGNORECASE)
@@ -32,7 +32,7 @@ def table_of(values: Any) -> Table:
     for number, row in enumerate(values):
         check_sides(_length(row, number), len(values))
         cells = row.tolist() if isinstance(row, np.ndarray) else row
-        rows.append(Row(f"row {number}", [symbol(_spelled(cell)) for cell in cells]))
+        rows.append(Row(f"row {number}", [symbol(spelled(cell)) for cell in cells]))
     return Table(rows, packed=all(isinstance(row, str) for row in values))
 
 
@@ -48,17 +48,11 @@ def _length(row: Any, number: int) -> int:
     return len(row)
 
 
-def _spelled(cell: Any) -> str:
-    if isinstance(cell, int) and cell.bit_length() > 64:  # str() refuses the very long ones
-        raise FormatError("a cell holds a number of more than 64 bits")
-    return cell.decode("latin-1") if isinstance(cell, bytes) else str(cell)
-
-
 def _frame_values(frame: Any) -> Any:
     """The cells of a DataFrame, minding two slips that are common with read_csv."""
     check_sides(frame.shape[1] - 1, frame.shape[0])
     names = list(frame.columns)
-    if names[:1] == ["Unnamed: 0"] and list(map(str, frame.iloc[:, 0])) == list(map(str, range(len(frame)))):
+    if names[:1] == ["Unnamed: 0"] and list(map(spelled, frame.iloc[:, 0])) == list(map(str, range(len(frame)))):
         frame, names = frame.iloc[:, 1:], names[1:]
     numbered = any(names == [str(first + col) for col in range(len(names))] for first in (0, 1))
     if not numbered and all(isinstance(name, str) and _CELL_AS_NAME.fullmatch(name) for name in names):

@@ -22,6 +22,7 @@ _KNOWN = "|".join(_SYMBOLS)
 _EMOJI = r":\w{1,40}:|[0-9]\u20e3|[^\w\s|\x00-\x7f]"
 _CELL = re.compile(rf"\|\| ?(?P<spoiler>[^|]{{1,48}}?) ?\|\||(?P<bare>{_EMOJI})")
 _SIGN = re.compile(rf"\|\| ?({_KNOWN}) ?\|\||^(?:(?:{_KNOWN})\s*+)++$")
+_TWO_SPOILERS = re.compile(rf"\|\| ?({_KNOWN}) ?\|\| ?\|")
 
 
 def is_discord(lines: list[Line]) -> bool:
@@ -52,6 +53,8 @@ def read_discord(lines: list[Line]) -> tuple[Table, list[list[bool]]]:
 
 
 def _is_row(text: str) -> bool:
+    if _TWO_SPOILERS.search(text):
+        return True  # even if damaged: then it is refused, not skipped
     return not _CELL.sub("", text).strip() and (text.count("||") > 2 or re.search(_KNOWN, text) is not None)
 
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from msolve.board import MAX_SIDE
 from msolve.errors import FormatError
@@ -19,8 +19,9 @@ _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _BRACKETS = re.compile(r"^(array\()?[\[ ]*\[|\][\],) ]{0,5}(dtype=\w+\))?$")  # rows as Python and NumPy print them
 
 
-def find_grid(lines: list[Line], alphabet: Collection[str]) -> Table:
-    """The one grid in `lines`. `alphabet` holds the symbols that may be cells, besides numbers."""
+def find_grid(lines: list[Line], usual: Collection[str], chosen: Collection[str]) -> Table:
+    """The one grid in `lines`. Its cells are numbers, the `usual` symbols of its form, and those the user has chosen."""
+    alphabet = {*usual, *chosen}
     lines = [Line(number, _unbracketed(text, alphabet)) for number, text in lines]
     plain = [text for _, text in lines if text and not has_word(text, alphabet)]
     separator = _separator(plain, alphabet)
@@ -43,7 +44,16 @@ def find_grid(lines: list[Line], alphabet: Collection[str]) -> Table:
         rows = rows[prose.index(False) : len(rows) - prose[::-1].index(False)]
     if separator == _PACKED:
         return Table(rows, packed=True)
-    return _without_labels(rows, alphabet)
+    for place, cells in rows:
+        if "..." in cells or cells[:2] == ["..", ".."]:
+            raise FormatError(f"the dots in {place} stand for cells that were left out in print; give them all")
+    if cells_only := _inside_labels(rows, alphabet):
+        return Table(cells_only)
+    check_rectangle(rows)
+    if "0" not in chosen and "1" not in chosen:  # or 0 1 is a row like any other
+        rows = _without_labels_on_one_side(rows)
+    spelled_out = any(word in text for text in plain for word in MISSING)
+    return Table(rows, loose=not spelled_out)
 
 
 def has_word(text: str, alphabet: Collection[str]) -> bool:
@@ -91,12 +101,20 @@ def _is_prose(text: str, cells: list[str], width: int, alphabet: Collection[str]
     if len(cells) == width:
         spaced_words = packed and " " in text and has_word(text, alphabet) and len(strange) > 2
         return spaced_words or (mostly_strange and len("".join(set(strange))) > 2)
+    if re.match(rf"[0-9]{{4}}-[0-9]{{2}}-|{width}x[0-9]+(/[0-9]+)?$", text):  # a date, or the size
+        return True
     if not mostly_strange and not has_word(text, alphabet):
         return False
     pieces = cells if packed else [symbol_of(piece) for piece in re.split(r"[;,\s]+", text)]
     runs = (list(run) for known, run in groupby(pieces, lambda piece: _is_cell(piece, alphabet)) if known)
-    # A row with a remark beside it. Short runs, such as a year or the ## of a heading, are ordinary in prose.
-    return not any(len(run) >= width and (width > 4 or "?" in run) for run in runs)
+    return not any(_could_be_row(run, width) for run in runs)
+
+
+def _could_be_row(run: list[str], width: int) -> bool:
+    """Cells with a remark beside them, as opposed to a year, a seed or the ## of a heading."""
+    if len(run) < width or (width < 5 and "?" not in run):
+        return False
+    return len(run) == width or not all(map(is_number, run))
 
 
 def _counts_up(symbols: list[str]) -> bool:
@@ -105,29 +123,33 @@ def _counts_up(symbols: list[str]) -> bool:
     return bool(symbols) and symbols == [str(first + step) for step in range(len(symbols))]
 
 
-def _without_labels(rows: list[Row], alphabet: Collection[str]) -> Table:
-    """Drop row and column numbers, in any of the ways that pandas writes them."""
-    head, body = rows[0], [row for row in rows[1:] if any(row.cells)]
-    names = list(head.cells)
-    while names and names[-1] == EMPTY:
-        names.pop()
-    if names and _counts_up([row.cells[0] for row in body]):
-        has_corner = not _is_cell(names[0], alphabet) and len(names[0]) != 1
-        labels = names[has_corner:]
-        if _counts_up(labels) and (has_corner or len(body[0].cells) > len(head.cells)):
-            check_rectangle(body, len(head.cells) + (not has_corner))
-            if not any(any(cells[len(labels) + 1 :]) for _, cells in body):
-                return Table([Row(place, cells[1 : len(labels) + 1]) for place, cells in body])
+def _column_names(head: Row) -> list[str]:
+    return list(dropwhile(lambda cell: cell == EMPTY, reversed(head.cells)))[::-1]
 
-    check_rectangle(rows)
-    index = [row.cells[0] for row in rows if any(row.cells)]
+
+def _inside_labels(rows: list[Row], alphabet: Collection[str]) -> list[Row] | None:
+    """The cells, if both rows and columns are numbered. In CSV pandas writes a corner cell; in print it does not."""
+    head, names, body = rows[0], _column_names(rows[0]), [row for row in rows[1:] if any(row.cells)]
+    if not names or not _counts_up([row.cells[0] for row in body]):
+        return None
+    has_corner = names[0] == EMPTY or (len(names[0]) > 1 and not _is_cell(names[0], alphabet))
+    labels = names[has_corner:]
+    if not _counts_up(labels) or not (has_corner or len(body[0].cells) > len(head.cells)):
+        return None
+    check_rectangle(body, len(head.cells) + (not has_corner))
+    end = len(labels) + 1
+    return None if any(any(cells[end:]) for _, cells in body) else [Row(place, cells[1:end]) for place, cells in body]
+
+
+def _without_labels_on_one_side(rows: list[Row]) -> list[Row]:
+    names, index = _column_names(rows[0]), [row.cells[0] for row in rows if any(row.cells)]
     if len(names) > 1 and _counts_up(names) and len(rows) > 1:
-        _notice_if_short(names, f"{head.place} as column numbers")
-        rows = rows[1:]
-    elif len(index) > 1 and _counts_up(index) and len(head.cells) > 1:
+        _notice_if_short(names, f"{rows[0].place} as column numbers")
+        return rows[1:]
+    if len(index) > 1 and _counts_up(index) and len(rows[0].cells) > 1:
         _notice_if_short(index, "the first column as row numbers")
-        rows = [Row(place, cells[1:]) for place, cells in rows if any(cells)]
-    return Table(rows, loose=True)
+        return [Row(place, cells[1:]) for place, cells in rows if any(cells)]
+    return rows
 
 
 def _notice_if_short(labels: list[str], reading: str) -> None:

@@ -47,6 +47,8 @@ def split_header(lines: list[Line]) -> tuple[Header, list[Line]]:
         if (match := _MINE_HEADER.fullmatch(text)) and not _is_row(text, texts[index + 1 :]):
             width, height, mines = map(int, match.groups())
             check_sides(width, height)
+            if keys.get("mines", mines) != mines:
+                raise FormatError(f"line {lines[index].number} gives a second value for mines")
             rest = lines[index + 1 :]
             end = next((at for at, line in enumerate(rest) if line.text.strip().startswith("MSG:")), None)
             return Header("mine", width, height, mines), rest[:end]

@@ -33,7 +33,7 @@ def parse(data: str | bytes, mine: Any) -> Minefield:
     header, lines = split_header(lines)
     mines, clear = (_MINE_FILE_MINES, _MINE_FILE_CLEAR) if header.form == "mine" else (_MINES, _CLEAR)
     # The symbols of positions count as cells here, so that a row of them is refused and not taken for a title.
-    table = _without_padding(find_grid(lines, {*mines, *clear, *chosen, *symbols.GRID} - {EMPTY}))
+    table = _without_padding(find_grid(lines, {*mines, *clear, *symbols.GRID} - {EMPTY}, chosen))
     field = _minefield(table, mines | chosen, clear, told=bool(chosen) or header.mines is not None)
     header.check_shape(field.shape)
     if header.mines not in (None, field.mines):

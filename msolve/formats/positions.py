@@ -31,7 +31,7 @@ def parse(data: str | bytes, mines: int | None, hidden: Any, flag: Any) -> Posit
     if header.form == "rawvf":
         raise FormatError(_NOT_A_POSITION.format("RAWVF"))
     usual = symbols.MINE_FILE if header.form == "mine" else symbols.GRID
-    cells = symbols.position_cells(find_grid(lines, {*usual, *chosen, "."}), usual, chosen)
+    cells = symbols.position_cells(find_grid(lines, {*usual, "."}, chosen), usual, chosen)
     header.check_shape(cells.shape)
     return _position(cells, header.mines, mines)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from msolve.board import HIDDEN, count_around
 from msolve.errors import FormatError
-from msolve.formats.table import EMPTY, Table, is_number, notice, symbol_of
+from msolve.formats.table import EMPTY, Table, is_number, notice, spelled, symbol_of
 from msolve.formats.text import quoted
 
 FLAG = -2
@@ -27,8 +27,9 @@ def named(option: Any) -> set[str]:
     """The symbols that `hidden=`, `flag=` or `mine=` names: one or several, in either letter case."""
     if option is None:
         return set()
-    several = isinstance(option, Iterable) and not isinstance(option, str) and getattr(option, "ndim", 1)
-    symbols = {symbol_of(value) for value in (option if several else [option])}
+    option = option.tolist() if isinstance(option, np.ndarray) else option
+    several = isinstance(option, Iterable) and not isinstance(option, str)
+    symbols = {symbol_of(spelled(value)) for value in (option if several else [option])}
     return symbols | {symbol.swapcase() for symbol in symbols}
 
 
@@ -46,7 +47,7 @@ def position_cells(table: Table, usual: Legend, chosen: Legend) -> NDArray[np.in
     if unknown := [symbol for symbol in table.symbols if symbol not in legend and symbol not in _BLANKS]:
         legend[_hidden_code(table, unknown, has_hidden)] = HIDDEN
         has_hidden = True
-    if "." in chosen and "." not in table.symbols and not _has_hidden_symbol(table, legend):
+    if "." in chosen and "." not in table.symbols:
         legend.setdefault(EMPTY, chosen["."])  # easier to type than an empty string
     if table.loose and EMPTY in table.symbols:
         table = _without_padding(table, legend, has_hidden)
@@ -55,10 +56,6 @@ def position_cells(table: Table, usual: Legend, chosen: Legend) -> NDArray[np.in
             _check_blanks(table, blanks, legend)
         legend |= dict.fromkeys(blanks, 0 if has_hidden else HIDDEN)
     return table.translate(legend)
-
-
-def _has_hidden_symbol(table: Table, legend: Legend) -> bool:
-    return any(legend.get(symbol) == HIDDEN for symbol in table.symbols)
 
 
 def _option(name: str, symbol: str) -> str:
@@ -71,8 +68,6 @@ def _option(name: str, symbol: str) -> str:
 def _hidden_code(table: Table, unknown: list[str], has_hidden: bool) -> str:
     """The one number outside 0 to 8 in a grid of numbers; anything else that is unknown is an error."""
     odd = next((symbol for symbol in unknown if not is_number(symbol)), None)
-    if odd == "...":
-        raise FormatError(f"{table.find(odd)} stands for cells that were left out in print; give the whole board")
     if odd in ("True", "False"):
         raise FormatError(f"{table.find(odd)} is not a clue; a mask of mines is a Minefield, not a Position")
     if odd is not None or has_hidden or table.packed:
@@ -122,5 +117,5 @@ def notice_empty_edges(table: Table, rows: NDArray[np.bool_], cols: NDArray[np.b
 
 def filled_span(empty: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """The rows that hold something, and the columns from the first to the last that does."""
-    cols = ~empty.all(axis=0)
-    return ~empty.all(axis=1), np.logical_or.accumulate(cols) & np.logical_or.accumulate(cols[::-1])[::-1]
+    rows, cols = np.asarray(~empty.all(axis=1)), np.asarray(~empty.all(axis=0))
+    return rows, np.logical_or.accumulate(cols) & np.logical_or.accumulate(cols[::-1])[::-1]

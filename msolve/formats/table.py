@@ -24,9 +24,17 @@ _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})([.,][0-9]*)?([eE][-+]?[0-9]{1,2
 _CODE = re.compile(r"-?[1-9][0-9]*|0")
 
 
-def symbol_of(value: Any) -> str:
+def spelled(value: Any) -> str:
+    """A cell of an array, or an option, as text."""
+    try:
+        return value.decode("latin-1") if isinstance(value, bytes) else str(value)
+    except ValueError:
+        raise FormatError("a number of thousands of digits cannot stand for a cell") from None
+
+
+def symbol_of(text: str) -> str:
     """One spelling for each cell: 1, 1.0 and '"1"' are all '1'."""
-    text = str(value).strip()
+    text = text.strip()
     if len(text) > 1 and text[0] + text[-1] in ('""', "''", "\u201c\u201d"):
         text = text[1:-1].strip()
     if _NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
@@ -65,7 +73,7 @@ def check_rectangle(rows: Sequence[Row], width: int | None = None) -> None:
     for row in rows:
         if len(row.cells) != width:
             model = next((other.place for other in rows if len(other.cells) == width), "the header")
-            raise FormatError(f"{row.place} has {len(row.cells)} cells, but {model} has {width}")
+            raise FormatError(f"{row.place} has a width of {len(row.cells)}, but {model} has {width} cells")
 
 
 @dataclass(frozen=True)

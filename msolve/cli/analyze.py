@@ -1,0 +1,173 @@
+"""`msolve analyze`: the probabilities first, since they are quick, and then the advised move."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import sys
+import warnings
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+import numpy as np
+
+import msolve
+from msolve.board import DEFAULT_BUDGET, Cell, Position, as_cell
+from msolve.cli.options import CellType, OutputFile, json_option, parse_strategy
+from msolve.errors import BudgetExceeded, MsolveError
+from msolve.inference.analysis import ENGINES, Analysis, analyze
+from msolve.inference.wording import listing, plural
+from msolve.viz import terminal
+
+if TYPE_CHECKING:
+    from msolve.strategies.advice import Advice
+    from msolve.strategies.base import Strategy
+
+Adviser = Callable[[], "Advice | None"]
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--mines", type=int, help="The mine total, flagged or not.  [default: from the header or the size]")
+@click.option("--hidden", multiple=True, metavar="SYMBOL", help="A symbol or code for hidden cells. May be repeated.")
+@click.option("--flag", multiple=True, metavar="SYMBOL", help="A symbol or code for flags. May be repeated.")
+@click.option("--trust-flags", is_flag=True, help="Count flags as mines, not as the player's notes.")
+@click.option("--engine", type=click.Choice(ENGINES), default="sat", show_default=True, help="The counter to use.")
+@click.option("--budget", type=int, default=DEFAULT_BUDGET, show_default=True, help="The most steps of work to spend.")
+@click.option("--strategy", default="best", show_default=True, help="Who advises: a name, module:name or file.py:name.")
+@click.option("--explain", "asked", type=CellType(), multiple=True, help="Say why a cell is certain. May be repeated.")
+@click.option("--plot", type=OutputFile(), help="Save the heat map, as .png, .svg or .pdf.")
+@json_option
+def command(
+    file: IO[bytes],
+    mines: int | None,
+    hidden: tuple[str, ...],
+    flag: tuple[str, ...],
+    trust_flags: bool,
+    engine: str,
+    budget: int,
+    strategy: str,
+    asked: tuple[Cell, ...],
+    plot: Path | None,
+    as_json: bool,
+) -> None:
+    """Show the chance of a mine on each cell, and a move.
+
+    FILE holds a position as grid text, CSV, a .mine file or a Discord board; - is standard input. Cells are
+    (row, column), counted from zero.
+    """
+    player = parse_strategy(strategy)
+    if file.isatty():
+        warnings.warn("paste the board, then press Ctrl-D on a new line (Windows: Ctrl-Z, Enter)", stacklevel=1)
+    position = Position.read(file, mines, hidden=hidden, flag=flag)
+    for cell in asked:
+        if not position.hidden[as_cell(cell, position.shape)]:
+            raise MsolveError(f"cannot explain {tuple(cell)}: it is already revealed")
+    analysis = analyze(position, engine, trust_flags=trust_flags, budget=budget)
+    advice = (_print_json if as_json else _print_text)(analysis, asked, partial(_advice, analysis, player))
+    if plot:
+        from msolve.viz import style
+
+        style.save(analysis.plot(advised=advice.cell if advice else None), plot)
+
+
+def _advice(analysis: Analysis, player: Strategy) -> Advice | None:
+    if _is_finished(analysis):
+        return None
+    advise = partial(msolve.advise, analysis.position, analysis=analysis)
+    if not analysis.safe:
+        try:
+            return advise(player)
+        except BudgetExceeded:
+            warnings.warn("the strategy ran out of budget, so the advice is the safest cell", stacklevel=1)
+    return advise("safest")  # needs no kernels
+
+
+def _is_finished(analysis: Analysis) -> bool:
+    return bool((analysis.mine_mask == analysis.position.hidden).all())
+
+
+def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser) -> Advice | None:
+    on_screen = sys.stdout.isatty()
+    wanted = os.environ.get("FORCE_COLOR") or (on_screen and os.environ.get("TERM") != "dumb")
+    colour = bool(wanted) and not os.environ.get("NO_COLOR")
+    width = shutil.get_terminal_size().columns if on_screen else None
+    advice = adviser() if analysis.safe else None  # a safe cell is known at once, so the board can mark it
+    board = terminal.render(analysis, advice.cell if advice else None, colour, width=width)
+    click.echo(f"{board}\n\n{_summary(analysis)}", color=colour)  # echo flushes
+    if wrong := sorted(analysis.wrong_flags):
+        click.echo(f"Wrong flags, on cells that are certainly safe: {listing([str(tuple(cell)) for cell in wrong])}.")
+    for cell in asked:
+        click.echo(_explanation(analysis, cell)["sentence"])
+    advice = advice or adviser()
+    click.echo(_move(analysis, advice))
+    return advice
+
+
+def _summary(analysis: Analysis) -> str:
+    position = analysis.position
+    counts = f"{position.hidden.sum()} hidden, {len(analysis.safe)} certainly safe, {len(analysis.mines)} certain mines"
+    summary = f"{position.width}x{position.height} with {plural(position.mines, 'mine')}: {counts}"
+    if analysis.known_mines:
+        summary += f" ({plural(len(analysis.known_mines), 'flag')} trusted)"
+    if analysis.engine == "sat":
+        layouts = analysis.layouts
+        summary += f"; {plural(layouts, 'layout')}" if layouts < 10**9 else f"; about {Decimal(layouts):.2e} layouts"
+    return summary + "."
+
+
+def _move(analysis: Analysis, advice: Advice | None) -> str:
+    if advice is None:
+        return "No move: every safe cell is open."
+    if advice.cell in analysis.safe:
+        return f"Advised move: {tuple(advice.cell)}, certainly safe."
+    move = f"Advised move: {tuple(advice.cell)}, a guess with {_percent(advice.risk)} risk."
+    if advice.win_chance is not None:
+        move += f" With perfect play the chance of a win is {_percent(float(advice.win_chance))}."
+    return move
+
+
+def _percent(chance: float) -> str:
+    """The chance of something uncertain, which never reads as 0 or 100."""
+    return "under 0.1%" if chance < 0.001 else "over 99.9%" if chance > 0.999 else f"{chance:.1%}"
+
+
+def _explanation(analysis: Analysis, cell: Cell) -> dict[str, Any]:
+    if cell in analysis.safe or cell in analysis.mines:
+        why = analysis.explain(cell)
+        proof = {"is_mine": why.is_mine, "clues": why.clues, "needs_total": why.needs_total}
+        return {"cell": cell, **proof, "sentence": str(why)}
+    sentence = f"{tuple(cell)} is not certain: its chance of a mine is {_percent(analysis.probabilities[cell])}."
+    return {"cell": cell, "is_mine": None, "clues": (), "needs_total": False, "sentence": sentence}
+
+
+def _print_json(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser) -> Advice | None:
+    position = analysis.position
+    report = {
+        "width": position.width,
+        "height": position.height,
+        "mines": position.mines,
+        "engine": analysis.engine,
+        "probabilities": np.where(position.hidden, analysis.probabilities.astype(object), np.array(None)).tolist(),
+        "safe": sorted(analysis.safe),
+        "certain_mines": sorted(analysis.mines),
+        "wrong_flags": sorted(analysis.wrong_flags),
+        # A string, since JSON readers round large numbers; by way of Decimal, since str() stops at 4,300 digits.
+        "layouts": str(Decimal(analysis.layouts)) if analysis.engine == "sat" else None,
+        "explanations": [_explanation(analysis, cell) for cell in asked],
+    }
+    # The object stays open for the advice, which can take longer than all the rest.
+    click.echo("{\n" + "\n".join(f'  "{key}": {json.dumps(value)},' for key, value in report.items()))
+    move = None
+    try:
+        if advice := adviser():
+            win_chance = None if advice.win_chance is None else float(advice.win_chance)
+            move = {"cell": advice.cell, "risk": advice.risk, "win_chance": win_chance}
+    finally:
+        click.echo(f'  "advice": {json.dumps(move)}\n}}')
+    return advice
