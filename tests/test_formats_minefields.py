@@ -113,6 +113,10 @@ def test_a_discord_board_as_a_position_keeps_its_spoilers_covered():
     assert Position.parse(text) == Position([[0, 1, -1], [-1, 2, -1], [-1, -1, -1]], 2, [(2, 1)])
 
 
+def test_the_widest_discord_board():
+    assert Minefield.parse(" ".join(["|| :triangular_flag_on_post: ||"] * 512)).mines == 512
+
+
 def test_arrays():
     symbols = np.where(FIELD.mask, "*", ".")
     for array in (FIELD.mask, FIELD.mask * 1.0, pd.DataFrame(FIELD.mask), symbols, str(FIELD).split()):

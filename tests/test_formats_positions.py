@@ -114,6 +114,8 @@ def test_empty_spreadsheet_cells(separator):
         assert Position.parse(grid(separator, rows, hidden=""), mines=1, hidden="") == position_of(rows, 1)
     with pytest.warns(UserWarning, match="6x4"):
         assert Position.parse(grid(separator, zero=""), mines=4) == BOARD
+    with pytest.warns(UserWarning, match="left out.*6x4"):  # zeros beside hidden cells would have opened them
+        assert Position.parse(each_line(grid(separator, zero=""), after=separator), mines=4) == BOARD
 
 
 @pytest.mark.parametrize("rows", [ROWS, ["1??", "???"]])
@@ -130,6 +132,7 @@ def test_what_pandas_and_numpy_write(hidden):
         named = frame.rename_axis("row")
         texts = [frame.to_csv(), frame.to_csv(sep="\t"), frame.to_csv(quoting=1), frame.to_string(), named.to_csv()]
         texts += [frame.to_string(show_dimensions=True), frame.rename(columns=lambda c: c + 1).to_csv()]
+        texts += [f"Game{',' * position.width}\n{',' * position.width}\n{frame.to_csv()}"]
         if hidden is not np.nan:
             texts += [frame.to_csv(index=False), frame.add_prefix("col").to_csv(index=False)]
             texts += [frame.to_string(index=False), each_line(frame.to_csv(), after=",")]
@@ -281,7 +284,7 @@ def test_the_largest_board(tmp_path):
     position = Position(np.where(field.mask, -1, field.clues), field.mines)
     position.write(tmp_path / "large.mine")
     assert Position.read(tmp_path / "large.mine") == position
-    assert Position.parse(pd.DataFrame(position.clues).to_csv(), field.mines) == position
+    assert Position.parse(pd.DataFrame(position.clues * 1.0).to_csv(quoting=1), field.mines) == position
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ _BRACKETS = re.compile(r"^(array\()?[\[ ]*\[|\][\],) ]{0,5}(dtype=\w+\))?$")  # 
 
 
 def find_grid(lines: list[Line], usual: Collection[str], chosen: Collection[str]) -> Table:
-    """The one grid in `lines`. Its cells are numbers, the `usual` symbols of its form, and those the user has chosen."""
+    """The one grid in `lines`. Its cells are numbers, the `usual` symbols of its form, and the user's own."""
     alphabet = {*usual, *chosen}
     lines = [Line(number, _unbracketed(text, alphabet)) for number, text in lines]
     plain = [text for _, text in lines if text and not has_word(text, alphabet)]
@@ -47,7 +47,8 @@ def find_grid(lines: list[Line], usual: Collection[str], chosen: Collection[str]
     for place, cells in rows:
         if "..." in cells or cells[:2] == ["..", ".."]:
             raise FormatError(f"the dots in {place} stand for cells that were left out in print; give them all")
-    if cells_only := _inside_labels(rows, alphabet):
+    filled = [row for row in rows if any(row.cells)] or rows
+    if cells_only := _inside_labels(filled, alphabet):
         return Table(cells_only)
     check_rectangle(rows)
     if "0" not in chosen and "1" not in chosen:  # or 0 1 is a row like any other
@@ -129,7 +130,7 @@ def _column_names(head: Row) -> list[str]:
 
 def _inside_labels(rows: list[Row], alphabet: Collection[str]) -> list[Row] | None:
     """The cells, if both rows and columns are numbered. In CSV pandas writes a corner cell; in print it does not."""
-    head, names, body = rows[0], _column_names(rows[0]), [row for row in rows[1:] if any(row.cells)]
+    head, names, body = rows[0], _column_names(rows[0]), rows[1:]
     if not names or not _counts_up([row.cells[0] for row in body]):
         return None
     has_corner = names[0] == EMPTY or (len(names[0]) > 1 and not _is_cell(names[0], alphabet))
@@ -142,10 +143,11 @@ def _inside_labels(rows: list[Row], alphabet: Collection[str]) -> list[Row] | No
 
 
 def _without_labels_on_one_side(rows: list[Row]) -> list[Row]:
-    names, index = _column_names(rows[0]), [row.cells[0] for row in rows if any(row.cells)]
-    if len(names) > 1 and _counts_up(names) and len(rows) > 1:
-        _notice_if_short(names, f"{rows[0].place} as column numbers")
-        return rows[1:]
+    top = next((at for at, row in enumerate(rows) if any(row.cells)), 0)
+    names, index = _column_names(rows[top]), [row.cells[0] for row in rows if any(row.cells)]
+    if len(names) > 1 and _counts_up(names) and rows[top + 1 :]:
+        _notice_if_short(names, f"{rows[top].place} as column numbers")
+        return rows[top + 1 :]
     if len(index) > 1 and _counts_up(index) and len(rows[0].cells) > 1:
         _notice_if_short(index, "the first column as row numbers")
         return [Row(place, cells[1:]) for place, cells in rows if any(cells)]

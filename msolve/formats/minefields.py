@@ -13,6 +13,7 @@ from msolve.formats import discord, files, mbf, symbols
 from msolve.formats.arrays import table_of
 from msolve.formats.grid import find_grid
 from msolve.formats.headers import split_header, without_events
+from msolve.formats.padding import without_padding
 from msolve.formats.table import EMPTY, Table, is_number, notice
 from msolve.formats.text import checked, decode, lines_of
 
@@ -33,7 +34,9 @@ def parse(data: str | bytes, mine: Any) -> Minefield:
     header, lines = split_header(lines)
     mines, clear = (_MINE_FILE_MINES, _MINE_FILE_CLEAR) if header.form == "mine" else (_MINES, _CLEAR)
     # The symbols of positions count as cells here, so that a row of them is refused and not taken for a title.
-    table = _without_padding(find_grid(lines, {*mines, *clear, *symbols.GRID} - {EMPTY}, chosen))
+    table = find_grid(lines, {*mines, *clear, *symbols.GRID} - {EMPTY}, chosen)
+    if table.loose and EMPTY in table.symbols and EMPTY not in chosen:
+        table = without_padding(table, spare="." in table.symbols or "0" in table.symbols)
     field = _minefield(table, mines | chosen, clear, told=bool(chosen) or header.mines is not None)
     header.check_shape(field.shape)
     if header.mines not in (None, field.mines):
@@ -76,18 +79,6 @@ def _minefield(table: Table, mines: Collection[str], clear: Collection[str], tol
             if is_number(symbol) and symbol != "0":
                 raise FormatError(f"there is no '*'; if {table.find(symbol)} is a mine, say so with mine={symbol}")
     return Minefield(table.translate({symbol: symbol in mines for symbol in table.symbols}))
-
-
-def _without_padding(table: Table) -> Table:
-    """Empty rows and columns are padding, unless the grid has no other way to write a safe cell."""
-    if not table.loose or EMPTY not in table.symbols:
-        return table
-    empty = table.mask([EMPTY])
-    rows, cols = symbols.filled_span(empty)
-    if empty[np.ix_(rows, cols)].any() or not {".", "0"} & set(table.symbols):
-        symbols.notice_empty_edges(table, rows, cols)
-        return table
-    return table.keep(rows, cols)
 
 
 def _wrong_clue(table: Table, field: Minefield) -> str | None:

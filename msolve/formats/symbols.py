@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import HIDDEN, count_around
+from msolve.board import HIDDEN
 from msolve.errors import FormatError
-from msolve.formats.table import EMPTY, Table, is_number, notice, spelled, symbol_of
+from msolve.formats.padding import without_padding
+from msolve.formats.table import EMPTY, Table, is_number, spelled, symbol_of
 from msolve.formats.text import quoted
 
 FLAG = -2
@@ -49,8 +50,10 @@ def position_cells(table: Table, usual: Legend, chosen: Legend) -> NDArray[np.in
         has_hidden = True
     if "." in chosen and "." not in table.symbols:
         legend.setdefault(EMPTY, chosen["."])  # easier to type than an empty string
-    if table.loose and EMPTY in table.symbols:
-        table = _without_padding(table, legend, has_hidden)
+    if table.loose and EMPTY in table.symbols and EMPTY not in legend:
+        spare = "." in table.symbols or (has_hidden and "0" in table.symbols)
+        covered = [symbol for symbol, meaning in legend.items() if meaning < 0 and has_hidden]
+        table = without_padding(table, spare, covered)
     if blanks := [symbol for symbol in _BLANKS if symbol in table.symbols and symbol not in legend]:
         if not told:
             _check_blanks(table, blanks, legend)
@@ -91,31 +94,3 @@ def _check_blanks(table: Table, blanks: list[str], legend: Legend) -> None:
             f"{table.find(blanks[0])} is ambiguous in a grid that has both '0' and {quoted(hidden)}; "
             f"give {_option('hidden', blanks[0])} if it is hidden, or {_option('hidden', hidden)} if it is zero"
         )
-
-
-def _without_padding(table: Table, legend: Legend, has_hidden: bool) -> Table:
-    """Drop the empty rows and columns that spreadsheets leave, unless this grid writes cells as empty."""
-    empty = table.mask([EMPTY])
-    rows, cols = filled_span(empty)
-    if rows.all() and cols.all():
-        return table
-    inside = np.outer(rows, cols)
-    if inside.any() and not (empty & inside).any() and EMPTY not in legend:
-        covered = table.mask([symbol for symbol, meaning in legend.items() if meaning < 0])
-        zeros_would_cascade = (count_around(covered)[~inside] > 0).any()
-        if "." in table.symbols or (has_hidden and ("0" in table.symbols or zeros_would_cascade)):
-            return table.keep(rows, cols)
-    if EMPTY not in legend:
-        notice_empty_edges(table, rows, cols)
-    return table
-
-
-def notice_empty_edges(table: Table, rows: NDArray[np.bool_], cols: NDArray[np.bool_]) -> None:
-    if not (rows[0] and rows[-1] and cols[0] and cols[-1]):
-        notice("counted the empty rows or columns at the edge as cells: the board is {}x{}".format(*table.size))
-
-
-def filled_span(empty: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """The rows that hold something, and the columns from the first to the last that does."""
-    rows, cols = np.asarray(~empty.all(axis=1)), np.asarray(~empty.all(axis=0))
-    return rows, np.logical_or.accumulate(cols) & np.logical_or.accumulate(cols[::-1])[::-1]

@@ -13,6 +13,8 @@ from msolve.errors import FormatError
 MAX_BYTES = 16 * 2**20
 _MAX_LINES = 2 * MAX_SIDE  # the rows, and as much prose
 _MAX_LINE_LENGTH = 48 * MAX_SIDE  # room for the longest spelling of a cell in every column
+_MAX_PIECES = 5 * MAX_SIDE  # in a line: cells, and the quotes, bars and separators around each
+_PIECE = re.compile(r":\w{1,40}:|[-+.\w]{1,26}|\|\||[^ ]")
 
 _MARKS = (  # UTF-32 first: its little-endian mark begins with that of UTF-16
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -83,9 +85,10 @@ def lines_of(text: str) -> list[Line]:
         number += text.count("\n", counted, match.start())
         counted = match.start()
         line = match[0].strip(" ")
-        if index >= _MAX_LINES or len(line) > _MAX_LINE_LENGTH:
+        if len(line) <= _MAX_LINE_LENGTH:
+            line = unicodedata.normalize("NFKC", _INVISIBLE.sub("", line)).replace("\u2212", "-").strip(" ")
+        if index >= _MAX_LINES or len(line) > _MAX_LINE_LENGTH or len(_PIECE.findall(line)) > _MAX_PIECES:
             raise FormatError(f"line {number} goes past the limit of {MAX_SIDE} rows and {MAX_SIDE} columns")
-        line = unicodedata.normalize("NFKC", _INVISIBLE.sub("", line)).replace("\u2212", "-").strip(" ")
         if _FENCE.fullmatch(line.strip()):
             if (fences := fences + 1) > 2:
                 raise FormatError(f"line {number} opens a second code block; give one board at a time")
