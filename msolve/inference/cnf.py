@@ -9,7 +9,7 @@ from pysat.solvers import Minisat22
 from msolve.inference.counting import Oracle, Tick
 from msolve.inference.frontier import Formula
 
-CONFLICTS_PER_SLICE = 500
+PROPAGATIONS_PER_SLICE = 100_000
 
 
 def exactly(need: int, variables: Sequence[int]) -> Iterator[tuple[int, ...]]:
@@ -29,6 +29,7 @@ class Solver:
     def __init__(self, tick: Tick) -> None:
         self.minisat = Minisat22()
         self._tick = tick
+        self._spent = 0
 
     def add(self, clauses: Iterable[Sequence[int]]) -> None:
         listed = list(clauses)
@@ -37,13 +38,16 @@ class Solver:
             self.minisat.add_clause(clause)
 
     def solve(self, assumptions: Sequence[int]) -> bool:
+        variables = self.minisat.nof_vars()
         while True:
-            self.minisat.conf_budget(CONFLICTS_PER_SLICE)
+            self.minisat.prop_budget(PROPAGATIONS_PER_SLICE + 2 * variables)
             answer: bool | None = self.minisat.solve_limited(assumptions, expect_interrupt=True)
-            self._tick(4 + self.minisat.nof_vars() // 5 if answer else 4 + len(assumptions) // 8)
+            done = self.minisat.accum_stats()
+            spent = done["propagations"] // 6 + 8 * done["conflicts"]
+            self._tick(4 + len(assumptions) // 32 + variables // 256 + spent - self._spent)
+            self._spent = spent
             if answer is not None:
                 return answer
-            self._tick(20 * CONFLICTS_PER_SLICE)
 
 
 class SatOracle(Oracle):

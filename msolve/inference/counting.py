@@ -103,7 +103,7 @@ def product_steps(left_bits: int, right_bits: int) -> int:
     short, long = (left_bits, right_bits) if left_bits < right_bits else (right_bits, left_bits)
     if short > 2048:  # Karatsuba
         short = int(2048 * (short / 2048) ** 0.6)
-    return long * (short + 1024) >> 20
+    return long * (short + 2048) >> 21
 
 
 def _plan(formula: Formula, tick: Tick) -> list[Node]:

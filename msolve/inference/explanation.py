@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from math import dist
 from typing import TYPE_CHECKING
 
-from msolve.board import Cell, Position, neighbours
+from msolve.board import Cell, Position
 from msolve.inference.budget import spending
 from msolve.inference.proofs import minimal_core, minimal_core_with_total, outwards
-from msolve.inference.sat import clues_of, located
-from msolve.inference.wording import list_clues, listing, plural
+from msolve.inference.sat import beside, clues_of, located
+from msolve.inference.wording import MOST_IN_A_SENTENCE, given, list_clues, plural
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-CLUES_IN_A_SENTENCE = 8
 
 
 @dataclass(frozen=True)
@@ -45,17 +44,12 @@ class Explanation:
     def __str__(self) -> str:
         if self.cell in self.assumed:
             return f"{tuple(self.cell)} is assumed to be a mine."
-        reasons = [list_clues(self.position, self.clues, CLUES_IN_A_SENTENCE)] if self.clues else []
+        nearest = sorted(self.clues, key=lambda clue: dist(clue, self.cell))
+        reasons = [list_clues(self.position, nearest, MOST_IN_A_SENTENCE)] if nearest else []
         if self.needs_total:
             reasons.append(f"the total of {plural(self.position.mines, 'mine')}")
-        sentence = f"{tuple(self.cell)} is {'a mine' if self.is_mine else 'safe'} because of "
-        sentence += ", together with ".join(reasons)
-        if len(self.assumed) > CLUES_IN_A_SENTENCE:
-            sentence += f", given {len(self.assumed)} assumed mines"
-        elif self.assumed:
-            places = listing([str(tuple(cell)) for cell in self.assumed])
-            sentence += f", given the assumed mine{'s' * (len(self.assumed) > 1)} at {places}"
-        return sentence + "."
+        verdict = f"{tuple(self.cell)} is {'a mine' if self.is_mine else 'safe'}"
+        return f"{verdict} because of {', together with '.join(reasons)}{given(self.assumed)}."
 
 
 def explain(position: Position, known_mines: frozenset[Cell], cell: Cell, is_mine: bool, budget: int) -> Explanation:
@@ -64,13 +58,13 @@ def explain(position: Position, known_mines: frozenset[Cell], cell: Cell, is_min
         return Explanation(cell, True, (), False, position, (cell,))
     number, tick = cell.row * position.width + cell.col, spending(budget)
     clues = clues_of(position, known_mines)
-    beside = [clue for clue in clues if number in clue[2]]
-    beside.sort(key=lambda clue: clue[1] != is_mine * len(clue[2]))  # first, any that settles the cell by itself
-    places = minimal_core(outwards(clues, beside), {number: not is_mine}, tick)
+    adjacent = [clue for clue in clues if number in clue[2]]
+    adjacent.sort(key=lambda clue: clue[1] != is_mine * len(clue[2]))  # first, any that settles the cell by itself
+    places = minimal_core(outwards(clues, adjacent), {number: not is_mine}, tick)
     needs_total = places is None
     if places is None:
         unknown, mines = int(position.hidden.sum()) - len(known_mines), position.mines - len(known_mines)
         places = minimal_core_with_total(clues, number, not is_mine, unknown, mines, tick)
     used = located(places, position)
-    assumed = known_mines if needs_total else {near for clue in used for near in neighbours(clue, position.shape)}
-    return Explanation(cell, is_mine, used, needs_total, position, tuple(sorted(known_mines & assumed)))
+    assumed = known_mines if needs_total else beside(used, known_mines, position)
+    return Explanation(cell, is_mine, used, needs_total, position, tuple(sorted(assumed)))

@@ -1,5 +1,6 @@
 """Minimal sets of clues that cannot hold together, from which explanations and diagnoses are made."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -81,7 +82,7 @@ def minimal_core_with_total(
         free = len(cells) - len(fixed) - sum(len(group) for part in parts for group in part.groups)
         return possible_totals(parts, sum(fixed.values()), free)
 
-    regions = [(members, {cell for group in groups for cell in group}) for members, groups, _ in split(clues)]
+    regions = [(members, set().union(*groups)) for members, groups, _ in split(_without_repeats(clues))]
     if not any(cell in cells for _, cells in regions):
         regions.append(([], {cell}))
     interior = unknown - sum(len(cells) for _, cells in regions)
@@ -91,8 +92,9 @@ def minimal_core_with_total(
     earlier = possible_totals([], 0, interior)
     places = []
     for kept, cells in regions:
+        tick(mines // 64)
         others = _add(earlier, later.pop())
-        for clue in sorted(kept, key=lambda clue: -len(clue[2])):  # clues with few cells are the easiest to follow
+        for clue in sorted(kept, key=lambda clue: len(clue[2])):  # keeping the wide clues makes for fewer
             rest = [other for other in kept if other is not clue]
             if not _add(others, totals_of(rest, cells)) >> mines & 1:
                 kept = rest
@@ -109,11 +111,33 @@ def possible_totals(parts: Iterable[Part], certain: int, free: int) -> Totals:
     return totals
 
 
+def _without_repeats(clues: Sequence[Clue]) -> list[Clue]:
+    """Drop clues whose cells are all settled by all-mine or all-safe clues, which cuts an endgame into small pieces."""
+    kept = []
+    settled: set[int] = set()
+    for clue in sorted(clues, key=lambda clue: (0 < clue[1] < len(clue[2]), -len(clue[2]))):
+        _, need, cells = clue
+        if not settled.issuperset(cells):
+            kept.append(clue)
+            if need in (0, len(cells)):
+                settled.update(cells)
+    return kept
+
+
+def runs(totals: Totals) -> list[tuple[int, int]]:
+    """The lowest and highest of each run of consecutive totals."""
+    return [(run.start(), run.end() - 1) for run in re.finditer("1+", f"{totals:b}"[::-1])]
+
+
 def _add(left: Totals, right: Totals) -> Totals:
     """Every sum of a total from each."""
-    many, few = sorted((left, right), key=int.bit_count, reverse=True)
+    few, many = sorted((left, right))
     sums = 0
-    while few:
-        sums |= many << few.bit_length() - 1
-        few ^= 1 << few.bit_length() - 1
+    for low, high in runs(few):
+        shifted = many << low
+        while low < high:  # shifts by halves, quarters and so on add up to every distance within the run
+            stride = (high - low + 1) // 2
+            shifted |= shifted << stride
+            low += stride
+        sums |= shifted
     return sums

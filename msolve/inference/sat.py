@@ -1,19 +1,18 @@
 """The `sat` engine on a Position: the count, its arrays, and the diagnosis when no layout fits."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import Cell, Position
+from msolve.board import Cell, Position, neighbours
 from msolve.errors import BudgetExceeded, InconsistentPosition
 from msolve.inference.budget import spending
 from msolve.inference.cnf import SatOracle
 from msolve.inference.frontier import Clue, Contradiction, read_clues
-from msolve.inference.proofs import Totals, minimal_core, outwards, possible_totals
+from msolve.inference.proofs import minimal_core, outwards, possible_totals, runs
 from msolve.inference.weighting import Count
-from msolve.inference.wording import list_clues, listing, plural
+from msolve.inference.wording import given, list_clues, listing, plural
 
 Odds = tuple[NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]  # probabilities, safe cells, mines
 
@@ -32,25 +31,30 @@ def clues_of(position: Position, known_mines: frozenset[Cell]) -> list[Clue]:
     return read_clues(position.clues.ravel().tolist(), position.width, numbered(known_mines, position))
 
 
+def beside(clues: Iterable[Cell], known_mines: frozenset[Cell], position: Position) -> frozenset[Cell]:
+    """The known mines that touch any of the clues."""
+    return known_mines.intersection(cell for clue in clues for cell in neighbours(clue, position.shape))
+
+
 def count_layouts(position: Position, known_mines: frozenset[Cell], budget: int) -> Count:
     """The exact count, or InconsistentPosition with the reason why nothing fits."""
-    grid, tick = position.clues.ravel().tolist(), spending(budget)
-    refusal = "no layout fits" + (f" the {plural(len(known_mines), 'assumed mine')}" if known_mines else "")
+    grid, mines, known = position.clues.ravel().tolist(), position.mines, numbered(known_mines, position)
     try:
-        count = Count(
-            grid, position.width, position.mines, numbered(known_mines, position), oracle=SatOracle, tick=tick
-        )
+        count = Count(grid, position.width, mines, known, oracle=SatOracle, tick=spending(budget))
     except Contradiction as contradiction:
-        raise InconsistentPosition(f"{refusal}: {_clash(position, known_mines, contradiction.place, budget)}") from None
+        reason = _clash(position, known_mines, contradiction.place, budget)
     except BudgetExceeded:
         hidden = int(position.hidden.sum())
-        if len(known_mines) <= position.mines <= hidden:
+        if len(known) <= mines <= hidden:
             raise
-        raise InconsistentPosition(f"{refusal}: {plural(position.mines, 'mine')} on {hidden} hidden cells") from None
-    if not count.possible:
+        reason = f"the mine total is {mines}, with {plural(hidden, 'hidden cell')}{given(known_mines)}"
+    else:
+        if count.possible:
+            return count
         totals = possible_totals(count.parts, sum(count.fixed.values()), len(count.interior))
-        raise InconsistentPosition(f"{refusal}: the mine total is {position.mines}, but {_describe(totals)} would fit")
-    return count
+        fitting = listing([str(low) if low == high else f"{low} to {high}" for low, high in runs(totals)], "or")
+        reason = f"the mine total is {mines}, but only {fitting} would fit{given(known_mines)}"
+    raise InconsistentPosition(f"no layout fits: {reason}")
 
 
 def odds_of(count: Count, position: Position) -> Odds:
@@ -75,10 +79,6 @@ def _clash(position: Position, known_mines: frozenset[Cell], place: int, budget:
         start = list_clues(position, located([place], position))
         return f"the clues linked to {start} clash; raise the budget to see which"
     assert core is not None
-    named = list_clues(position, located(core, position))
-    return f"{named} cannot be satisfied" if len(core) == 1 else f"{named} contradict each other"
-
-
-def _describe(totals: Totals) -> str:
-    runs = [(run.start(), run.end() - 1) for run in re.finditer("1+", f"{totals:b}"[::-1])]
-    return "only " + listing([str(low) if low == high else f"{low} to {high}" for low, high in runs], "or")
+    cells = located(core, position)
+    verdict = "cannot be satisfied" if len(cells) == 1 else "contradict each other"
+    return f"{list_clues(position, cells)} {verdict}{given(beside(cells, known_mines, position))}"

@@ -1,8 +1,10 @@
 """Pieces of the sentences in explanations and errors."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msolve.board import Cell, Position
+
+MOST_IN_A_SENTENCE = 8
 
 
 def plural(number: int, noun: str) -> str:
@@ -20,3 +22,13 @@ def list_clues(position: Position, cells: Sequence[Cell], most: int | None = Non
     if len(named) < len(cells):
         named.append(plural(len(cells) - len(named), "more clue"))
     return listing(named)
+
+
+def given(assumed: Collection[Cell]) -> str:
+    """A closing clause that names the assumed mines, if there are any."""
+    if len(assumed) > MOST_IN_A_SENTENCE:
+        return f", given {len(assumed)} assumed mines"
+    if not assumed:
+        return ""
+    places = listing([str(tuple(cell)) for cell in sorted(assumed)])
+    return f", given the assumed mine{'s' * (len(assumed) > 1)} at {places}"

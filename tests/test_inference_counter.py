@@ -1,0 +1,73 @@
+"""The counter that needs only the standard library, with and without python-sat."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from reference import ROOT, reference_cases, reference_chances
+
+from msolve.inference.cnf import SatOracle
+from msolve.inference.counting import Oracle
+from msolve.inference.weighting import Count
+
+
+def count(position, **options):
+    return Count(position.clues.ravel().tolist(), position.width, position.mines, **options)
+
+
+def searched_states(counted):
+    nodes = [part.tally.root for part in counted.parts]
+    for node in nodes:
+        nodes += node.children
+    return [state in node.counts for node in nodes for state in node.branches]
+
+
+@pytest.mark.parametrize("name", ["play", "hard"])
+def test_plain_propagation_gives_the_reference_counts_through_a_shared_cache(name):
+    cache = {}
+    for position, record in reference_cases(name):
+        counted = count(position, cache=cache)
+        assert counted.layouts() == int(record["layouts"])
+        chances = reference_chances(record)
+        assert counted.chances() == {row * position.width + col: float(chances[row, col]) for row, col in chances}
+
+
+def test_python_sat_keeps_the_search_out_of_every_dead_end():
+    dead_ends = {Oracle: 0, SatOracle: 0}
+    for position, _ in reference_cases("hard"):
+        for oracle in dead_ends:
+            dead_ends[oracle] += searched_states(count(position, oracle=oracle)).count(False)
+    assert dead_ends[SatOracle] == 0
+    assert dead_ends[Oracle] > 1000
+
+
+def test_a_stopped_count_leaves_the_cache_sound_and_a_full_cache_saves_work():
+    position, record = next(case for case in reference_cases("hard") if case[1]["kind"] == "scattered")
+    cache, steps = {}, []
+
+    def impatient(work):
+        steps.append(work)
+        if len(steps) > 300:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        count(position, tick=impatient, cache=cache)
+    first, second = [], []
+    assert count(position, tick=first.append, cache=cache).layouts() == int(record["layouts"])
+    assert count(position, tick=second.append, cache=cache).layouts() == int(record["layouts"])
+    assert sum(second) < sum(first) / 2
+
+
+def test_the_three_modules_run_as_one_file_without_site_packages():
+    folder = ROOT / "msolve" / "inference"
+    source = "".join((folder / f"{name}.py").read_text() for name in ("frontier", "counting", "weighting"))
+    script = re.sub(r"(?m)^from msolve.*", "", source) + "print(Count([-1, 1, -1, 1, -1, -1, -1], 7, 2).layouts())"
+    assert subprocess.check_output([sys.executable, "-I", "-S", "-c", script], text=True) == "3\n"
+
+
+@pytest.mark.parametrize("oracle", [Oracle, SatOracle])
+def test_a_chain_far_longer_than_the_recursion_limit(oracle):
+    counted = Count([-1, 1] * 3001 + [-1], 6003, 1501, oracle=oracle)
+    assert counted.layouts() == 2
+    assert set(counted.chances().values()) == {0.5}
