@@ -207,6 +207,7 @@ def test_a_standard_total_comes_with_a_notice(width, height, mines):
 
 def test_the_total():
     assert Position.parse("Mines: 4\n" + grid()) == BOARD
+    assert Position.parse("#mines 4\n" + grid(",")) == BOARD
     assert Position.parse("??", mines=0).mines == 0
     with pytest.raises(InconsistentPosition):
         Position.parse("??", mines=-1)
@@ -229,6 +230,7 @@ def test_the_total():
         ("1??\n1 ??\n1??", {}, "line 2 has a width of 4"),
         ("1?Z\n1??", {}, r"'Z' \(line 1, column 3\).*--hidden Z"),
         ("1??\n1ab", {}, r"'a' \(line 2, column 2\)"),
+        ("n/a,n/a,n/a\n1,1,1", {}, r"'n/a' \(line 1"),
         ("B1E1B\nB111B\n00000", {}, r"'B' \(line 1"),
         ("1?? <- here\n1??\n1??", {}, "line 1"),
         ("Board: 1 ? ?\n1 ? ?\n1 ? ?", {}, "line 1"),

@@ -111,7 +111,8 @@ def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser) -
 
 def _summary(analysis: Analysis) -> str:
     position = analysis.position
-    counts = f"{position.hidden.sum()} hidden, {len(analysis.safe)} certainly safe, {len(analysis.mines)} certain mines"
+    certain = f"{len(analysis.safe)} safe and {len(analysis.mines)} mined for certain"
+    counts = f"{position.hidden.sum()} hidden, of which {certain}"
     summary = f"{position.width}x{position.height} with {plural(position.mines, 'mine')}: {counts}"
     if analysis.known_mines:
         summary += f" ({plural(len(analysis.known_mines), 'flag')} trusted)"

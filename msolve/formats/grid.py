@@ -98,13 +98,14 @@ def _is_prose(text: str, cells: list[str], width: int, alphabet: Collection[str]
     """A title or a footer. In doubt it is a row: a bad row is refused, but a dropped one would go unnoticed."""
     filled = [cell for cell in cells if cell.strip()]
     strange = [cell for cell in filled if not _is_cell(cell, alphabet)]
-    mostly_strange = 2 * len(strange) > len(filled)
     if len(cells) == width:
-        spaced_words = packed and " " in text and has_word(text, alphabet) and len(strange) > 2
-        return spaced_words or (mostly_strange and len("".join(set(strange))) > 2)
+        if packed and " " in text and has_word(text, alphabet):
+            return len(strange) > 2
+        varied = 2 * len(set(strange)) > len(strange) and len("".join(set(strange))) > 2  # a row repeats its symbols
+        return varied and 2 * len(strange) >= len(filled)
     if re.match(rf"[0-9]{{4}}-[0-9]{{2}}-|{width}x[0-9]+(/[0-9]+)?$", text):  # a date, or the size
         return True
-    if not mostly_strange and not has_word(text, alphabet):
+    if 2 * len(strange) <= len(filled) and not has_word(text, alphabet):
         return False
     pieces = cells if packed else [symbol_of(piece) for piece in re.split(r"[;,\s]+", text)]
     runs = (list(run) for known, run in groupby(pieces, lambda piece: _is_cell(piece, alphabet)) if known)

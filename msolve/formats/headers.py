@@ -11,7 +11,7 @@ from msolve.formats.table import check_sides
 from msolve.formats.text import Line
 
 _MINE_HEADER = re.compile(r'"?([0-9]{1,9}) ?[xX\u00d7] ?([0-9]{1,9}) ?[xX\u00d7] ?([0-9]{1,9})"?[,;\t]*')
-_KEY = re.compile(r'[#" ]*(width|height|mines)\s*[:=]\s*([0-9]{1,9})[",;\s]*', re.IGNORECASE | re.ASCII)
+_KEY = re.compile(r'[#" ]*(width|height|mines)[\s:=]+([0-9]{1,9})[",;\s]*', re.IGNORECASE | re.ASCII)
 _EVENTS = re.compile(r"^[^\S\n]*+Events:", re.MULTILINE | re.IGNORECASE)
 
 
