@@ -235,7 +235,7 @@ def test_bad_arguments(call, cause):
 
 def python(script):
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests")])}
-    return subprocess.Popen([sys.executable, "-c", script], env=environment, stdout=subprocess.PIPE, text=True)
+    return subprocess.check_output([sys.executable, "-c", script], env=environment, text=True, timeout=120)
 
 
 def test_a_sat_analysis_loads_nothing_heavy():
@@ -244,21 +244,27 @@ import sys, msolve
 msolve.analyze(msolve.Position([[-1, 1, -1, -1]], 1)).explain((0, 3))
 print([name for name in ("numba", "pandas", "matplotlib") if name in sys.modules])
 """
-    assert python(script).communicate()[0] == "[]\n"
+    assert python(script) == "[]\n"
 
 
-def test_ctrl_c_stops_an_analysis_again_and_again():
+def test_no_ctrl_c_is_lost_or_leaves_the_solver_unusable():
     script = """
-import os, signal, threading
-from test_inference import analyze, lattice
+import os, random, signal, sys
+from reference import reference_cases
+from msolve import analyze
+positions = [position for position, _ in reference_cases("play")]
+layouts = analyze(positions[-1]).layouts
 signal.signal(signal.SIGINT, signal.default_int_handler)
-position = lattice(41, 420)
-for delay in (0.05, 0.3, 0.5):
+signal.signal(signal.SIGALRM, lambda *_: os.kill(os.getpid(), signal.SIGINT))
+sys.unraisablehook = lambda error: os._exit(1)
+random.seed(0)
+for _ in range(1500):
     try:
-        threading.Timer(delay, os.kill, (os.getpid(), signal.SIGINT)).start()
-        analyze(position)
+        signal.setitimer(signal.ITIMER_REAL, random.uniform(0.0001, 0.002))
+        while True:
+            analyze(random.choice(positions))
     except KeyboardInterrupt:
-        print("stopped")
-print(analyze(lattice(7, 9)).layouts)
+        pass
+print(analyze(positions[-1]).layouts == layouts)
 """
-    assert python(script).communicate()[0].split() == ["stopped"] * 3 + [str(analyze(lattice(7, 9)).layouts)]
+    assert python(script) == "True\n"

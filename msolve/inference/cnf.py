@@ -1,7 +1,6 @@
 """Clues as CNF, and python-sat as the counter's oracle."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import accumulate, chain, combinations
 
 from pysat.solvers import Minisat22
@@ -23,11 +22,13 @@ def exactly(need: int, variables: Sequence[int]) -> Iterator[tuple[int, ...]]:
     return chain(at_most, combinations(variables, len(variables) - need + 1))
 
 
-class Solver:
-    """MiniSat on a budget. It runs in slices, between which Python sees Ctrl-C; plain `solve()` would block SIGINT."""
+class Solver(Minisat22):
+    """MiniSat on a budget, and safe from Ctrl-C. Free it with `delete()` or a `with` block."""
+
+    __del__ = tuple  # does nothing, and in C: Python would swallow a Ctrl-C that came during the inherited finaliser
 
     def __init__(self, tick: Tick) -> None:
-        self.minisat = Minisat22()
+        super().__init__()
         self._tick = tick
         self._spent = 0
 
@@ -35,14 +36,15 @@ class Solver:
         listed = list(clauses)
         self._tick(len(listed))
         for clause in listed:
-            self.minisat.add_clause(clause)
+            self.add_clause(clause)
 
-    def solve(self, assumptions: Sequence[int]) -> bool:
-        variables = self.minisat.nof_vars()
+    def allows(self, assumptions: Sequence[int]) -> bool:
+        """Solve in slices, between which Python sees Ctrl-C. Plain `solve()` would leave SIGINT blocked."""
+        variables = self.nof_vars()
         while True:
-            self.minisat.prop_budget(PROPAGATIONS_PER_SLICE + 2 * variables)
-            answer: bool | None = self.minisat.solve_limited(assumptions, expect_interrupt=True)
-            done = self.minisat.accum_stats()
+            self.prop_budget(PROPAGATIONS_PER_SLICE + 2 * variables)
+            answer: bool | None = self.solve_limited(assumptions, expect_interrupt=True)
+            done = self.accum_stats()
             spent = done["propagations"] // 6 + 8 * done["conflicts"]
             self._tick(4 + len(assumptions) // 32 + variables // 256 + spent - self._spent)
             self._spent = spent
@@ -56,13 +58,19 @@ class SatOracle(Oracle):
     def __init__(self, formula: Formula, tick: Tick) -> None:
         super().__init__(formula, tick)
         self._firsts = list(accumulate(formula.sizes, initial=1))  # each group's variables are consecutive
+        self._solver: Solver | None = None
 
-    @cached_property
-    def _solver(self) -> Solver:
-        solver, firsts = Solver(self.tick), self._firsts
-        for need, groups in self.formula.sums:
-            solver.add(exactly(need, [cell for group in groups for cell in range(firsts[group], firsts[group + 1])]))
-        return solver
+    def _loaded(self) -> Solver:
+        if self._solver is None:
+            self._solver, firsts = Solver(self.tick), self._firsts
+            for need, groups in self.formula.sums:
+                variables = [cell for group in groups for cell in range(firsts[group], firsts[group + 1])]
+                self._solver.add(exactly(need, variables))
+        return self._solver
+
+    def close(self) -> None:
+        if self._solver is not None:
+            self._solver.delete()
 
     def assume(self, assumptions: list[int], group: int, mines: int) -> list[int]:
         # The cells are interchangeable, so the mines may as well come first.
@@ -70,24 +78,24 @@ class SatOracle(Oracle):
         return [*assumptions, *range(first, first + mines), *range(-first - mines, -end, -1)]
 
     def allows(self, assumptions: list[int]) -> bool:
-        return self._solver.solve(assumptions)
+        return self._loaded().allows(assumptions)
 
     def forced(self) -> dict[int, bool]:
         """The backbone: literals of one model that no other model reverses."""
-        solver, minisat = self._solver, self._solver.minisat
+        solver = self._loaded()
         group_of = {first: group for group, first in enumerate(self._firsts[:-1])}
-        if not solver.solve([]):
+        if not solver.allows([]):
             return dict.fromkeys(group_of.values(), False)  # true of every model, and the clues will object
-        candidates = [literal for literal in minisat.get_model() if abs(literal) in group_of]
-        minisat.set_phases([-literal for literal in candidates])
+        candidates = [literal for literal in solver.get_model() if abs(literal) in group_of]
+        solver.set_phases([-literal for literal in candidates])
         forced = {}
         while candidates:
             literal = candidates.pop()
-            if solver.solve([-literal]):
-                model = minisat.get_model()
+            if solver.allows([-literal]):
+                model = solver.get_model()
                 self.tick(len(model) // 8)
                 candidates = [other for other in candidates if model[abs(other) - 1] == other]
-                minisat.set_phases([-other for other in candidates])  # so that one model clears many
+                solver.set_phases([-other for other in candidates])  # so that one model clears many
             else:
                 solver.add([[literal]])
                 forced[group_of[abs(literal)]] = literal > 0

@@ -45,6 +45,9 @@ class Oracle:
         """False only if no model agrees with the assumptions."""
         return True
 
+    def close(self) -> None:
+        """Free whatever the answers took."""
+
 
 class Node:
     """A group's place in the search tree, with the states met there."""

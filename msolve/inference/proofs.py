@@ -36,30 +36,34 @@ def minimal_core(clues: Sequence[Clue], supposed: dict[int, bool], tick: Tick) -
     Each clue's clauses are switched on by a selector variable. Early clues are preferred: the solver gets ever longer
     prefixes until it finds a core, from which the latest clues are dropped first.
     """
-    solver = Solver(tick)
     variables: dict[int, int] = {}  # selectors are 1 to len(clues); the cells' variables follow
 
     def variable(cell: int) -> int:
         return variables.setdefault(cell, len(clues) + 1 + len(variables))
 
-    solver.add([variable(cell) if mine else -variable(cell)] for cell, mine in supposed.items())
-    loaded = 0
-    while solver.solve(range(1, loaded + 1)):
-        if loaded == len(clues):
-            return None
-        for _, need, cells in clues[loaded : loaded + 1 + loaded // 4]:
-            loaded += 1
-            solver.add([-loaded, *clause] for clause in exactly(need, [variable(cell) for cell in cells]))
+    with Solver(tick) as solver:
+        solver.add([variable(cell) if mine else -variable(cell)] for cell, mine in supposed.items())
+        loaded = 0
+        while solver.allows(range(1, loaded + 1)):
+            if loaded == len(clues):
+                return None
+            for _, need, cells in clues[loaded : loaded + 1 + loaded // 4]:
+                loaded += 1
+                solver.add([-loaded, *clause] for clause in exactly(need, [variable(cell) for cell in cells]))
+        return sorted(clues[selector - 1][0] for selector in _shrink_core(solver))
 
+
+def _shrink_core(solver: Solver) -> list[int]:
+    """The solver's last core, less every assumption that can be spared."""
     needed: list[int] = []
-    doubtful = sorted(solver.minisat.get_core())
+    doubtful = sorted(solver.get_core())
     while doubtful:
         selector = doubtful.pop()
-        if solver.solve(needed + doubtful):
+        if solver.allows(needed + doubtful):
             needed.append(selector)
         else:
-            doubtful = sorted(set(doubtful).intersection(solver.minisat.get_core()))
-    return sorted(clues[selector - 1][0] for selector in needed)
+            doubtful = sorted(set(doubtful).intersection(solver.get_core()))
+    return needed
 
 
 def minimal_core_with_total(

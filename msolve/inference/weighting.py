@@ -4,6 +4,7 @@ A model of the frontier with k mines stands for C(interior cells, mines left - k
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from math import comb
 from operator import mul
 from typing import NamedTuple
@@ -35,12 +36,12 @@ class Counter(NamedTuple):
         while pending:
             (members, groups, formula), fresh = pending.pop()
             if formula not in self.cache:
-                oracle = self.oracle(formula, self.tick)
-                if fresh and len(groups) >= LARGE_COMPONENT and (forced := oracle.forced()):
-                    fixed.update((cell, mine) for group, mine in forced.items() for cell in groups[group])
-                    pending += [(piece, False) for piece in reversed(split(settle(members, fixed)))]
-                    continue
-                self.cache[formula] = tally_models(oracle)
+                with closing(self.oracle(formula, self.tick)) as oracle:
+                    if fresh and len(groups) >= LARGE_COMPONENT and (forced := oracle.forced()):
+                        fixed.update((cell, mine) for group, mine in forced.items() for cell in groups[group])
+                        pending += [(piece, False) for piece in reversed(split(settle(members, fixed)))]
+                        continue
+                    self.cache[formula] = tally_models(oracle)
             if not self.cache[formula].models:
                 raise Contradiction(members[0][0])
             parts.append(Part(groups, self.cache[formula]))
