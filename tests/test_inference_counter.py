@@ -1,5 +1,6 @@
 """The counter that needs only the standard library, with and without python-sat."""
 
+import os
 import re
 import subprocess
 import sys
@@ -71,3 +72,10 @@ def test_a_chain_far_longer_than_the_recursion_limit(oracle):
     counted = Count([-1, 1] * 3001 + [-1], 6003, 1501, oracle=oracle)
     assert counted.layouts() == 2
     assert set(counted.chances().values()) == {0.5}
+
+
+def test_the_oracle_experiment_runs(tmp_path):
+    command = [sys.executable, ROOT / "experiments" / "sat_oracle.py", "--positions", "3", "--out", tmp_path]
+    subprocess.run(command, check=True, env={**os.environ, "PYTHONPATH": str(ROOT)})
+    header, plain, exact = (line.split(",") for line in (tmp_path / "data" / "sat_oracle.csv").read_text().splitlines())
+    assert int(plain[header.index("states")]) >= int(exact[header.index("states")]) > 0

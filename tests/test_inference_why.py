@@ -1,12 +1,13 @@
 """Explanations, diagnoses, what-ifs, samples and tables, against brute force."""
 
+import doctest
 import re
 from collections import Counter
 from itertools import product
 
 import numpy as np
 import pytest
-from reference import all_layouts, position_of, reference_cases, small_position
+from reference import ROOT, all_layouts, position_of, reference_cases, small_position
 from scipy.stats import chisquare
 
 from msolve import InconsistentPosition, Minefield, Position, analyze
@@ -184,3 +185,8 @@ def test_the_frame_has_a_row_for_each_cell():
         "0,4,,False,uncertain,0.5",
         "0,5,,False,uncertain,0.5",
     ]
+
+
+def test_the_manual_shows_true_answers():
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / "analysis.md"), module_relative=False)
+    assert (failed, attempted > 10) == (0, True)

@@ -41,11 +41,12 @@ class Solver(Minisat22):
     def allows(self, assumptions: Sequence[int]) -> bool:
         """Solve in slices, between which Python sees Ctrl-C. Plain `solve()` would leave SIGINT blocked."""
         variables = self.nof_vars()
+        per_step = 6 if variables < 4000 else 3  # propagations; a large formula falls out of the processor's cache
         while True:
             self.prop_budget(PROPAGATIONS_PER_SLICE + 2 * variables)
             answer: bool | None = self.solve_limited(assumptions, expect_interrupt=True)
             done = self.accum_stats()
-            spent = done["propagations"] // 6 + 8 * done["conflicts"]
+            spent = done["propagations"] // per_step + 8 * done["conflicts"]
             self._tick(4 + len(assumptions) // 32 + variables // 256 + spent - self._spent)
             self._spent = spent
             if answer is not None:
