@@ -12,6 +12,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Analysis": "inference.analysis",
     "analyze": "inference.analysis",
+    "Endgame": "inference.features",
     "Game": "game",
     "Replay": "game",
     "deal": "game",

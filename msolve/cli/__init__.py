@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import click
 
-from msolve import MsolveError, __version__
+from msolve import MsolveError, StrategyError, __version__
 
 # Each is the attribute `command` of the module of its name, imported only when it runs.
 _COMMANDS = ("analyze", "simulate", "compare", "sweep", "replay", "codingame", "brainfuck")
@@ -30,7 +30,7 @@ def _msolve() -> None:
     """Exact Minesweeper probabilities, strong play, and win-rate experiments."""
 
 
-def _show_notice(message: Warning | str, *_: Any, **__: Any) -> None:
+def _show_notice(message: Exception | str, *_: Any, **__: Any) -> None:
     click.echo(f"msolve: {message}", err=True)
 
 
@@ -49,6 +49,9 @@ def main(arguments: list[str] | None = None) -> None:
         click.echo(error.format_message())
     except click.ClickException as error:
         _fail(" ".join(error.format_message().split()))
+    except StrategyError as error:
+        _show_notice(error)  # whole, as it ends with the position
+        sys.exit(2)
     except MsolveError as error:
         _fail(str(error))
     except (click.Abort, KeyboardInterrupt):

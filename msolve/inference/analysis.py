@@ -13,6 +13,7 @@ from msolve.board import DEFAULT_BUDGET, Cell, CellLike, Minefield, Position, as
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
 from msolve.inference.dimacs import to_dimacs
 from msolve.inference.explanation import Explanation, explain
+from msolve.inference.features import Features
 from msolve.inference.sampling import running_products, sample_layouts
 from msolve.inference.sat import Odds, count_layouts, odds_of
 from msolve.inference.weighting import Count, Share
@@ -59,7 +60,7 @@ def _analyze(position: Position, engine: str, known_mines: frozenset[Cell], budg
     return Analysis(position, engine, odds, known_mines, budget)
 
 
-class Analysis:
+class Analysis(Features):
     """What follows from a position. Made by `analyze`.
 
     `probabilities[row, col]` is the chance of a mine, NaN where revealed. `safe_mask` and `mine_mask` mark the certain

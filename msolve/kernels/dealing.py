@@ -20,7 +20,7 @@ def mix(bits: np.uint64) -> np.uint64:
     return bits ^ (bits >> np.uint64(31))
 
 
-@inline
+@entry
 def open_stream(seed: int, game: int, purpose: int) -> np.uint64:
     """The first state of one of a game's independent streams."""
     return mix(mix(mix(np.uint64(seed) + _GAMMA) + np.uint64(game)) + np.uint64(purpose))

@@ -32,6 +32,14 @@ def record(**fields: Any) -> np.dtype:
     return np.dtype(list(fields.items()), align=True)
 
 
+def new_record(dtype: np.dtype, **values: Any) -> Record:
+    """One record that kernels can change in place; fields not given are zero."""
+    made = np.zeros(1, dtype)[0]
+    for name, value in values.items():
+        made[name] = value
+    return made
+
+
 @cache
 def _cache_folder() -> str | None:
     """A writable folder named after all kernel sources, as Numba alone misses a change in a callee's file."""
@@ -48,14 +56,23 @@ def _cache_folder() -> str | None:
     return None
 
 
+def _widen(kind: Any) -> Any:
+    """One type for all small integers and constants; Numba would compile a callee again for each."""
+    kind = types.unliteral(kind)
+    return types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind
+
+
 def _compile(function: Function, **options: Any) -> Function:
     folder, configured = _cache_folder(), numba.config.CACHE_DIR
     numba.config.CACHE_DIR = folder or configured  # read once, when the function is decorated
     try:
         jit = numba.njit(cache=bool(folder), error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)
-        return cast(Function, jit(function))
+        dispatcher = jit(function)
     finally:
         numba.config.CACHE_DIR = configured
+    resolve = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda arguments, named: resolve(tuple(map(_widen, arguments)), named)
+    return cast(Function, dispatcher)
 
 
 def entry(function: Function) -> Function:

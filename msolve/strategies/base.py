@@ -15,8 +15,8 @@ Heuristic = Callable[..., Any]  # (analysis, rng, **parameters) -> cell
 class Strategy:
     """A way to play. The game loop makes the moves that `deduction` proves safe; the strategy picks the others.
 
-    Make one with `msolve.strategy`. A user's own has a `function` and the hash of its `code`; a built-in one has
-    neither, and lives in the kernels.
+    Make one with `msolve.strategy`. A user's own has a `function`; a built-in one lives in the kernels, and may have
+    a `network`. `code` is the hash of either.
     """
 
     name: str
@@ -26,6 +26,7 @@ class Strategy:
     description: str = ""
     function: Heuristic | None = field(default=None, compare=False, repr=False)
     code: str | None = None
+    network: bytes | None = field(default=None, compare=False, repr=False)
 
     @property
     def identity(self) -> dict[str, Any]:

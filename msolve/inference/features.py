@@ -1,0 +1,113 @@
+"""What lies a move or more ahead of an analysis. The kernels compute each feature on first use."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msolve.board import Cell, Position, cells_of, whole_number
+from msolve.errors import BudgetExceeded
+
+_ENDGAME_LAYOUTS = 20_000
+_SEARCH_WORK_PER_STEP = 20  # an endgame search's steps are cheaper than a count's
+
+
+@dataclass(frozen=True)
+class Endgame:
+    """A position under perfect play: its win chance, and the win chance after opening each hidden cell."""
+
+    win_chance: Fraction
+    values: dict[Cell, Fraction] = field(repr=False)
+
+    @property
+    def best_cells(self) -> list[Cell]:
+        """The cells that keep the win chance, in cell order."""
+        return sorted(cell for cell, value in self.values.items() if value == self.win_chance)
+
+
+class Features:
+    """The part of Analysis that looks ahead.
+
+    The arrays are [row, col], NaN on revealed cells. Their chances include surviving the move, so larger is better.
+    """
+
+    position: Position
+    known_mines: frozenset[Cell]
+    budget: int
+    safe_mask: NDArray[np.bool_]
+    mine_mask: NDArray[np.bool_]
+
+    @cached_property
+    def clue_chances(self) -> NDArray[np.float64]:
+        """[row, col, clue]: the chance that a cell is safe and shows that clue."""
+        return self._where_hidden(self._prospects["clue_chances"])
+
+    @cached_property
+    def next_safety(self) -> NDArray[np.float64]:
+        """The chance of surviving this cell and then the safest one."""
+        return self._where_hidden(self._prospects["next_safety"])
+
+    @cached_property
+    def progress(self) -> NDArray[np.float64]:
+        """The chance that a cell is safe, and that then another is certainly safe or the game is won."""
+        return self._where_hidden(self._prospects["progress"])
+
+    @cached_property
+    def dead(self) -> NDArray[np.bool_]:
+        """True where a cell can show only one clue, so that opening it tells nothing more than that it was safe."""
+        return (self._prospects["clue_chances"] > 0).sum(axis=2) == 1
+
+    @cached_property
+    def fifty_fifty(self) -> NDArray[np.float64]:
+        """The chance that a cell is in a pair or 2x2 box that no clue can ever settle (the likeliest, if several)."""
+        from msolve.kernels import survey
+
+        return self._where_hidden(survey.flip_chances(self._counter(), self.budget))
+
+    @cached_property
+    def win_chances(self) -> NDArray[np.float64] | None:
+        """The win chance after opening a cell, under perfect play; None if the position is too large to solve."""
+        try:
+            values = self.endgame().values
+        except BudgetExceeded:
+            return None
+        chances = np.full(self.position.shape, np.nan)
+        for cell, value in values.items():
+            chances[cell] = value
+        return chances
+
+    def endgame(self, max_layouts: int = _ENDGAME_LAYOUTS) -> Endgame:
+        """Solve the position exactly. Raises BudgetExceeded if it is too large; each sealed-off region counts apart."""
+        from msolve.kernels import endgame, survey
+
+        limit = whole_number(max_layouts, "max_layouts", 1, 1_000_000)
+        solved = survey.solve(self._counter(), limit, min(self.budget * _SEARCH_WORK_PER_STEP, 2**62), each_cell=True)
+        if solved is None:
+            raise BudgetExceeded(
+                f"the endgame has more than {limit:,} layouts or {endgame.BITS} uncertain cells, "
+                f"or needs more than the budget of {self.budget:,} steps"
+            )
+        chance, values = solved
+        certain = dict.fromkeys(cells_of(self.safe_mask), chance) | dict.fromkeys(cells_of(self.mine_mask), Fraction(0))
+        return Endgame(chance, dict(sorted((values | certain).items())))
+
+    @cached_property
+    def _prospects(self) -> NDArray[Any]:
+        from msolve.kernels import survey
+
+        return survey.prospects(self._counter(), self.budget)
+
+    def _counter(self) -> Any:
+        from msolve.kernels import solver
+
+        return solver.deduce(self.position, self.known_mines, self.budget)
+
+    def _where_hidden(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        masked = np.minimum(values, 1.0)
+        masked[~self.position.hidden] = np.nan
+        return masked

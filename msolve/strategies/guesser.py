@@ -1,0 +1,59 @@
+"""A built-in strategy at work on what a counter knows. The minefield is out of its reach."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from msolve.board import Cell, Rules, Shape
+from msolve.errors import MsolveError
+from msolve.kernels import dealing, guessing
+from msolve.kernels.jit import Record, new_record, record
+from msolve.kernels.leaves import Network
+from msolve.kernels.lookahead import MAX_CANDIDATES
+from msolve.kernels.sweep import Counter
+from msolve.strategies import network
+from msolve.strategies.base import Strategy
+from msolve.strategies.parameters import PARAMETERS
+
+_SETTINGS = record(**dict.fromkeys(PARAMETERS, np.float64))
+
+
+def settings_of(strategy: Strategy) -> Record:
+    """The parameters as the kernels read them, with the effort applied."""
+    settings = new_record(_SETTINGS, **strategy.parameters)
+    for name in ("candidates", "endgame_layouts", "endgame_work"):
+        settings[name] = min(np.ceil(settings[name] * settings["effort"]), PARAMETERS[name].high)
+    settings["candidates"] = min(settings["candidates"], MAX_CANDIDATES)
+    return settings
+
+
+def first_click(strategy: Strategy, rules: Rules) -> Cell:
+    """A corner is likeliest to open an area. Where an opening is promised anyway, one further in shows more clues."""
+    if strategy.network and rules.first_click == "opening":
+        depth = 3 if rules.width * rules.height > 16 * 16 else 2
+        try:
+            return rules.check_start((min(depth, (rules.height - 1) // 2), min(depth, (rules.width - 1) // 2)))
+        except MsolveError:
+            pass  # too many mines to keep so many cells free
+    return Cell(0, 0)
+
+
+class Guesser:
+    def __init__(self, strategy: Strategy, shape: Shape) -> None:
+        self._at_random = strategy.deduction != "exact"
+        self._stream = np.zeros(1, np.uint64)
+        self.mind = None
+        if strategy.network:
+            self.mind = guessing.new_mind(shape, settings_of(strategy), Network(*network.decode(strategy.network)))
+
+    def begin(self, seed: int, game: int) -> None:
+        if self._at_random:
+            self._stream[0] = dealing.open_stream(seed, game, dealing.STRATEGY_STREAM)
+
+    def guess(self, counter: Counter) -> tuple[int, bool]:
+        """The square to open, and whether a budget ran out on the way. Exact deduction must have left its count."""
+        if self.mind:
+            return guessing.think(counter, self.mind), self.mind.choice["reason"] == guessing.FALLBACK
+        if self._at_random:
+            return guessing.random_square(counter.board, self._stream), False
+        return guessing.safest_square(counter.board, counter.plan), False

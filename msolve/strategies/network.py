@@ -1,0 +1,54 @@
+"""The weights that value a position, as a small JSON file. experiments/fit_network.py makes the shipped ones."""
+
+from __future__ import annotations
+
+import json
+import os
+from functools import lru_cache
+from importlib.resources import files
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msolve.errors import FormatError
+
+Layers = tuple[NDArray[np.float32], ...]  # a row for each input, then the bias
+FORMAT = "msolve-network-1"
+_MAX_BYTES, MAX_UNITS = 16 * 2**20, 256
+
+
+def read(path: str | os.PathLike[str] | None = None) -> bytes:
+    """The checked content of a network file, by default the shipped one."""
+    if path is None:
+        return files("msolve.strategies").joinpath("network.json").read_bytes()
+    with Path(path).open("rb") as file:
+        content = file.read(_MAX_BYTES)
+    return encode(decode(content))
+
+
+def encode(layers: Layers) -> bytes:
+    from msolve.kernels.leaves import FEATURES
+
+    rounded = [[[float(f"{weight:.5g}") for weight in row] for row in layer] for layer in layers]
+    return json.dumps({"format": FORMAT, "features": FEATURES, "layers": rounded}, separators=(",", ":")).encode()
+
+
+@lru_cache(maxsize=4)
+def decode(content: bytes) -> Layers:
+    from msolve.kernels.leaves import FEATURES
+
+    try:
+        stored = json.loads(content)
+        fits = stored["format"] == FORMAT and tuple(stored["features"]) == FEATURES
+        first, second, output = layers = tuple(np.array(layer, np.float32) for layer in stored["layers"])
+        sizes = len(FEATURES), first.shape[1], second.shape[1], 1
+    except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
+        raise FormatError("this is not a network file; msolve.lab.tune writes one") from None
+    shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise(sizes)]
+    if not fits or [first.shape, second.shape, output.shape] != shapes or not 0 < min(sizes) <= max(sizes) <= MAX_UNITS:
+        raise FormatError(f"the network file does not have the format {FORMAT}, with its features and three layers")
+    if not all(np.isfinite(layer).all() for layer in layers):
+        raise FormatError("the network file holds weights that are not finite numbers")
+    return layers

@@ -1,0 +1,32 @@
+"""Every tunable number of `lookahead` and `best`, with its range and meaning."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Parameter(NamedTuple):
+    lookahead: float
+    best: float
+    low: float
+    high: float
+    meaning: str
+
+
+PARAMETERS = {
+    "effort": Parameter(1, 1, 0.01, 100, "multiplies candidates, endgame_layouts and endgame_work"),
+    "skip_dead": Parameter(1, 1, 0, 1, "switch: pass over cells that can show only one clue"),
+    "coin_flips": Parameter(1, 1, 0, 1, "switch: take unavoidable 50/50s at once, and weigh those that may form"),
+    "least_flip": Parameter(0.01, 0.01, 0, 1, "a 50/50 with a smaller rough chance of forming is ignored"),
+    "sealed": Parameter(1, 1, 0, 1, "switch: solve sealed-off regions on their own, first"),
+    "endgame_layouts": Parameter(200, 2000, 0, 1_000_000, "search exactly when at most this many layouts remain"),
+    "endgame_work": Parameter(1e5, 1e6, 0, 1e12, "steps after which a search gives way to the lookahead"),
+    "candidates": Parameter(8, 16, 0, 128, "cells whose clues are tried; 0 opens the safest cell"),
+    "margin": Parameter(0.1, 0.1, 0, 1, "how far below the best safety a candidate may be, as a share of it"),
+    "opening_promise": Parameter(0.15, 0.15, 0, 10, "shortlist: bonus for the chance of freeing all neighbours"),
+    "interior_doubt": Parameter(0.002, 0.002, 0, 0.1, "shortlist: penalty for each neighbour in the interior"),
+    "rare_clues": Parameter(0.01, 0.01, 0, 1, "a candidate's highest clues are skipped up to this share"),
+    "learned": Parameter(0, 0, 0, 1, "switch: value positions by the fitted network, not by two-move safety"),
+    "second_weight": Parameter(0.2, 0.2, 0, 1, "two-move safety: share of the second-safest cell"),
+    "progress_weight": Parameter(0.04, 0.04, 0, 1, "two-move safety: bonus for freeing a cell"),
+}
