@@ -5,7 +5,7 @@ Numbers come from SplitMix64 (Steele, Lea and Flood, 2014). docs/games.md states
 
 import numpy as np
 
-from msolve.kernels.jit import Array, entry, inline
+from msolve.kernels.jit import Array, entry, inline, wide
 
 BOARD_STREAM, STRATEGY_STREAM, START_STREAM = 0, 1, 2
 PROTECTED_RADIUS = {"any": -1, "safe": 0, "opening": 1}
@@ -32,7 +32,7 @@ def draw_below(state: np.uint64, bound: int) -> tuple[np.uint64, int]:
     accepted = (1 << 32) - (1 << 32) % bound
     while True:
         state += _GAMMA
-        number = int(np.int64(mix(state) >> np.uint64(32)))
+        number = wide(mix(state) >> np.uint64(32))
         if number < accepted:
             return state, number % bound
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msolve.kernels.jit import Array, Record, count_bits, entry, inline, kernel, lowest_bit, new_record, record
+from msolve.kernels.jit import Array, Record, count_bits, entry, inline, kernel, lowest_bit, new_record, record, wide
 from msolve.kernels.knowledge import SAFE, UNKNOWN, Board, first_of
 from msolve.kernels.plan import INTERIOR, Plan
 from msolve.kernels.sweep import Graph, first_node, spend
@@ -69,7 +69,7 @@ def is_sealed(board: Board, plan: Plan, index: int) -> bool:
     if component.fewest != component.most:
         return False
     for group in plan.groups[component.first_group : component.end_group]:
-        members = np.int64(group.members)
+        members = wide(group.members)
         while members:
             square = first_of(board, group.anchor, members)
             members &= members - 1
@@ -95,7 +95,7 @@ def _add_stages(board: Board, plan: Plan, endgame: Endgame, component: Record) -
             stage = endgame.stages[status.stages]
             stage.group, stage.bit, stage.starts_component = index, status.places, index == component.first_group
             status.stages += 1
-        members = np.int64(plan.groups[index].members)
+        members = wide(plan.groups[index].members)
         while members:
             _add_place(endgame, first_of(board, plan.groups[index].anchor, members))
             members &= members - 1
@@ -134,7 +134,7 @@ def _list_layouts(plan: Plan, graph: Graph, endgame: Endgame, index: int, node: 
             subset = (1 << placed) - 1
             while subset < 1 << group.size and status.work >= 0:
                 longer = layout | subset << stage.bit
-                _list_layouts(plan, graph, endgame, index + 1, np.int64(edge.target), longer, mines - placed)
+                _list_layouts(plan, graph, endgame, index + 1, wide(edge.target), longer, mines - placed)
                 subset = _next_subset(subset)
     return status.work
 
@@ -177,7 +177,7 @@ def list_region(board: Board, plan: Plan, graph: Graph, endgame: Endgame, region
         return False
     for place in endgame.places[: status.places]:
         place.around = bits_around(board, endgame, place.square)
-    zero = np.int64(0)
+    zero = wide(0)
     return _list_layouts(plan, graph, endgame, zero, zero, zero, mines) >= 0
 
 
@@ -270,11 +270,11 @@ def _wins(
     memo = endgame.memos[(key >> 36) & (len(endgame.memos) - 1)]
     known = memo.search == status.search and memo.mined == mined and memo.layout == layouts[0]
     if only == ANY and known and (memo.exact or memo.wins <= bar):
-        return np.int64(memo.wins)
+        return wide(memo.wins)
     moves, risks = mined & ~always if only == ANY else 1 << only, endgame.risks[depth]
     _count_risks(layouts, moves, risks)
     spend(ledger, size)
-    best, choice = np.int64(only == ANY), _safest(moves, risks) if moves else 0  # any guess wins one layout
+    best, choice = wide(only == ANY), _safest(moves, risks) if moves else 0  # any guess wins one layout
     while moves and status.work >= 0:
         bit = _safest(moves, risks)
         moves ^= 1 << bit
@@ -289,7 +289,7 @@ def _wins(
             if shown > 1 and hope > goal:
                 needed = goal - hope + shown
                 won = _wins(
-                    endgame, ledger, child, child + shown, stacked, depth + 1, seen | 1 << bit, needed, np.int64(ANY)
+                    endgame, ledger, child, child + shown, stacked, depth + 1, seen | 1 << bit, needed, wide(ANY)
                 )
                 hope -= shown - won
             child += shown
@@ -304,6 +304,6 @@ def _wins(
 @entry
 def search(endgame: Endgame, ledger: Record, only: int) -> int:
     """The listed layouts that perfect play wins, after a first move at place `only` or ANY; -1 if the work ran out."""
-    size, zero = endgame.status.layouts, np.int64(0)
+    size, zero = endgame.status.layouts, wide(0)
     wins = _wins(endgame, ledger, zero, size, size, zero, zero, zero - 1, only)
     return wins if endgame.status.work >= 0 else -1

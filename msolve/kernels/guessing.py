@@ -18,7 +18,7 @@ from msolve.kernels.endgame import (
     new_endgame,
     search,
 )
-from msolve.kernels.jit import Array, Record, count_bits, entry, kernel, new_record, record
+from msolve.kernels.jit import Array, Record, count_bits, entry, inline, kernel, new_record, record
 from msolve.kernels.knowledge import OPEN, UNKNOWN, Board
 from msolve.kernels.leaves import Network
 from msolve.kernels.lookahead import NO_SQUARE, Outlook, free_flip, new_outlook, note_risks, shortlist, try_candidates
@@ -131,11 +131,11 @@ def think(counter: Counter, mind: Mind) -> int:
     choice.reason = FALLBACK
     if count(board, plan, graph) != COUNTED:
         return locally_safest(board)
+    note_risks(board, plan, outlook)
     square = _solved_square(counter, mind.endgame, settings, choice)
     if square != NO_SQUARE:
         return square
     safest = safest_square(board, plan)
-    note_risks(board, plan, outlook)
     if settings.coin_flips:
         square = free_flip(counter, mind.scratch, outlook, settings.least_flip)
         if square != NO_SQUARE:

@@ -17,14 +17,17 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numba.extending
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, event, types
-from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = Any  # a NumPy array, usually of records
 Record = Any  # one element of such an array, read and written by field name
+
+wide = cast(Callable[[Any], int], np.int64)  # in a kernel, `int(x)` keeps a small field's type, and its overflow
+intrinsic = cast(Callable[[Any], Callable[..., int]], numba.extending.intrinsic)
 
 
 def record(**fields: Any) -> np.dtype:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from msolve.kernels.coinflips import rough_split
-from msolve.kernels.jit import Array, Record, count_bits, inline, kernel, record
+from msolve.kernels.jit import Array, Record, count_bits, inline, kernel, record, wide
 from msolve.kernels.knowledge import UNKNOWN, WALL, Board, first_of, square_at
 from msolve.kernels.plan import INTERIOR, Plan
 from msolve.kernels.sweep import group_of
@@ -18,6 +18,9 @@ FEATURES = (
     "least_risk",  # of any guess
     "was_interior",
     "walls",
+    "near_side",
+    "near_corner",
+    "was_exposed",
     "unknown_around",
     "interior_around",
     "in_flip",  # risk that it shares with coin flips
@@ -55,6 +58,8 @@ FEATURES = (
     "frontier",
     "frontier_spread",
     "even_odds",
+    "landlocked",  # variance of the squares that touch no interior
+    "cornered",  # least risks of the components, the more the fewer of their squares are exposed
     "flips",
     "sure_flips",
 )
@@ -84,7 +89,7 @@ def prospects(board: Board, plan: Plan, square: int) -> tuple[float, float, int,
     interior and on the frontier.
     """
     opening, spread, interior, frontier = 1.0, 0.0, 0, 0
-    unknown = np.int64(board.squares[square].unknown)
+    unknown = wide(board.squares[square].unknown)
     while unknown:
         index = plan.marks[first_of(board, square, unknown)].group
         unknown &= unknown - 1
@@ -110,6 +115,9 @@ def describe_guess(board: Board, plan: Plan, square: int, leaf: Record) -> None:
         for col in (0, tally.width - 1):
             corner = square_at(board, row, col)
             corners += corner != square and board.squares[corner].state == UNKNOWN and board.squares[corner].clues == 0
+    row, col = square // (tally.width + 2) - 1, square % (tally.width + 2) - 1
+    row, col = min(row, tally.height - 1 - row), min(col, tally.width - 1 - col)
+    leaf.near_side, leaf.near_corner = max(3 - min(row, col), 0) / 3, max(5 - max(row, col), 0) / 5
     leaf.was_interior, leaf.walls, leaf.free_corners = here.clues == 0, walls / 5, corners / 4
     leaf.unknown_around, leaf.interior_around = count_bits(here.unknown) / 8, interior / 8
     leaf.components, leaf.opened = _squash(plan.extent.components, 4), _squash(tally.opened, 30)
@@ -147,8 +155,25 @@ def _describe_flips(board: Board, plan: Plan, flips: Array, leaf: Record) -> Non
     leaf.flips, leaf.sure_flips = min(expected, 3.0), min(sure, 3.0)
 
 
+@inline
+def _describe_enclosure(board: Board, plan: Plan, exposed: Array, leaf: Record) -> None:
+    """Where no clue can come from the interior, a guess will be needed sooner or later."""
+    landlocked = cornered = 0.0
+    for component in plan.components[: plan.extent.components]:
+        least, doors = 0.5, 0
+        for group in plan.groups[component.first_group : component.end_group if component.active else 0]:
+            members, open_sides = wide(group.members), 0
+            while members:
+                open_sides += exposed[first_of(board, group.anchor, members)]
+                members &= members - 1
+            landlocked += (group.size - open_sides) * group.risk * (1 - group.risk)
+            least, doors = min(least, group.risk), doors + open_sides * group.can_be_safe
+        cornered += component.active * least / (1 + doors)
+    leaf.landlocked, leaf.cornered = _squash(landlocked, 2), _squash(cornered, 0.5)
+
+
 @kernel
-def describe_outcome(board: Board, plan: Plan, dead: Array, flips: Array, leaf: Record) -> None:
+def describe_outcome(board: Board, plan: Plan, dead: Array, exposed: Array, flips: Array, leaf: Record) -> None:
     """Fill in what a trial's count says."""
     leaf.freed_opening = leaf.freed_spread = leaf.freed_best_spread = leaf.freed_interior = leaf.freed_frontier = 0
     rest = plan.groups[INTERIOR]
@@ -163,7 +188,7 @@ def describe_outcome(board: Board, plan: Plan, dead: Array, flips: Array, leaf: 
             frontier += group.size * uncertain
             even += group.size * (abs(group.risk - 0.5) < 0.06)
             spread += group.size * group.risk * (1 - group.risk)
-            members = np.int64(group.members) * (group.risk < third - 1e-9)
+            members = wide(group.members) * (group.risk < third - 1e-9)
             while members:
                 square = first_of(board, group.anchor, members)
                 members &= members - 1
@@ -189,6 +214,7 @@ def describe_outcome(board: Board, plan: Plan, dead: Array, flips: Array, leaf: 
     leaf.freed_interior, leaf.freed_frontier = _squash(leaf.freed_interior, 6), _squash(leaf.freed_frontier, 6)
     leaf.new_mines, leaf.even_odds = _squash(mines, 3), _squash(even, 6)
     leaf.frontier, leaf.frontier_spread = _squash(frontier, 30), _squash(spread, 6)
+    _describe_enclosure(board, plan, exposed, leaf)
     _describe_flips(board, plan, flips, leaf)
 
 

@@ -35,6 +35,7 @@ class Outlook(NamedTuple):
     trial: Record
     risks: Array  # by square; trials overwrite the groups'
     dead: Array
+    exposed: Array  # whether a square is in the interior or touches it
     flips: Array
     candidates: Array
     branches: Array
@@ -49,6 +50,7 @@ def new_outlook(squares: int) -> Outlook:
         new_record(SURVEY),
         new_record(TRIAL),
         np.zeros(squares),
+        np.zeros(squares, bool),
         np.zeros(squares, bool),
         np.zeros(MAX_FLIPS, FLIP),
         np.zeros(MAX_CANDIDATES, CANDIDATE),
@@ -67,6 +69,13 @@ def note_risks(board: Board, plan: Plan, outlook: Outlook) -> None:
         if board.squares[square].state == UNKNOWN:
             outlook.risks[square] = group_of(plan, square).risk
             outlook.dead[square] = board.squares[square].unknown == 0
+            exposed = board.squares[square].clues == 0
+            if not exposed:
+                for step in board.steps:
+                    exposed |= (board.squares[square + step].state == UNKNOWN) & (
+                        board.squares[square + step].clues == 0
+                    )
+            outlook.exposed[square] = exposed
             least = least if outlook.dead[square] else min(least, outlook.risks[square])
     outlook.survey.least_risk, outlook.survey.flips = least, 0
 
@@ -151,6 +160,7 @@ def _try_candidate(counter: Counter, outlook: Outlook, network: Network, setting
     guess, safety = outlook.leaves[survey.leaves], 1 - outlook.risks[square]
     describe_guess(board, plan, square, guess)
     guess.risk, guess.least_risk = 3 * (1 - safety), 3 * survey.least_risk
+    guess.was_exposed = outlook.exposed[square]
     guess.in_flip, guess.witnesses_flip = _flip_shares(outlook, square)
     counted, covered, value = begin_trial(board, plan, graph, outlook.trial, square), 0.0, 0.0
     for mines in range(count_bits(board.squares[square].unknown) + 1):
@@ -165,7 +175,7 @@ def _try_candidate(counter: Counter, outlook: Outlook, network: Network, setting
                 outlook.features[survey.leaves, index] = outlook.features[candidate.first_leaf, index]
             leaf.mines_around = mines / 4
             describe_chances(chance, graph.ledger.log_layouts, leaf)
-            describe_outcome(board, plan, outlook.dead, outlook.flips[: survey.flips], leaf)
+            describe_outcome(board, plan, outlook.dead, outlook.exposed, outlook.flips[: survey.flips], leaf)
             branch.clue, branch.chance = mines - outlook.trial.need, chance
             if settings.learned:
                 branch.value = estimate(network, outlook.features[survey.leaves], outlook.units)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msolve.kernels.jit import Array, Record, count_bits, inline, kernel, lowest_bit, new_record, record
+from msolve.kernels.jit import Array, Record, count_bits, inline, kernel, lowest_bit, new_record, record, wide
 from msolve.kernels.knowledge import DIRECTIONS, Board, first_of
 
 SLOTS, SLOT_BITS = 32, 4  # in two words of 64 bits
@@ -96,11 +96,11 @@ def _farthest_clue(board: Board, plan: Plan, seed: int) -> int:
     while head < tail:
         clue = plan.queue[head]
         head += 1
-        unknown = np.int64(board.squares[clue].unknown)
+        unknown = wide(board.squares[clue].unknown)
         while unknown:
             square = first_of(board, clue, unknown)
             unknown &= unknown - 1
-            clues = np.int64(board.squares[square].clues) * (plan.marks[square].visit != visit)
+            clues = wide(board.squares[square].clues) * (plan.marks[square].visit != visit)
             plan.marks[square].visit = visit
             while clues:
                 near = first_of(board, square, clues)
@@ -114,7 +114,7 @@ def _farthest_clue(board: Board, plan: Plan, seed: int) -> int:
 @inline
 def assign_members(board: Board, plan: Plan, index: int) -> None:
     group = plan.groups[index]
-    members = np.int64(group.members)
+    members = wide(group.members)
     while members:
         mark = plan.marks[first_of(board, group.anchor, members)]
         mark.group, mark.visit = index, plan.extent.visit
@@ -154,7 +154,7 @@ def _take_slots(board: Board, plan: Plan, group: Record, free: int) -> int:
     extent = plan.extent
     group.first_entrant = extent.entrants
     square = first_of(board, group.anchor, group.members)
-    clues, released = np.int64(board.squares[square].clues), 0
+    clues, released = wide(board.squares[square].clues), 0
     while clues:
         clue = first_of(board, square, clues)
         clues &= clues - 1
@@ -187,7 +187,7 @@ def _next_clue(plan: Plan, taken: int) -> int:
         clue = plan.slots[lowest_bit(taken)]
         taken &= taken - 1
         cost = _PATIENCE * plan.marks[clue].room + plan.marks[clue].entrant
-        chosen, least = (np.int64(clue), cost) if cost < least else (chosen, least)
+        chosen, least = (wide(clue), cost) if cost < least else (chosen, least)
     return chosen
 
 
@@ -204,7 +204,7 @@ def add_component(board: Board, plan: Plan, seed: int) -> bool:
         ungrouped = _ungrouped(board, plan, clue)
         while ungrouped:
             group = _new_group(board, plan, clue, ungrouped)
-            ungrouped &= ~np.int64(group.members)
+            ungrouped &= ~wide(group.members)
             free = _take_slots(board, plan, group, free)
             if free < 0:
                 return False

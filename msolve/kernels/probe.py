@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from msolve.kernels.jit import Record, inline, kernel, record
+from msolve.kernels.jit import Record, inline, kernel, record, wide
 from msolve.kernels.knowledge import OPEN, UNKNOWN, Board, first_of, show
 from msolve.kernels.plan import INTERIOR, Plan, add_component, assign_members
 from msolve.kernels.sweep import COUNTED, IMPOSSIBLE, TOO_HARD, Graph, group_of, sweep_forward, weigh
@@ -44,7 +44,7 @@ def begin_trial(board: Board, plan: Plan, graph: Graph, trial: Record, square: i
     if here.state == UNKNOWN:
         _dissolve(plan, square)
         extent.interior -= 1
-    unknown = np.int64(here.unknown)
+    unknown = wide(here.unknown)
     while unknown:
         _dissolve(plan, first_of(board, square, unknown))
         unknown &= unknown - 1

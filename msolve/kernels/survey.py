@@ -125,7 +125,8 @@ def solve(counter: Counter, limit: int, work: int, each_cell: bool) -> tuple[Fra
     if not recount(counter):
         return None
     endgame, ledger, width = new_endgame(limit), counter.graph.ledger, int(counter.board.tally["width"])
-    optima, shares = [], {}
+    optima: list[Fraction] = []
+    shares: dict[Cell, Fraction] = {}  # of the win chance, kept by opening the cell
     for region in (REST, *range(counter.plan.extent["components"])):
         listed = _list_region(counter, endgame, region, limit, work)
         if listed < 0:

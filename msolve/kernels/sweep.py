@@ -17,7 +17,7 @@ import numpy as np
 
 from msolve.board import Shape
 from msolve.errors import BudgetExceeded
-from msolve.kernels.jit import Array, Record, check_interrupt, inline, kernel, new_record, record
+from msolve.kernels.jit import Array, Record, check_interrupt, inline, kernel, new_record, record, wide
 from msolve.kernels.knowledge import OPEN, UNKNOWN, Board, apply_single_clues, new_board, settle
 from msolve.kernels.plan import INTERIOR, SLOT_BITS, Plan, add_component, new_plan
 
@@ -103,7 +103,7 @@ def _find_node(graph: Graph, layer: int, mask: int, low: np.uint64, high: np.uin
     """The node of this state in the layer that starts at node `layer`, made if it is new."""
     ledger = graph.ledger
     scrambled = (low ^ low >> np.uint64(29)) * _SCRAMBLE + (high ^ high >> np.uint64(29)) * ~_SCRAMBLE
-    place = (np.int64(scrambled >> np.uint64(32)) + mines * 0x9E37) & mask
+    place = (wide(scrambled >> np.uint64(32)) + mines * 0x9E37) & mask
     while graph.table[np.uint64(place)] >= ledger.serial + layer:
         index = graph.table[np.uint64(place)] - ledger.serial
         node = graph.nodes[np.uint64(index)]
@@ -120,10 +120,10 @@ def _find_node(graph: Graph, layer: int, mask: int, low: np.uint64, high: np.uin
 @inline
 def _entering(board: Board, plan: Plan, group: Record) -> tuple[int, int, np.uint64, np.uint64]:
     """The fewest and most mines that a group's new clues allow it, and their needs in their slots."""
-    fewest, most, low, high = 0, np.int64(group.size), np.uint64(0), np.uint64(0)
+    fewest, most, low, high = 0, wide(group.size), np.uint64(0), np.uint64(0)
     for index in range(group.first_entrant, group.end_entrant):
         entrant = plan.entrants[index]
-        need = np.int64(board.squares[entrant.clue].need)
+        need = wide(board.squares[entrant.clue].need)
         fewest, most = max(fewest, need - entrant.room), min(most, need)
         slot = np.uint64(need) << np.uint64(entrant.shift & 63)
         low, high = (low + slot, high) if entrant.shift < 64 else (low, high + slot)
@@ -215,7 +215,7 @@ def _sweep_backward(plan: Plan, graph: Graph, component: Record) -> float:
     if component.has_risks:
         for index in range(first_node(graph, plan.groups[component.first_group]), component.first_final):
             graph.nodes[index].backward = 0.0
-    for index in range(np.int64(component.end_group) - 1, np.int64(component.first_group) - 1, -1):
+    for index in range(wide(component.end_group) - 1, wide(component.first_group) - 1, -1):
         group = plan.groups[index]
         mined = free = 0.0
         for place in range(group.first_edge, group.end_edge):
@@ -228,7 +228,7 @@ def _sweep_backward(plan: Plan, graph: Graph, component: Record) -> float:
             mined += source.forward * flow * mines
             free += source.forward * flow * (group.size - mines)
         group.risk, group.can_be_mine, group.can_be_safe = mined / (mined + free), mined > 0, free > 0
-        spend(graph.ledger, np.int64(group.end_edge) - np.int64(group.first_edge))
+        spend(graph.ledger, wide(group.end_edge) - wide(group.first_edge))
     component.has_risks = True
     return peak
 

@@ -1,0 +1,98 @@
+"""Fitting the network to rival guesses on the same minefield.
+
+What matters in play is which rival is better, so most of the gradient comes from their differences, in which the
+minefield's luck cancels. A smaller part fits the values themselves, which keeps them win chances.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msolve.lab.tune_play import RIVALS, Examples
+from msolve.strategies.network import Layers
+
+_BATCH = 256  # positions
+_ADAM_MEAN, _ADAM_SQUARE = 0.9, 0.999
+Floats = NDArray[np.float32]
+
+
+def random_layers(sizes: tuple[int, ...], rng: np.random.Generator) -> Layers:
+    return tuple(
+        np.vstack([rng.normal(0, inputs**-0.5, (inputs, outputs)), np.zeros(outputs)]).astype(np.float32)
+        for inputs, outputs in pairwise(sizes)
+    )
+
+
+def _forward(layers: Layers, inputs: Floats) -> tuple[list[Floats], Floats]:
+    signals = [inputs]
+    for layer in layers[:-1]:
+        signals.append(np.maximum(signals[-1] @ layer[:-1] + layer[-1], 0))
+    return signals, 1 / (1 + np.exp(-(signals[-1] @ layers[-1][:-1] + layers[-1][-1])[:, 0]))
+
+
+def _backward(layers: Layers, signals: list[Floats], slope: Floats) -> list[Floats]:
+    gradients, slope = [], slope[:, None]
+    for layer, signal in zip(layers[::-1], signals[::-1], strict=True):
+        gradients.append(np.vstack([signal.T @ slope, slope.sum(axis=0)]))
+        if signal is not signals[0]:
+            slope = (slope @ layer[:-1].T) * (signal > 0)
+    return gradients[::-1]
+
+
+def _slopes(values: Floats, batch: Examples, level_weight: float) -> Floats:
+    """The loss's slope by each leaf's value."""
+    sizes, came_true = batch.leaves.ravel(), batch.shown.ravel() >= 0
+    actual = (np.cumsum(sizes) - sizes + batch.shown.ravel())[came_true]
+    errors = np.zeros(len(sizes), np.float32)
+    errors[came_true] = values[actual] - batch.scores.ravel()[came_true]
+    by_rival = errors.reshape(-1, RIVALS)
+    # Spread over all of a rival's leaves by their chances: the leaf that came true would give away the shared luck.
+    slopes = np.repeat((by_rival - by_rival.mean(axis=1, keepdims=True)).ravel(), sizes) * batch.chances
+    slopes[actual] += level_weight * errors[came_true]
+    return slopes
+
+
+def _batch(examples: Examples, ends: NDArray[np.int64], positions: NDArray[np.int64]) -> Examples:
+    sizes = examples.leaves[positions].sum(axis=1)
+    leaves = np.repeat(ends[positions] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+    return Examples(examples.features[leaves], examples.chances[leaves], *(part[positions] for part in examples[2:]))
+
+
+def _rescaled(layers: Layers, shift: Floats, scale: Floats) -> Layers:
+    """The same network for inputs x, if `layers` take (x - shift) / scale."""
+    weights = layers[0][:-1] / scale[:, None]
+    return np.vstack([weights, layers[0][-1] - shift @ weights]), *layers[1:]
+
+
+def fit(
+    examples: Examples,
+    start: Layers,
+    rng: np.random.Generator,
+    *,
+    epochs: int = 6,
+    rate: float = 3e-3,
+    decay: float = 0.05,
+    level_weight: float = 0.1,
+) -> Layers:
+    """Adam with weight decay and a rate that falls to zero, on standardised features."""
+    sample = examples.features[:: max(len(examples.features) // 100_000, 1)].astype(np.float32)
+    shift, scale = sample.mean(axis=0), sample.std(axis=0) + 0.05
+    layers = tuple(layer.copy() for layer in _rescaled(start, -shift / scale, 1 / scale))
+    means, squares = [np.zeros_like(layer) for layer in layers], [np.zeros_like(layer) for layer in layers]
+    ends = np.cumsum(examples.leaves.sum(axis=1))
+    order = np.concatenate([rng.permutation(len(ends)) for _ in range(epochs)])
+    batches = np.array_split(order, max(len(order) // _BATCH, 1))
+    for step, positions in enumerate(batches, 1):
+        batch = _batch(examples, ends, positions)
+        signals, values = _forward(layers, (batch.features.astype(np.float32) - shift) / scale)
+        gradients = _backward(layers, signals, _slopes(values, batch, level_weight) * values * (1 - values))
+        pace = rate * min(step / 100, 1 - (step - 1) / len(batches))
+        for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):
+            mean += (1 - _ADAM_MEAN) * (gradient - mean)
+            square += (1 - _ADAM_SQUARE) * (gradient**2 - square)
+            layer -= pace * mean / (np.sqrt(square / (1 - _ADAM_SQUARE**step)) + 1e-6)
+            layer[:-1] *= 1 - pace * decay
+    return _rescaled(layers, shift, scale)
