@@ -1,4 +1,5 @@
 import io
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -118,11 +119,11 @@ def test_empty_spreadsheet_cells(separator):
         assert Position.parse(each_line(grid(separator, zero=""), after=separator), mines=4) == BOARD
 
 
-@pytest.mark.parametrize("rows", [ROWS, ["1??", "???"]])
-def test_spreadsheet_padding(rows):
-    bare = "," * len(rows[0])
-    text = f"Game{bare}\n{bare}\n{each_line(grid(',', rows), after=',')}{bare}\n"
-    assert Position.parse(text, mines=4) == position_of(rows, 4)
+def test_spreadsheet_padding():
+    text = f"Game,,,,,,\n,,,,,,\n{each_line(grid(','), after=',')},,,,,,\n"
+    assert Position.parse(text, mines=4) == BOARD
+    with pytest.warns(UserWarning, match="left out.*3x2"):  # without a 0 in the grid, they might have been zeros
+        assert Position.parse("1,?,?,\n?,?,?,\n,,,", mines=1) == position_of(["1??", "???"], 1)
 
 
 @pytest.mark.parametrize("hidden", ["?", -1, 10, np.nan])
@@ -151,6 +152,8 @@ def test_few_labels_on_one_side_get_a_notice():
         assert Position.parse(pd.DataFrame(BOARD.clues).to_csv(header=False), mines=4) == BOARD
     with pytest.warns(UserWarning, match="line 1 as column numbers"):
         assert Position.parse("0,1,2\n?,1,?", mines=1) == position_of(["?1?"], 1)
+    with pytest.warns(UserWarning, match="one cell wide"):
+        assert Position.parse(",0\n0,1\n1,", mines=1) == position_of(["1", "?"], 1)
 
 
 def test_arrays():
@@ -279,6 +282,23 @@ def test_round_trips(tmp_path):
         for suffix in (".txt", ".mine", ".MINE", ".csv", ".tsv", ""):
             position.write(path := tmp_path / f"board{suffix}")
             assert Position.read(path) == position, path.read_text()
+
+
+def test_clues_are_never_taken_for_labels_or_padding():
+    warnings.filterwarnings("ignore", "counted empty rows")
+    rng = np.random.default_rng(5)
+    positions = [small_position(rng, damage=0) for _ in range(400)]
+    positions += [position_of(rows, 1) for rows in (["01??", "01??"], ["00", "11", "??"], ["012?", "01??", "11??"])]
+    for position in positions:
+        rows = str(position).split()
+        if position.width > 1 and rows[0] != "?0":  # also how pandas heads one column, which gets a notice
+            for text in (
+                grid(" ", rows),
+                grid(",", rows, hidden="-1"),
+                grid(";", rows, hidden="."),
+                grid(",", rows, hidden=""),
+            ):
+                assert Position.parse(text, position.mines) == position, text
 
 
 def test_the_largest_board(tmp_path):

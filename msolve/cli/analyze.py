@@ -8,6 +8,7 @@ import shutil
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
@@ -32,7 +33,7 @@ Adviser = Callable[[], "Advice | None"]
 
 
 @click.command()
-@click.argument("file", type=click.File("rb"))
+@click.argument("file", type=click.Path(allow_dash=True))
 @click.option("--mines", type=int, help="The mine total, flagged or not.  [default: from the header or the size]")
 @click.option("--hidden", multiple=True, metavar="SYMBOL", help="A symbol or code for hidden cells. May be repeated.")
 @click.option("--flag", multiple=True, metavar="SYMBOL", help="A symbol or code for flags. May be repeated.")
@@ -44,7 +45,7 @@ Adviser = Callable[[], "Advice | None"]
 @click.option("--plot", type=OutputFile(), help="Save the heat map, as .png, .svg or .pdf.")
 @json_option
 def command(
-    file: IO[bytes],
+    file: str,
     mines: int | None,
     hidden: tuple[str, ...],
     flag: tuple[str, ...],
@@ -62,9 +63,7 @@ def command(
     (row, column), counted from zero.
     """
     player = parse_strategy(strategy)
-    if file.isatty():
-        warnings.warn("paste the board, then press Ctrl-D on a new line (Windows: Ctrl-Z, Enter)", stacklevel=1)
-    position = Position.read(file, mines, hidden=hidden, flag=flag)
+    position = Position.read(_standard_input() if file == "-" else file, mines, hidden=hidden, flag=flag)
     for cell in asked:
         if not position.hidden[as_cell(cell, position.shape)]:
             raise MsolveError(f"cannot explain {tuple(cell)}: it is already revealed")
@@ -76,13 +75,22 @@ def command(
         style.save(analysis.plot(advised=advice.cell if advice else None), plot)
 
 
+def _standard_input() -> IO[bytes]:
+    if sys.stdin is None:
+        raise MsolveError("standard input is closed")
+    if sys.stdin.isatty():
+        warnings.warn("paste the board, then press Ctrl-D on a new line (Windows: Ctrl-Z, Enter)", stacklevel=1)
+    return sys.stdin.buffer
+
+
 def _advice(analysis: Analysis, player: Strategy) -> Advice | None:
     if _is_finished(analysis):
         return None
     advise = partial(msolve.advise, analysis.position, analysis=analysis)
     if not analysis.safe:
         try:
-            return advise(player)
+            with redirect_stdout(sys.stderr):  # what an own heuristic prints is no part of the result
+                return advise(player)
         except BudgetExceeded:
             warnings.warn("the strategy ran out of budget, so the advice is the safest cell", stacklevel=1)
     return advise("safest")  # needs no kernels

@@ -42,8 +42,10 @@ def find_grid(lines: list[Line], usual: Collection[str], chosen: Collection[str]
             prose.append(_is_prose(text, rows[-1].cells, width, alphabet, separator == _PACKED))
     if False in prose:
         rows = rows[prose.index(False) : len(rows) - prose[::-1].index(False)]
-    if separator == _PACKED:
-        return Table(rows, packed=True)
+    return Table(rows, packed=True) if separator == _PACKED else _without_labels(rows, alphabet, chosen, plain)
+
+
+def _without_labels(rows: list[Row], alphabet: Collection[str], chosen: Collection[str], texts: list[str]) -> Table:
     for place, cells in rows:
         if "..." in cells or cells[:2] == ["..", ".."]:
             raise FormatError(f"the dots in {place} stand for cells that were left out in print; give them all")
@@ -53,7 +55,7 @@ def find_grid(lines: list[Line], usual: Collection[str], chosen: Collection[str]
     check_rectangle(rows)
     if "0" not in chosen and "1" not in chosen:  # or 0 1 is a row like any other
         rows = _without_labels_on_one_side(rows)
-    spelled_out = any(word in text for text in plain for word in MISSING)
+    spelled_out = any(word in text for text in texts for word in MISSING)  # so not mere padding
     return Table(rows, loose=not spelled_out)
 
 
@@ -72,6 +74,7 @@ def _is_cell(symbol: str, alphabet: Collection[str]) -> bool:
 
 
 def _separator(texts: list[str], alphabet: Collection[str]) -> str:
+    """A mark that most lines have; of several, the first that cuts them into cells."""
     filled = [text.strip() for text in texts if text.strip()]
     if all(len(text) == 1 for text in filled) and len({text.count("\t") for text in texts} | {0}) == 2:
         return "\t"  # a spreadsheet with at most one filled cell a row
@@ -140,19 +143,28 @@ def _inside_labels(rows: list[Row], alphabet: Collection[str]) -> list[Row] | No
         return None
     check_rectangle(body, len(head.cells) + (not has_corner))
     end = len(labels) + 1
-    return None if any(any(cells[end:]) for _, cells in body) else [Row(place, cells[1:end]) for place, cells in body]
+    if any(any(cells[end:]) for _, cells in body):
+        return None
+    if names == [EMPTY, "0"] and all(cells[1] in "012" for _, cells in body):  # these could be cells too
+        notice(f"read {head.place} and the first column as labels, around a board one cell wide")
+    return [Row(place, cells[1:end]) for place, cells in body]
 
 
 def _without_labels_on_one_side(rows: list[Row]) -> list[Row]:
     top = next((at for at, row in enumerate(rows) if any(row.cells)), 0)
     names, index = _column_names(rows[top]), [row.cells[0] for row in rows if any(row.cells)]
-    if len(names) > 1 and _counts_up(names) and rows[top + 1 :]:
+    if _are_labels(names, whole_edge=top == 0 and names == rows[0].cells) and rows[top + 1 :]:
         _notice_if_short(names, f"{rows[top].place} as column numbers")
         return rows[top + 1 :]
-    if len(index) > 1 and _counts_up(index) and len(rows[0].cells) > 1:
+    if _are_labels(index, whole_edge=len(index) == len(rows)) and len(rows[0].cells) > 1:
         _notice_if_short(index, "the first column as row numbers")
         return [Row(place, cells[1:]) for place, cells in rows if any(cells)]
     return rows
+
+
+def _are_labels(symbols: list[str], whole_edge: bool) -> bool:
+    """Beside empty cells, which may be hidden ones, a few rising numbers can be real clues."""
+    return _counts_up(symbols) and len(symbols) > (1 if whole_edge else 8)
 
 
 def _notice_if_short(labels: list[str], reading: str) -> None:

@@ -26,9 +26,8 @@ def without_padding(table: Table, spare: bool, never_beside: Collection[str] = (
     barred = table.mask(never_beside)
     rows, cols = _kept(inner_rows, barred), _kept(inner_cols, barred.T)
     kept = table.keep(rows, cols)
-    if EMPTY in kept.symbols:
-        verb = "counted" if kept.size == table.size else "left out"
-        notice("{} empty rows or columns at the edge: the board is {}x{}".format(verb, *kept.size))
+    verb = "counted" if kept.size == table.size else "left out"
+    notice("{} empty rows or columns at the edge: the board is {}x{}".format(verb, *kept.size))
     return kept
 
 
