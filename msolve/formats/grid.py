@@ -143,7 +143,7 @@ def _inside_labels(rows: list[Row], alphabet: Collection[str]) -> list[Row] | No
         return None
     check_rectangle(body, len(head.cells) + (not has_corner))
     end = len(labels) + 1
-    if any(any(cells[end:]) for _, cells in body):
+    if any(any(cells[end:]) for _, cells in body) or (len(labels) == 1 and names != head.cells):
         return None
     if names == [EMPTY, "0"] and all(cells[1] in "012" for _, cells in body):  # these could be cells too
         notice(f"read {head.place} and the first column as labels, around a board one cell wide")
