@@ -1,0 +1,83 @@
+"""What the referee reports."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from msolve.codingame.match import Match
+from msolve.codingame.verdicts import Verdict
+from msolve.lab.games import Games
+from msolve.lab.reports import Table, counted
+from msolve.lab.results import Results
+from msolve.lab.setup import Setup
+from msolve.strategies.outcomes import LOSSES
+
+_STDERR_LINES = 8
+
+
+class Notes:
+    """What the lab does not store of the games: turn times, and an example of each kind of forfeit."""
+
+    def __init__(self) -> None:
+        self.games = 0
+        self.turn_ms = {"first": array("f"), "later": array("f")}
+        self.forfeits: dict[str, str] = {}
+
+    def add(self, number: int, match: Match) -> str | None:
+        """Take note of a match. Returns its explanation if it is the first forfeit of its kind."""
+        self.games += 1
+        self.turn_ms["first"].extend(match.turn_ms[:1])
+        self.turn_ms["later"].extend(match.turn_ms[1:])
+        if not match.detail or match.verdict in self.forfeits:
+            return None
+        headline = f"{match.verdict} in game {number}, {match.detail}"
+        stderr = [f"  stderr: {_printable(line[:200])}" for line in match.stderr.splitlines()[-_STDERR_LINES:]]
+        self.forfeits[match.verdict.value] = "\n".join([headline, *stderr])
+        return headline
+
+
+class RefereeResults(Results):
+    """The lab's Results, and besides:
+
+    - `verdicts`: how many games ended in each way, such as "won", "mine" or "timeout".
+    - `turn_ms`: the median, p99 and worst time of the "first" turns and of the "later" ones.
+    - `forfeits`: for each verdict that is a broken rule, what happened the first time.
+
+    The last two cover the games played by this call, not those that `out` already held.
+    """
+
+    def __init__(self, setup: Setup, games: Games, notes: Notes) -> None:
+        super().__init__(setup, games)
+        verdicts = Counter({Verdict.WON.value: self.wins})
+        for loss, count in self.losses.items():
+            verdicts[Verdict.MINE.value if loss in LOSSES else loss] += count
+        self.verdicts: dict[str, int] = dict(+verdicts)
+        self.turn_ms = {turns: _summary(times) for turns, times in notes.turn_ms.items() if times}
+        self.forfeits = notes.forfeits
+        self._timed_games = notes.games
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"verdicts": self.verdicts, "turn_ms": self.turn_ms, "forfeits": self.forfeits}
+
+    def _blocks(self) -> list[str | Table]:
+        blocks = super()._blocks()
+        blocks.insert(2, "verdicts: " + ", ".join(f"{name} {count:,}" for name, count in self.verdicts.items()))
+        if self.turn_ms:
+            rows = [(turns, *(f"{ms:.2f}" for ms in times.values())) for turns, times in self.turn_ms.items()]
+            blocks.append(Table(("turn time, ms", "median", "p99", "worst"), rows))
+        if self._timed_games < self.games:
+            blocks.append(f"turn times leave out {counted(self.games - self._timed_games, 'stored game')}")
+        return [*blocks, *self.forfeits.values()]
+
+
+def _summary(times: array[float]) -> dict[str, float]:
+    figures = np.percentile(times, [50, 99, 100]).tolist()
+    return {name: round(figure, 3) for name, figure in zip(("median", "p99", "worst"), figures, strict=True)}
+
+
+def _printable(text: str) -> str:
+    return "".join(symbol if symbol.isprintable() else repr(symbol)[1:-1] for symbol in text)
