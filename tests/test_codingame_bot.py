@@ -174,11 +174,8 @@ def test_it_makes_no_garbage_that_needs_the_collector():
     ("board", "error", "message"),
     [
         ("8" + "?" * 479, InconsistentPosition, "around x = 0, y = 0"),
-        (
-            ("?" * 30 + "233333333333333333333333333332" * 2 + "?" * 30) * 4,
-            InconsistentPosition,
-            "no layout of 99 mines",
-        ),
+        (("?" * 30 + ("2" + "3" * 28 + "2") * 2 + "?" * 30) * 4, InconsistentPosition, "more than 99 mines"),
+        (("?" * 30 + "1" * 60 + "?" * 30) * 4, InconsistentPosition, "no layout of 99 mines"),
         ("." * 480, MsolveError, "nothing is left to open"),
     ],
 )
