@@ -42,9 +42,9 @@ class Sweep(Report):
 
         "start" gives a heat map of the board. The default is the first that was varied.
         """
-        from msolve.viz import sweep_charts
+        from msolve.viz.sweep_charts import sweep_chart
 
-        return sweep_charts.sweep_chart(self, ax, x)
+        return sweep_chart(self, ax, x)
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """Write `frame` as CSV."""

@@ -1,0 +1,162 @@
+"""Own heuristics: finding them, hashing them, and what happens when they go wrong."""
+
+import functools
+import pickle
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+import msolve
+from msolve import MsolveError, Rules, StrategyError
+from msolve.strategies.own_code import code_hash, pack
+
+RULES = Rules.intermediate()
+SOURCE = """
+import dataclasses, functools
+import numpy as np
+import lab_helper
+
+WEIGHTS = np.array([1.0, 2.0])
+
+@dataclasses.dataclass
+class Bias:
+    size: float = 0.25
+
+@functools.cache
+def depth(n):
+    return depth(n - 1) if n else 1
+
+def guess(analysis, rng, shift=0):
+    tilt = lab_helper.tilt() * depth(2) * WEIGHTS[0] * Bias().size * ("a" in {"a", "b", "c", "d"})
+    return np.unravel_index(np.nanargmin(analysis.probabilities + tilt + shift), analysis.position.shape)
+"""
+
+
+def least_likely(analysis, rng):
+    return np.unravel_index(np.nanargmin(analysis.probabilities.round(9)), analysis.position.shape)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """A user's folder, with a heuristic and a module that it imports."""
+    (tmp_path / "lab_idea.py").write_text(SOURCE)
+    (tmp_path / "lab_helper.py").write_text("def tilt():\n    return 0.5\n")
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield tmp_path
+    for name in ("lab_idea", "lab_helper"):
+        sys.modules.pop(name, None)
+
+
+def python(code, **options):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, **options).stdout
+
+
+def test_a_one_liner_plays_as_safest_does():
+    own, built_in = (msolve.simulate(RULES, strategy, 200, start=(0, 0)) for strategy in (least_likely, "safest"))
+    assert own.frame.equals(built_in.frame)
+
+
+def test_file_and_module_name_the_same_heuristic(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    assert msolve.strategy("lab_idea:guess") == msolve.strategy(f"{folder}/lab_idea.py:guess")
+
+
+def test_hash_is_the_same_in_every_process(folder, monkeypatch):
+    spec = f"{folder}/lab_idea.py:guess"
+    for seed in "12":
+        monkeypatch.setenv("PYTHONHASHSEED", seed)
+        printed = python(f"from msolve.strategies.own import load; print(load({spec!r}).code)")
+        assert printed.decode().strip() == msolve.strategy(spec).code
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "same"),
+    [
+        ("shift=0):", 'shift=0):\n    """A docstring."""\n\n    # and a comment', True),
+        ("WEIGHTS =", "UNUSED = 3\nWEIGHTS =", True),
+        ("nanargmin", "nanargmax", False),
+        ("shift=0", "shift=1", False),
+        ("(analysis, rng,", "(rng, analysis,", False),
+        ("[1.0, 2.0]", "[1.0, 3.0]", False),
+        ("else 1", "else 2", False),
+        ("= 0.25", "= 0.5", False),
+    ],
+)
+def test_hash_follows_what_decides_play(folder, old, new, same):
+    before = msolve.strategy(f"{folder}/lab_idea.py:guess").code
+    (folder / "lab_idea.py").write_text(SOURCE.replace(old, new))
+    assert (msolve.strategy(f"{folder}/lab_idea.py:guess").code == before) == same
+
+
+def test_hash_follows_own_modules_closures_partials_and_objects(folder, monkeypatch):
+    function = msolve.strategy(f"{folder}/lab_idea.py:guess").function
+    before = code_hash(function)
+    monkeypatch.setattr(sys.modules["lab_helper"], "tilt", lambda: 0.75)
+    assert code_hash(function) != before
+
+    class Player:
+        def __init__(self, weight):
+            self.weight = weight
+
+        def __call__(self, analysis, rng):
+            return self.weight
+
+    for make in (lambda k: lambda analysis, rng: k, lambda k: functools.partial(function, shift=k), Player):
+        assert code_hash(make(1)) == code_hash(make(1)) != code_hash(make(2))
+
+
+@pytest.mark.parametrize("spec", ["lab_idea.py:guess", "lab_idea:guess"])
+def test_a_packed_heuristic_works_where_its_files_are_missing(folder, monkeypatch, spec):
+    with monkeypatch.context() as inside:
+        inside.chdir(folder)
+        function = msolve.strategy(spec).function
+    call = "print(*map(int, pickle.load(sys.stdin.buffer)(msolve.analyze(msolve.Position([[-1, 1, -1, -1]], 1)), None)))"
+    assert python(f"import msolve, pickle, sys; {call}", input=pack(function, function)).split() == [b"0", b"3"]
+
+
+def test_a_module_that_cannot_be_copied_goes_by_name(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    function = msolve.strategy("lab_idea:guess").function
+    sys.modules["lab_helper"].lock = threading.Lock()
+    assert pickle.loads(pack(function, function)) is function
+
+
+@pytest.mark.parametrize(
+    ("source", "spec", "message"),
+    [
+        ("", "missing.py:f", "cannot load missing.py"),
+        ("", "lab_no_such_module:f", "No module named"),
+        ("", "bad.py:f", "defines no 'f'"),
+        ("", "bad.py:", "module:name or file.py:name"),
+        ("def f(:", "bad.py:f", "SyntaxError"),
+        ("raise SystemExit(3)", "bad.py:f", "SystemExit"),
+        ("f = 3", "bad.py:f", "not 3"),
+        ("def f(analysis): pass", "bad.py:f", r"cannot be called as f\(analysis, rng\)"),
+    ],
+)
+def test_bad_specs_are_named(folder, monkeypatch, source, spec, message):
+    monkeypatch.chdir(folder)
+    (folder / "bad.py").write_text(source)
+    with pytest.raises(MsolveError, match=message):
+        msolve.strategy(spec)
+
+
+def test_parameters_reach_the_function_and_the_name():
+    def fixed(analysis, rng, corner=0):
+        return np.argwhere(analysis.position.hidden)[corner]
+
+    results = msolve.simulate(RULES, msolve.strategy(fixed, corner=np.int64(-1), version=2), 1)
+    assert results.replay(0).moves[0].cell == (15, 15)
+    assert results.name == "fixed(corner=-1, version=2)"
+    with pytest.raises(MsolveError, match="corners"):
+        msolve.strategy(fixed, corners=1)
+
+
+@pytest.mark.parametrize("guess", [lambda analysis, rng: 1 / 0, lambda analysis, rng: (0, 0), lambda analysis, rng: (16, 0), lambda analysis, rng: (-1, 0), lambda analysis, rng: None])
+def test_a_faulty_heuristic_stops_the_run(guess):
+    first = msolve.simulate(RULES, "safest", 50, start=(0, 0)).frame.query("guesses > 0").game.iloc[0]
+    with pytest.raises(StrategyError, match=rf"(?s)game {first}\b.*\?\?"):
+        msolve.simulate(RULES, guess, 50, start=(0, 0))

@@ -1,0 +1,209 @@
+"""simulate, its workers and its Results."""
+
+import multiprocessing
+import os
+import threading
+import tracemalloc
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import msolve
+from msolve import MsolveError, Results, Rules, StrategyError
+from msolve.lab import workers
+from msolve.strategies.outcomes import LOSSES, OUTCOME
+
+RULES = Rules.beginner()
+
+
+def noisy(analysis, rng):
+    risk = analysis.probabilities + 0.2 * rng.random(analysis.position.shape)
+    return np.unravel_index(np.nanargmin(risk), risk.shape)
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    """Workers start however small the run."""
+    for name in ("THREAD_TRIAL_SECONDS", "PROCESS_TRIAL_SECONDS", "PROCESS_WORTH_SECONDS"):
+        monkeypatch.setattr(workers, name, 0)
+
+
+def test_results_agree_with_their_replays():
+    results = msolve.simulate(RULES, noisy, 60, seed=3)
+    assert list(results.frame.game) == list(range(60))
+    for row in results.frame.itertuples():
+        replay = results.replay(row.game)
+        opened = (~replay.position().hidden).sum()
+        assert replay.minefield == msolve.deal(RULES, replay.moves[0].cell, seed=3, game=row.game)
+        assert (row.won, row.guesses, row.opened, row.share_opened) == (replay.won, replay.guesses, opened, opened / 71)
+        assert replay.loss == (None if pd.isna(row.loss) else row.loss)
+    assert 0 < results.wins == 60 - sum(results.losses.values()) < 60
+    assert results.interval[0] < results.win_rate == results.frame.won.mean() < results.interval[1]
+
+
+def test_losses_are_classed_as_exact_counting_says():
+    seen = set()
+    for strategy in ("single-clue", "safest"):
+        results = msolve.simulate(RULES, strategy, 300)
+        for row in results.frame.dropna().itertuples():
+            replay = results.replay(row.game)
+            analysis = msolve.analyze(replay.position(-1))
+            risk = analysis.exact(replay.moves[-1].cell)
+            least = min(map(analysis.exact, np.argwhere(analysis.position.hidden)))
+            assert row.loss == LOSSES[1 if least == 0 else 2 if risk > least else 3 if risk < 0.5 else 4]
+            seen.add(row.loss)
+    assert seen == set(LOSSES[1:5])
+
+
+@pytest.mark.parametrize("strategy", ["random", "safest", noisy])
+def test_games_are_the_same_for_any_workers(eager, strategy):
+    alone = msolve.simulate(RULES, strategy, 500, workers=1).frame
+    assert msolve.simulate(RULES, strategy, 500, workers=2).frame.equals(alone)
+    with ThreadPoolExecutor(3) as threads:
+        assert msolve.simulate(RULES, strategy, 500, executor=threads).frame.equals(alone)
+        assert threads.submit(int).result() == 0  # it is the user's to shut down
+    assert not multiprocessing.active_children()
+
+
+def test_a_plain_process_pool_takes_a_lambda_and_reports_its_fault():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        there = msolve.simulate(RULES, lambda analysis, rng: noisy(analysis, rng), 100, executor=pool)
+        with pytest.raises(StrategyError, match=r"(?s)game \d+.*\?\?"):
+            msolve.simulate(RULES, lambda analysis, rng: 1 / 0, 100, executor=pool)
+    assert there.frame.equals(msolve.simulate(RULES, noisy, 100).frame)
+
+
+def test_a_dying_worker_is_named(eager):
+    parent = os.getpid()
+    with pytest.raises(MsolveError, match="a worker died"):
+        msolve.simulate(RULES, lambda analysis, rng: os.getpid() == parent or os._exit(1), 100, workers=2)
+
+
+def test_a_heuristic_that_cannot_travel_is_named(eager):
+    lock = threading.Lock()
+
+    def guarded(analysis, rng):
+        with lock:
+            return noisy(analysis, rng)
+
+    with pytest.raises(MsolveError, match="guarded cannot be sent to workers"):
+        msolve.simulate(RULES, guarded, 100, workers=2)
+
+
+def test_a_worker_of_another_release_is_refused():
+    with pytest.raises(MsolveError, match="a worker has msolve"):
+        workers._play_packed("0.0.1", b"", "", range(1))
+
+
+def test_dask_survives_a_killed_worker(tmp_path):
+    from distributed import Client, LocalCluster
+
+    marker = tmp_path / "killed"
+
+    def fatal_once(analysis, rng):
+        if rng.random() < 0.02 and os.getpid() != parent and not marker.exists():
+            marker.touch()
+            os.kill(os.getpid(), 9)
+        return noisy(analysis, rng)
+
+    parent = os.getpid()
+    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None, "silence_logs": 50}
+    with LocalCluster(n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False}, **options) as cluster, Client(cluster) as client:
+        there = msolve.simulate(RULES, fatal_once, 600, executor=client.get_executor())
+    assert marker.exists()
+    assert there.frame.equals(msolve.simulate(RULES, fatal_once, 600, workers=1).frame)
+
+
+def test_batches_follow_the_pace():
+    for pace, most in ((1e-5, 20_000), (0.01, 20), (5, 1)):
+        backlog, taken = workers._Backlog([range(3, 50), range(60, 60 + 20 * most)]), []
+        while backlog.left:
+            taken.append(games := backlog.take(workers=2))
+            backlog.record(workers.Batch(games, None, pace * len(games), ()))
+        assert [game for games in taken for game in games] == [*range(3, 50), *range(60, 60 + 20 * most)]
+        assert max(map(len, taken)) == pytest.approx(most, rel=0.06)
+
+
+def test_memory_grows_only_by_the_results(tmp_path):
+    def peak(games):
+        tracemalloc.start()
+        msolve.simulate(Rules(width=2, height=2, mines=1), "random", games, workers=2, out=tmp_path / str(games))
+        return tracemalloc.get_traced_memory()[1], tracemalloc.stop()
+
+    peak(10)
+    assert peak(1_000_000)[0] - peak(100_000)[0] < 900_000 * 3 * OUTCOME.itemsize  # they are copied once, to be joined
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"games": 0}, "games must be"),
+        ({"games": 1e3}, "whole number"),
+        ({"seed": -1}, "seed"),
+        ({"workers": 0}, "workers"),
+        ({"engine": "fast"}, "engine"),
+        ({"start": (9, 0)}, "outside"),
+        ({"executor": 4}, "executor"),
+        ({"rules": "expert"}, "Rules"),
+        ({"strategy": "safets"}, "safets"),
+        ({"rules": Rules(width=3, height=3, mines=1, first_click="opening"), "start": (1, 1)}, "cannot be dealt"),
+    ],
+)
+def test_bad_arguments_are_named_before_anything_is_written(tmp_path, arguments, message):
+    with pytest.raises(MsolveError, match=message):
+        msolve.simulate(**{"rules": RULES, "strategy": "safest", "out": tmp_path / "run"} | arguments)
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_replay_that_goes_differently_is_refused():
+    picks = [0]
+    results = msolve.simulate(RULES, lambda analysis, rng: np.argwhere(analysis.position.hidden)[picks[0]], 30)
+    picks[0] = -1
+    with pytest.raises(MsolveError, match="went differently"):
+        list(map(results.replay, range(30)))
+    with pytest.raises(MsolveError, match="not among"):
+        results.replay(30)
+
+
+def test_outside_games_are_kept_replayed_and_compared(tmp_path):
+    played = msolve.simulate(RULES, "safest", 20, seed=5)
+    replays = [played.replay(game) for game in range(20)]
+    replays[3] = replace(replays[3], moves=replays[3].moves[:1], won=False, loss="=timeout")
+    replays[4] = msolve.Replay(msolve.deal(RULES, (0, 0), seed=5, game=4), (), False, "crash")
+    Results.from_replays(RULES, "<b>bot", 5, replays[:10]).save(tmp_path)
+    Results.from_replays(RULES, "<b>bot", 5, replays).save(tmp_path)
+    loaded = Results.load(tmp_path)
+    assert [loaded.replay(game) for game in range(20)] == replays
+    assert loaded.losses["=timeout"] == loaded.losses["crash"] == 1
+    assert loaded.frame[5:].astype(str).equals(played.frame[5:].astype(str))
+    assert msolve.compare([loaded, "safest"]).pairs.gained[0] == played.frame.won[3:5].sum()
+    assert "<b>bot" in str(loaded)
+    assert "&lt;b&gt;bot" in loaded._repr_html_()
+    loaded.to_csv(tmp_path / "games.csv")
+    assert pd.read_csv(tmp_path / "games.csv").loss[3] == "'=timeout"
+    with pytest.raises(MsolveError, match="went differently"):
+        Results.from_replays(RULES, "<b>bot", 5, map(played.replay, range(20))).save(tmp_path)
+    with pytest.raises(MsolveError, match="not on the board"):
+        Results.from_replays(RULES, "bot", 6, replays)
+
+
+@pytest.mark.parametrize("every_move", [False, True])
+def test_labels_are_the_exact_answers(every_move):
+    labels = msolve.labelled_positions(RULES, "safest", 12, every_move=every_move)
+    results = msolve.simulate(RULES, "safest", 12)
+    replays = [results.replay(game) for game in range(12)]
+    assert len(labels.game) == sum(len(replay.moves) if every_move else replay.guesses for replay in replays) > 0
+    for clues, hidden, chances, safe, mines, minefield, click, game, step, won in zip(*labels, strict=True):
+        replay = replays[game]
+        exact = msolve.analyze(replay.position(step))
+        np.testing.assert_equal([clues, hidden], [exact.position.clues, exact.position.hidden])
+        np.testing.assert_equal([safe, mines, minefield], [exact.safe_mask, exact.mine_mask, replay.minefield.mask])
+        np.testing.assert_allclose(chances, exact.probabilities, atol=1e-9)
+        assert (tuple(click), won) == (replay.moves[step].cell, replay.won)
+
+
+def test_labels_of_games_without_a_guess_are_empty():
+    assert msolve.labelled_positions(Rules(width=3, height=2, mines=0), games=2).probabilities.shape == (0, 2, 3)
