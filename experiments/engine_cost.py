@@ -12,11 +12,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from _common import arguments, save
+from msolve.strategies.playing import replay_game
 from scipy.stats import quantile_test
 
 import msolve
 from msolve.board import count_around
-from msolve.strategies.playing import replay_game
 from msolve.viz.charts import finish, series_style
 
 SIDES = (8, 16, 32, 64, 128, 256)
@@ -34,7 +34,9 @@ def positions(side):
 
 
 def milliseconds(position, engine):
-    return 1000 * min(timeit.repeat(lambda: msolve.analyze(position, engine), timer=time.process_time, repeat=3, number=1))
+    return 1000 * min(
+        timeit.repeat(lambda: msolve.analyze(position, engine), timer=time.process_time, repeat=3, number=1)
+    )
 
 
 def summary(rows):

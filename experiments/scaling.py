@@ -31,7 +31,12 @@ def measure(run, strategy, games, workers, level="expert"):
         sys.exit(f"{run} failed")
     seconds, cpu_seconds = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    figures = {"seconds": seconds, "cpu_seconds": cpu_seconds, "games_per_second": games / seconds, "peak_mb": megabytes}
+    figures = {
+        "seconds": seconds,
+        "cpu_seconds": cpu_seconds,
+        "games_per_second": games / seconds,
+        "peak_mb": megabytes,
+    }
     return {"run": run, "level": level, "games": games, "workers": workers} | figures
 
 

@@ -3,10 +3,10 @@
 import matplotlib.pyplot as plt
 import pandas as pd
 from _common import arguments, save
+from msolve.strategies.registry import BUILT_IN
 
 import msolve
 from msolve.board import FIRST_CLICKS, LEVELS
-from msolve.strategies.registry import BUILT_IN
 from msolve.viz.charts import finish, interval_rows
 
 args = arguments(__doc__, games=15_000, seed=2101)

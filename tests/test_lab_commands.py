@@ -112,7 +112,14 @@ def test_a_faulty_heuristic_shows_its_game_and_position(cli, capsys):
 
 
 @pytest.mark.parametrize(
-    "line", ["strategies_by_level --games 2", "density --games 2", "first_click --games 1", "losses --games 5", "engine_cost --games 2 --largest 16"]
+    "line",
+    [
+        "strategies_by_level --games 2",
+        "density --games 2",
+        "first_click --games 1",
+        "losses --games 5",
+        "engine_cost --games 2 --largest 16",
+    ],
 )
 def test_experiments_write_a_table_and_a_chart(cli, tmp_path, monkeypatch, line):
     name, *options = line.split()

@@ -80,7 +80,9 @@ def test_a_sweep_is_the_runs_of_its_grid(tmp_path):
     assert set(frame.mines) == {2, 4, 8, 16}
     for row in frame.itertuples():
         rules = Rules(width=row.width, height=row.height, mines=row.mines, first_click=row.first_click)
-        run = msolve.simulate(rules, msolve.strategy(nth_hidden, place=row.place), 10, 2, start=(row.start_row, row.start_col))
+        run = msolve.simulate(
+            rules, msolve.strategy(nth_hidden, place=row.place), 10, 2, start=(row.start_row, row.start_col)
+        )
         assert (row.wins, row.low, row.high) == (run.wins, *run.interval)
 
 
@@ -113,7 +115,9 @@ def test_a_bad_point_is_refused_before_any_is_played(tmp_path, grid, message):
 def test_the_first_click_map_puts_each_rate_on_its_cell():
     swept = msolve.sweep(Rules(width=5, height=3, mines=3), "safest", 100, start="all")
     drawn = swept.plot().images[0].get_array()
-    np.testing.assert_equal(drawn.data, swept.frame.pivot(index="start_row", columns="start_col", values="win_rate").values)
+    np.testing.assert_equal(
+        drawn.data, swept.frame.pivot(index="start_row", columns="start_col", values="win_rate").values
+    )
 
 
 def test_curves_show_the_frames_rates():
@@ -137,7 +141,9 @@ def test_users_names_stay_text_in_every_view():
     style.encode(comparison.plot(kind="losses"), dpi=20)
 
 
-@pytest.mark.parametrize("rules", [Rules(width=1, height=1, mines=0), Rules(width=2, height=1, mines=2, first_click="any")])
+@pytest.mark.parametrize(
+    "rules", [Rules(width=1, height=1, mines=0), Rules(width=2, height=1, mines=2, first_click="any")]
+)
 def test_the_smallest_runs_draw_themselves(rules):
     results = msolve.simulate(rules, "safest", 1)
     ax = plt.subplots()[1]

@@ -113,7 +113,9 @@ def test_a_packed_heuristic_works_where_its_files_are_missing(folder, monkeypatc
     with monkeypatch.context() as inside:
         inside.chdir(folder)
         function = msolve.strategy(spec).function
-    call = "print(*map(int, pickle.load(sys.stdin.buffer)(msolve.analyze(msolve.Position([[-1, 1, -1, -1]], 1)), None)))"
+    call = (
+        "print(*map(int, pickle.load(sys.stdin.buffer)(msolve.analyze(msolve.Position([[-1, 1, -1, -1]], 1)), None)))"
+    )
     assert python(f"import msolve, pickle, sys; {call}", input=pack(function, function)).split() == [b"0", b"3"]
 
 
@@ -155,7 +157,16 @@ def test_parameters_reach_the_function_and_the_name():
         msolve.strategy(fixed, corners=1)
 
 
-@pytest.mark.parametrize("guess", [lambda analysis, rng: 1 / 0, lambda analysis, rng: (0, 0), lambda analysis, rng: (16, 0), lambda analysis, rng: (-1, 0), lambda analysis, rng: None])
+@pytest.mark.parametrize(
+    "guess",
+    [
+        lambda analysis, rng: 1 / 0,
+        lambda analysis, rng: (0, 0),
+        lambda analysis, rng: (16, 0),
+        lambda analysis, rng: (-1, 0),
+        lambda analysis, rng: None,
+    ],
+)
 def test_a_faulty_heuristic_stops_the_run(guess):
     first = msolve.simulate(RULES, "safest", 50, start=(0, 0)).frame.query("guesses > 0").game.iloc[0]
     with pytest.raises(StrategyError, match=rf"(?s)game {first}\b.*\?\?"):

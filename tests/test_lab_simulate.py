@@ -111,7 +111,15 @@ def test_dask_survives_a_killed_worker(tmp_path):
 
     parent = os.getpid()
     options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None, "silence_logs": 50}
-    with LocalCluster(n_workers=2, threads_per_worker=1, scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False}, **options) as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+            **options,
+        ) as cluster,
+        Client(cluster) as client,
+    ):
         there = msolve.simulate(RULES, fatal_once, 600, executor=client.get_executor())
     assert marker.exists()
     assert there.frame.equals(msolve.simulate(RULES, fatal_once, 600, workers=1).frame)

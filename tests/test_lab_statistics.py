@@ -54,10 +54,14 @@ def test_holm_by_hand():
 @pytest.mark.parametrize(("games", "rate"), [(100, 0.4), (1000, 0.02), (10_000, 0.92)])
 def test_win_rate_intervals_cover(games, rate):
     wins = np.random.default_rng(1).binomial(games, rate, TRIALS)
-    assert covered(zip(*statistics.wilson_band(wins, games), strict=True), rate) == pytest.approx(0.95, abs=SLACK + 0.005)
+    assert covered(zip(*statistics.wilson_band(wins, games), strict=True), rate) == pytest.approx(
+        0.95, abs=SLACK + 0.005
+    )
 
 
-@pytest.mark.parametrize(("games", "gain", "loss"), [(30, 0.1, 0.1), (200, 0.4, 0), (500, 0.01, 0.002), (10_000, 0.11, 0.09)])
+@pytest.mark.parametrize(
+    ("games", "gain", "loss"), [(30, 0.1, 0.1), (200, 0.4, 0), (500, 0.01, 0.002), (10_000, 0.11, 0.09)]
+)
 def test_paired_intervals_cover(games, gain, loss):
     intervals = [statistics.paired_interval(*counts, games) for counts in paired_counts(2, games, gain, loss)]
     assert 0.95 - SLACK <= covered(intervals, gain - loss) <= (0.95 + SLACK if games > 1000 else 1)
@@ -107,6 +111,11 @@ def test_sequential_test_holds_where_repeated_testing_fails():
 @pytest.mark.parametrize(("gain", "loss"), [(0.1, 0.1), (0.105, 0.095), (0.3, 0.02)])
 def test_sequential_intervals_cover_where_the_test_stops(gain, loss):
     runs = list(sequential_runs(gain, loss))
-    assert covered([statistics.sequential_interval(gained, lost, n) for n, gained, lost, _ in runs], gain - loss) >= 0.95
+    assert (
+        covered([statistics.sequential_interval(gained, lost, n) for n, gained, lost, _ in runs], gain - loss) >= 0.95
+    )
     assert covered([statistics.sequential_wilson(wins, games) for games, _, _, wins in runs], 0.4) >= 0.95
-    assert gain == loss or np.median([games for games, *_ in runs]) < 3 * statistics.games_needed(gain - loss, gain + loss, 0.8) + 200
+    assert (
+        gain == loss
+        or np.median([games for games, *_ in runs]) < 3 * statistics.games_needed(gain - loss, gain + loss, 0.8) + 200
+    )

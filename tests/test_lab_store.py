@@ -95,7 +95,9 @@ def test_an_own_heuristic_is_known_by_name_code_version_and_parameters(tmp_path)
         Results.load(tmp_path).replay(3)
 
 
-@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:60] + bytes([data[60] ^ 1]) + data[61:]])
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:60] + bytes([data[60] ^ 1]) + data[61:]]
+)
 def test_a_damaged_shard_is_named_and_played_again(tmp_path, damage):
     for games in (30, 60, 100):
         whole = run(tmp_path, games)

@@ -9,11 +9,11 @@ from typing import Any
 from numpy.typing import NDArray
 
 import msolve
-from msolve.board import Cell, CellLike, Rules
+from msolve.board import Cell, CellLike, Rules, whole_number
 from msolve.errors import MsolveError
+from msolve.inference.analysis import ENGINES
 from msolve.strategies.base import Strategy, StrategyLike
 
-ENGINES = ("sweep", "sat")
 OUTSIDE = "outside"  # in place of an engine, for games that another program played
 
 
@@ -59,7 +59,10 @@ class Setup:
         """The setup that `describe` wrote. An own heuristic comes back without its function."""
         rules = Rules(**described["rules"])
         start = None if described["start"] is None else rules.check_start(described["start"])
-        return cls(rules, Strategy(**described["strategy"]), int(described["seed"]), start, described["engine"])
+        strategy = Strategy(**described["strategy"])
+        if not isinstance(strategy.name, str) or not isinstance(strategy.parameters, dict):
+            raise MsolveError("its strategy needs a name and parameters by name")
+        return cls(rules, strategy, whole_number(described["seed"], "seed"), start, described["engine"])
 
     def differences(self, other: Setup) -> list[str]:
         """What `other` has in place of this setup's values, such as "seed 1, not 0"."""
