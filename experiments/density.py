@@ -1,9 +1,9 @@
 """How does the win rate fall as a 30x16 board fills with mines?"""
 
 from _common import arguments, save
-from msolve.strategies.registry import BUILT_IN
 
 import msolve
+from msolve.strategies.registry import BUILT_IN
 
 args = arguments(__doc__, games=4_000, seed=2102)
 rules = msolve.Rules.expert()

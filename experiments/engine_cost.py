@@ -12,17 +12,17 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from _common import arguments, save
-from msolve.strategies.playing import replay_game
 from scipy.stats import quantile_test
 
 import msolve
 from msolve.board import count_around
+from msolve.strategies.playing import replay_game
 from msolve.viz.charts import finish, series_style
 
 SIDES = (8, 16, 32, 64, 128, 256)
 DENSITY = 99 / 480
 
-args = arguments(__doc__, games=30, largest=128, seed=2105)
+args = arguments(__doc__, games=50, largest=128, seed=2105)
 
 
 def positions(side):
@@ -68,6 +68,7 @@ finish(by_frontier, "y", title="Every position", xlabel="hidden cells that touch
 by_board.set(xscale="log", yscale="log")
 by_board.set_xticks(table.side.unique(), [f"{side}x{side}" for side in table.side.unique()])
 by_board.set_xticks([], minor=True)
+by_frontier.tick_params(which="minor", labelbottom=False, labelleft=False)
 by_board.yaxis.set_major_formatter("{x:g}")
 by_frontier.xaxis.set_major_formatter("{x:g}")
 by_board.legend(title="engine", frameon=False)

@@ -3,10 +3,10 @@
 import matplotlib.pyplot as plt
 import pandas as pd
 from _common import arguments, save
-from msolve.strategies.registry import BUILT_IN
 
 import msolve
 from msolve.lab.statistics import wilson
+from msolve.strategies.registry import BUILT_IN
 
 args = arguments(__doc__, games=50_000, seed=2104)
 rules = msolve.Rules.expert()

@@ -3,10 +3,10 @@
 import matplotlib.pyplot as plt
 import pandas as pd
 from _common import arguments, save
-from msolve.strategies.registry import BUILT_IN
 
 import msolve
 from msolve.board import FIRST_CLICKS, LEVELS
+from msolve.strategies.registry import BUILT_IN
 from msolve.viz.charts import finish, interval_rows
 
 args = arguments(__doc__, games=15_000, seed=2101)
@@ -20,7 +20,10 @@ table = pd.concat(tables)[columns]
 
 figure, axes = plt.subplots(3, 3, figsize=(12, 9), sharex=True, sharey=True, layout="constrained")
 for ax, ((level, rule), rows) in zip(axes.flat, table.groupby(["level", "first_click"], sort=False), strict=True):
-    texts = [f"{row.win_rate:.1%} ± {50 * (row.high - row.low):.1f}" for row in rows.itertuples()]
+    texts = [
+        f"{row.win_rate:.1%} ± {100 * max(row.high - row.win_rate, row.win_rate - row.low):.1f}"
+        for row in rows.itertuples()
+    ]
     interval_rows(ax, list(rows.strategy), rows.win_rate, rows.low, rows.high, texts)
     finish(ax, "x", "x", title=str(msolve.Rules.level(level, rule)), xlabel="win rate, with 95% interval")
     ax.set(xlim=(-0.16, 1.16), xticks=[0, 0.2, 0.4, 0.6, 0.8, 1])

@@ -27,7 +27,7 @@ def noisy(analysis, rng):
 @pytest.fixture
 def eager(monkeypatch):
     """Workers start however small the run."""
-    for name in ("THREAD_TRIAL_SECONDS", "PROCESS_TRIAL_SECONDS", "PROCESS_WORTH_SECONDS"):
+    for name in ("TRIAL_SECONDS", "WORTH_SECONDS"):
         monkeypatch.setattr(workers, name, 0)
 
 
@@ -58,7 +58,7 @@ def test_losses_are_classed_as_exact_counting_says():
     assert seen == set(LOSSES[1:5])
 
 
-@pytest.mark.parametrize("strategy", ["random", "safest", noisy])
+@pytest.mark.parametrize("strategy", ["best", noisy])
 def test_games_are_the_same_for_any_workers(eager, strategy):
     alone = msolve.simulate(RULES, strategy, 500, workers=1).frame
     assert msolve.simulate(RULES, strategy, 500, workers=2).frame.equals(alone)
@@ -79,7 +79,9 @@ def test_a_plain_process_pool_takes_a_lambda_and_reports_its_fault():
 def test_a_dying_worker_is_named(eager):
     parent = os.getpid()
     with pytest.raises(MsolveError, match="a worker died"):
-        msolve.simulate(RULES, lambda analysis, rng: os.getpid() == parent or os._exit(1), 100, workers=2)
+        msolve.simulate(
+            RULES, lambda analysis, rng: noisy(analysis, rng) if os.getpid() == parent else os._exit(1), 100, workers=2
+        )
 
 
 def test_a_heuristic_that_cannot_travel_is_named(eager):
@@ -135,10 +137,18 @@ def test_batches_follow_the_pace():
         assert max(map(len, taken)) == pytest.approx(most, rel=0.06)
 
 
-def test_memory_grows_only_by_the_results(tmp_path):
+def test_memory_grows_only_by_the_results(tmp_path, monkeypatch):
+    def numbered(rules, strategy, seed, games, *_):
+        """Stands in for play, which would take minutes."""
+        outcomes = np.zeros(len(games), OUTCOME)
+        outcomes["game"] = games
+        return outcomes
+
+    monkeypatch.setattr("msolve.strategies.playing.play_games", numbered)
+
     def peak(games):
         tracemalloc.start()
-        msolve.simulate(Rules(width=2, height=2, mines=1), "random", games, workers=2, out=tmp_path / str(games))
+        msolve.simulate(RULES, "random", games, workers=1, out=tmp_path / str(games))
         return tracemalloc.get_traced_memory()[1], tracemalloc.stop()
 
     peak(10)

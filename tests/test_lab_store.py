@@ -22,6 +22,14 @@ from msolve.lab.setup import Setup
 
 RULES = Rules.beginner()
 SAMPLES = Path(__file__).parent / "stored_runs"
+PAUSING = """
+from os import environ
+from time import sleep
+
+def guess(analysis, rng):
+    sleep(float(environ.get("LAB_PAUSE", 0)))
+    return divmod(int(analysis.position.hidden.argmax()), 9)
+"""
 
 
 def first_hidden(analysis, rng, weights=None):
@@ -148,10 +156,7 @@ def test_a_second_writer_in_this_process_is_refused(tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_command_resumes_to_the_same_games(tmp_path, stop):
-    source = "def guess(analysis, rng, slow=__import__('os').environ.get):\n"
-    source += "    __import__('time').sleep(float(slow('LAB_PAUSE', 0)))\n"
-    source += "    return divmod(int(analysis.position.hidden.argmax()), 9)\n"
-    (tmp_path / "idea.py").write_text(source)
+    (tmp_path / "idea.py").write_text(PAUSING)
     spec, out = f"{tmp_path}/idea.py:guess", tmp_path / "run"
     command = [sys.executable, "-m", "msolve", "simulate", "--level=beginner", "--workers=2", "--games=100000"]
     with subprocess.Popen(

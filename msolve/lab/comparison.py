@@ -164,9 +164,8 @@ class Comparison(Report):
             notes.append("They won exactly the same games.")
         elif not self.decided:
             step = next((step for step in (0.01, 0.001, 0.0001) if self.games_needed(step) > self.games), 0.00001)
-            notes.append(
-                f"Showing a difference of {100 * step:g} in points takes about {self.games_needed(step):,} games."
-            )
+            games = round(float(f"{self.games_needed(step):.2g}"))
+            notes.append(f"A true difference of {100 * step:g} point would take about {games:,} games to show.")
         return notes
 
 

@@ -14,8 +14,8 @@ def label(strategy: Strategy) -> str:
     """Its name, and the settings that are not the usual ones: `best(effort=2)`."""
     from msolve.strategies.registry import BUILT_IN
 
-    built_in = strategy.code is None and strategy.name in BUILT_IN
-    usual = _settings(msolve.strategy(strategy.name) if built_in else Strategy(strategy.name))
+    built_in = strategy.function is None and strategy.name in BUILT_IN
+    usual = _settings(BUILT_IN[strategy.name] if built_in else Strategy(strategy.name, code=strategy.code))
     unusual = [f"{key}={text:.20}" for key, text in _settings(strategy).items() if text != usual.get(key)]
     return f"{strategy.name}({', '.join(unusual)})" if unusual else strategy.name
 
@@ -52,5 +52,5 @@ def _resolve(spec: Any) -> Any:
 
 
 def _settings(strategy: Strategy) -> dict[str, str]:
-    settings = {**strategy.parameters, "deduction": strategy.deduction, "version": strategy.version}
+    settings = strategy.parameters | {key: getattr(strategy, key) for key in ("deduction", "version", "code")}
     return {key: " ".join(str(value).split()) for key, value in settings.items()}

@@ -121,17 +121,16 @@ class Results(Report):
         return replay
 
     def _playable(self, given: StrategyLike | None) -> Strategy:
+        from msolve.strategies.registry import BUILT_IN
+
         known = self.strategy
-        if given is None and known.function:
+        if given is None and (known.function or known.network):
             return known
-        if given is None and known.code:
+        if given is None and known.name not in BUILT_IN:
             raise MsolveError(f"a stored run holds no code: give the heuristic {known.name} as the strategy to replay")
-        if isinstance(given, Strategy):
-            strategy = given
-        elif known.code and given is not None:
-            strategy = msolve.strategy(given, deduction=known.deduction, version=known.version, **known.parameters)
-        else:
-            strategy = msolve.strategy(given or known.name, deduction=known.deduction, **known.parameters)
+        strategy = msolve.strategy(given or known.name)
+        if not isinstance(given, Strategy) and (strategy.function or strategy.version == known.version):
+            strategy = msolve.strategy(strategy, deduction=known.deduction, version=known.version, **known.parameters)
         if differences := replace(self._setup, strategy=strategy).differences(self._setup):
             raise MsolveError(f"these games were played with {'; '.join(differences[:3])}")
         return strategy

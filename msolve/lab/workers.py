@@ -1,8 +1,8 @@
 """Spreading a run's games over cores or a cluster.
 
-Games go out in batches, sized from the measured pace to take a fraction of a second. The calling thread plays the first
-ones itself, and starts workers only when they pay. Kernels release the GIL, so quick compiled games get threads, which
-start at once. Python code and slow games get processes, which can be stopped in the middle of a game.
+Games go out in batches, sized from the measured pace to take a fraction of a second. This process plays the first ones
+alone, starts others only when they will repay their start, and then plays on beside them. Threads would start sooner,
+but the Python between two guesses holds the GIL, and a thread cannot be stopped in the middle of a long game.
 """
 
 from __future__ import annotations
@@ -26,10 +26,8 @@ from msolve.errors import MsolveError
 from msolve.lab.setup import Setup
 
 BATCH_SECONDS = 0.2
-THREAD_TRIAL_SECONDS = 0.02  # of play in the calling thread, before the pace is trusted to choose threads
-PROCESS_TRIAL_SECONDS = 0.2
-PROCESS_WORTH_SECONDS = 2.0  # less work than this is done before processes would have repaid their start
-SLOW_GAME_SECONDS = 0.025
+TRIAL_SECONDS = 0.1  # of play alone, before the pace is trusted
+WORTH_SECONDS = 1.5  # less work than this would be over before other processes could help
 MOST_WORKERS = 4096
 
 Work = Callable[[Setup, range], Any]
@@ -42,8 +40,11 @@ class Batch(NamedTuple):
     worker: tuple[Any, ...]
 
 
+Task = Callable[[range], Batch]
+
+
 class Workers:
-    """Plays batches of games: here, in threads or processes of its own, or on the user's executor."""
+    """Plays batches of games: here and in processes of its own, or on the user's executor."""
 
     def __init__(self, workers: int | None = None, executor: futures.Executor | None = None) -> None:
         if hasattr(executor, "get_executor"):  # a Dask client
@@ -52,7 +53,6 @@ class Workers:
             raise MsolveError(f"executor must be a concurrent.futures.Executor, not {executor!r:.60}")
         self._count = None if workers is None else whole_number(workers, "workers", 1, MOST_WORKERS)
         self._given = executor
-        self._threads: futures.Executor | None = None
         self._processes: futures.Executor | None = None
         self._seconds_alone = 0.0
         self._cleanup = ExitStack()
@@ -69,35 +69,29 @@ class Workers:
         if not backlog.left:
             return
         setup.play(range(0))  # compiles the kernels once, before any worker would
-        compiled = work is Setup.play and setup.strategy.function is None and setup.engine == "sweep"
-        while backlog.left and not (executor := self._given or self._own_executor(backlog, compiled)):
-            batch = _timed(work, setup, backlog.take())
-            backlog.record(batch)
-            self._seconds_alone += 0 if compiled and backlog.pace < SLOW_GAME_SECONDS else batch.seconds
+        while backlog.left and not (executor := self._given or self._own_processes(backlog)):
+            batch = backlog.record(_timed(work, setup, backlog.take()))
+            self._seconds_alone += batch.seconds
             yield [batch]
-        if backlog.left and executor:
-            try:
-                yield from self._farm_out(executor, _task(work, setup, executor), backlog)
-            except (futures.BrokenExecutor, futures.CancelledError) as error:
-                cause = "a worker died or its work was cancelled (out of memory, a crash, or a lost scheduler)"
-                raise MsolveError(f"the run stopped: {cause}") from error
+        if not backlog.left or not executor:
+            return
+        task = _task(work, setup, executor)
+        try:
+            if self._given:
+                yield from self._farm_out(executor, task, backlog)
+            else:
+                yield from self._share(executor, task, partial(_timed, work, setup), backlog)
+        except (futures.BrokenExecutor, futures.CancelledError) as error:
+            cause = "a worker died or its work was cancelled (out of memory, a crash, or a lost scheduler)"
+            raise MsolveError(f"the run stopped: {cause}") from error
 
-    def _own_executor(self, backlog: _Backlog, compiled: bool) -> futures.Executor | None:
-        if self._count == 1 or backlog.left == 1:
-            return None
-        if compiled and backlog.pace < SLOW_GAME_SECONDS:
-            if backlog.seconds < THREAD_TRIAL_SECONDS or self._cores() == 1:
-                return None
-            if not self._threads:
-                self._threads = futures.ThreadPoolExecutor(self._cores(), "msolve")
-                self._cleanup.callback(self._threads.shutdown, wait=False, cancel_futures=True)
-            return self._threads
+    def _own_processes(self, backlog: _Backlog) -> futures.Executor | None:
         work = self._seconds_alone + backlog.left * backlog.pace
-        worth_it = backlog.seconds >= PROCESS_TRIAL_SECONDS and work >= PROCESS_WORTH_SECONDS
+        worth_it = self._seconds_alone >= TRIAL_SECONDS and work >= WORTH_SECONDS and backlog.left > 1
         if worth_it and not self._processes and self._cores() > 1:
             from msolve.lab.processes import process_pool
 
-            self._processes = self._cleanup.enter_context(process_pool(self._cores()))
+            self._processes = self._cleanup.enter_context(process_pool(self._cores() - 1))
         return self._processes
 
     def _cores(self) -> int:
@@ -107,9 +101,17 @@ class Workers:
             self._count = joblib.cpu_count()
         return self._count
 
-    def _farm_out(
-        self, executor: futures.Executor, task: Callable[[range], Batch], backlog: _Backlog
-    ) -> Iterator[list[Batch]]:
+    def _share(self, processes: futures.Executor, task: Task, here: Task, backlog: _Backlog) -> Iterator[list[Batch]]:
+        """Queue enough for the other processes to outlast a shorter batch here, but never more than their share."""
+        pending: set[futures.Future[Batch]] = set()
+        cores = self._cores()
+        while backlog.left or pending:
+            while len(pending) < min(3, backlog.left) * (cores - 1) and backlog.left > 1:
+                pending.add(processes.submit(task, backlog.take(BATCH_SECONDS, cores)))
+            mine = [backlog.record(here(backlog.take(BATCH_SECONDS / 2, cores)))] if backlog.left else []
+            yield mine + _collect(pending, backlog, wait=not mine)
+
+    def _farm_out(self, executor: futures.Executor, task: Task, backlog: _Backlog) -> Iterator[list[Batch]]:
         """Keep two batches a worker under way. An executor does not tell its size, so count who answers."""
         pending: set[futures.Future[Batch]] = set()
         answered: set[tuple[Any, ...]] = set()
@@ -119,16 +121,19 @@ class Workers:
                 seconds = min(BATCH_SECONDS * max(1, len(answered) / 64), 2)  # spares a large cluster's scheduler
                 while backlog.left and len(pending) < 2 * workers:
                     pending.add(executor.submit(task, backlog.take(seconds, workers)))
-                done, pending = futures.wait(pending, 0.2, futures.FIRST_COMPLETED)
-                batches = [future.result() for future in done]
-                for batch in batches:
-                    backlog.record(batch)
-                    answered.add(batch.worker)
+                batches = _collect(pending, backlog, wait=True)
+                answered.update(batch.worker for batch in batches)
                 yield batches
         finally:
-            if executor is self._given:
-                for future in pending:
-                    future.cancel()
+            for future in pending:
+                future.cancel()
+
+
+def _collect(pending: set[futures.Future[Batch]], backlog: _Backlog, wait: bool) -> list[Batch]:
+    """Take the finished batches out of `pending`."""
+    done = futures.wait(pending, BATCH_SECONDS if wait else 0, futures.FIRST_COMPLETED).done
+    pending -= done
+    return [backlog.record(future.result()) for future in done]
 
 
 class _Backlog:
@@ -145,9 +150,10 @@ class _Backlog:
         """Seconds a game."""
         return self.seconds / max(self.played, 1)
 
-    def record(self, batch: Batch) -> None:
+    def record(self, batch: Batch) -> Batch:
         self.played += len(batch.games)
         self.seconds += batch.seconds
+        return batch
 
     def take(self, seconds: float = BATCH_SECONDS, workers: int = 1) -> range:
         """The next batch: small while the pace is uncertain, and near the end, so that all workers finish together."""
@@ -160,7 +166,7 @@ class _Backlog:
         return span[:size]
 
 
-def _task(work: Work, setup: Setup, executor: futures.Executor) -> Callable[[range], Batch]:
+def _task(work: Work, setup: Setup, executor: futures.Executor) -> Task:
     """What the executor calls for a batch. Plain pickle can carry it, whatever the heuristic."""
     if isinstance(executor, futures.ThreadPoolExecutor):
         return partial(_timed, work, setup)

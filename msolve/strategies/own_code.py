@@ -12,12 +12,12 @@ import io
 import numbers
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from enum import Enum
 from functools import lru_cache, partial
 from pathlib import PurePath
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -117,7 +117,7 @@ class _Hasher:
                 return list(value)
             case set() | frozenset():
                 return sorted(map(self.digest, value))  # their order changes from process to process
-            case Mapping():
+            case dict() | MappingProxyType():
                 return list(value.items())
             case CodeType():
                 steps = [step for step in dis.get_instructions(value) if step.opname not in ("NOP", "EXTENDED_ARG")]

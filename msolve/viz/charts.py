@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, StrMethodFormatter
 
 from msolve.errors import MsolveError
 from msolve.viz.style import PALETTE, plain
@@ -26,6 +26,14 @@ def series_style(index: int) -> dict[str, Any]:
     return {"color": PALETTE[index % len(PALETTE)], "marker": MARKERS[index % len(MARKERS)]}
 
 
+def percent_ticks() -> FuncFormatter:
+    return FuncFormatter(lambda share, _: f"{round(100 * share, 6) + 0:g}%")
+
+
+def whole_ticks(most: int = 9) -> MaxNLocator:
+    return MaxNLocator(most, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+
+
 def new_axes(ax: Axes | None, size: tuple[float, float] = (7.5, 4.5)) -> Axes:
     return plt.subplots(figsize=size, layout="constrained")[1] if ax is None else ax
 
@@ -40,7 +48,7 @@ def finish(ax: Axes, grid: Any, percent: str = "", **labels: str) -> Axes:
     for name in percent:
         axis = getattr(ax, f"{name}axis")
         axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
-        axis.set_major_formatter(PercentFormatter(1))
+        axis.set_major_formatter(percent_ticks())
     return ax
 
 
@@ -108,7 +116,7 @@ def _running_rate(results: Results, ax: Axes) -> None:
     wins = results.frame["won"].to_numpy().cumsum()[played - 1]
     ax.plot(played, wins / played, color=PALETTE[0], marker="o", markevery=[-1], clip_on=False)
     ax.fill_between(played, *wilson_band(wins, played), color=PALETTE[0], alpha=0.2, linewidth=0)
-    ax.xaxis.set(major_locator=MaxNLocator(5, integer=True), major_formatter=StrMethodFormatter("{x:,.0f}"))
+    ax.xaxis.set(major_locator=whole_ticks(6), major_formatter=StrMethodFormatter("{x:,.0f}"))
     low, high = results.interval
     title = f"Win rate {results.win_rate:.2%} (95% interval {low:.2%} to {high:.2%})"
     finish(ax, "y", "y", title=title, xlabel="games played", ylabel="win rate so far")
@@ -144,8 +152,8 @@ def _guesses(results: Results, ax: Axes) -> None:
     *_, bars = ax.hist(parts, edges.tolist(), stacked=True, color=PALETTE[:2], label=["won", "lost"], rwidth=0.85)
     plt.setp(bars[1], hatch="//", edgecolor="white", linewidth=0)  # type: ignore[index]
     ax.legend(frameon=False)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    ax.xaxis.set_major_locator(whole_ticks())
+    ax.yaxis.set_major_locator(whole_ticks())
     beyond = " (the last bar includes more)" if guesses.max() > last else ""
     finish(ax, "y", title=f"{guesses.mean():.2f} guesses a game", xlabel=f"guesses{beyond}", ylabel="games")
 
@@ -153,7 +161,7 @@ def _guesses(results: Results, ax: Axes) -> None:
 def _opened(results: Results, ax: Axes) -> None:
     shares = results.frame["share_opened"][~results.frame["won"]]
     ax.hist(shares, 20, range=(0, 1), color=PALETTE[1], rwidth=0.85)
-    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    ax.yaxis.set_major_locator(whole_ticks())
     finish(ax, "y", "x", title="How far lost games got", xlabel="share of the safe cells opened", ylabel="lost games")
 
 

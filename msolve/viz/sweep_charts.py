@@ -8,10 +8,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from msolve.errors import MsolveError
-from msolve.viz.charts import finish, new_axes, series_style
+from msolve.viz.charts import finish, new_axes, percent_ticks, series_style, whole_ticks
 from msolve.viz.style import plain
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ def sweep_chart(sweep: Sweep, ax: Axes | None, x: str | None) -> Axes:
     series = [", ".join(_name(name, keys[name][row]) for name in others) for row in frame.index]
     groups = {str(name): points for name, points in frame.groupby(np.array(series), sort=False)}
     title = _title(frame, changing)
-    return _maps(groups, ax, title) if x == "start" else _curves(groups, x, keys[x], new_axes(ax), title)
+    return _maps(groups, ax, title) if x == "start" else _curves(groups, x, keys[x], new_axes(ax, (8.5, 4.5)), title)
 
 
 def _key(frame: pd.DataFrame, name: str, varied: tuple[str, ...]) -> pd.Series:
@@ -91,9 +90,9 @@ def _curves(groups: dict[str, pd.DataFrame], x: str, keys: pd.Series, ax: Axes, 
         ax.set_xticks(list(places.values()), [plain(key) for key in places])
         ax.set_xlim(-0.5, len(places) - 0.5)
     elif values.dtype.kind != "f":
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        ax.xaxis.set_major_locator(whole_ticks())
     if len(groups) > 1:
-        ax.legend(lines, [plain(name) for name in groups], frameon=False)
+        ax.legend(lines, [plain(name) for name in groups], frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     labels = {"title": title, "xlabel": _AXIS_LABELS.get(x, plain(x)), "ylabel": "win rate, with 95% interval"}
     return finish(ax, "y", "xy" if x == "density" else "y", **labels)
 
@@ -107,7 +106,7 @@ def _maps(groups: dict[str, pd.DataFrame], ax: Axes | None, title: str) -> Axes:
     size = max(cell * columns + 2, 6), (max(cell * rows, 2) + 1.5) * len(groups)
     axes = [ax] if ax else plt.subplots(len(groups), figsize=size, layout="constrained", squeeze=False)[1][:, 0]
     for place, (name, points) in zip(axes, groups.items(), strict=True):
-        _start_map(points, place, f"{plain(name)}, {title}" if name else title)
+        _start_map(points, place, f"{plain(name)}\n{title}".strip())
     return axes[0]
 
 
@@ -117,14 +116,14 @@ def _start_map(points: pd.DataFrame, ax: Any, title: str) -> None:
     rates[rows, columns] = points["win_rate"]
     image = ax.imshow(rates, cmap="cividis")
     bar = ax.figure.colorbar(image, ax=ax, label="win rate", shrink=0.85)
-    bar.formatter = PercentFormatter(1)
+    bar.formatter = percent_ticks()
     if max(rates.shape) <= _MOST_NUMBERED:
         size = "small" if max(rates.shape) <= 20 else "x-small"
         for row, col, rate in zip(rows, columns, points["win_rate"], strict=True):
             ink = "black" if image.norm(rate) > 0.55 else "white"
             ax.text(col, row, f"{100 * rate:.1f}", ha="center", va="center", color=ink, fontsize=size)
     for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_locator(MaxNLocator(16, integer=True, min_n_ticks=1))
+        axis.set_major_locator(whole_ticks(16))
     reach = np.maximum(points["high"] - points["win_rate"], points["win_rate"] - points["low"]).max()
     ax.set_title(f"{title}; 95% intervals within ±{100 * reach:.1f} points", fontsize="medium")
     ax.set(xlabel="column of the first click", ylabel="row of the first click")
