@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 import selectors
@@ -23,8 +24,20 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 @contextmanager
 def contestant(command: Sequence[str]) -> Iterator[Contestant]:
     """The running program, which is killed afterwards with all that it started."""
-    with supervised(command) as process, selectors.DefaultSelector() as selector:
+    with supervised(command) as process, selectors.DefaultSelector() as selector, _collector_paused():
         yield Contestant(process, selector)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A full garbage collection here can take longer than a turn, and would be charged to the bot."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 class Contestant:
