@@ -59,7 +59,7 @@ class Graph(NamedTuple):
 def _new_graph(budget: int) -> Graph:
     """Room for `budget` nodes, edges and totals. Pages that a count does not reach cost no memory."""
     size = min(budget, 2**31) + 1
-    table = np.zeros(2 << size.bit_length(), np.int64)
+    table = np.zeros(max(2 << size.bit_length(), 256), np.int64)  # a layer hashes into at least 256 places
     return Graph(new_record(LEDGER), np.empty(size, NODE), np.empty(size, EDGE), table, np.empty(size, TOTAL))
 
 
