@@ -5,9 +5,12 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from reference import ROOT, reference_cases, reference_chances
 
+from msolve import BudgetExceeded, Minefield, Position
+from msolve.inference.budget import spending
 from msolve.inference.cnf import SatOracle
 from msolve.inference.counting import Oracle
 from msolve.inference.weighting import Count
@@ -79,3 +82,12 @@ def test_the_oracle_experiment_runs(tmp_path):
     subprocess.run(command, check=True, env={**os.environ, "PYTHONPATH": str(ROOT)})
     header, plain, exact = (line.split(",") for line in (tmp_path / "data" / "sat_oracle.csv").read_text().splitlines())
     assert int(plain[header.index("states")]) >= int(exact[header.index("states")]) > 0
+
+
+def test_python_sat_brings_a_large_scattered_board_within_reach():
+    rng = np.random.default_rng(0)
+    field = Minefield(rng.random((100, 100)) < 0.2)
+    position = Position(np.where((rng.random(field.shape) < 0.4) & ~field.mask, field.clues, -1), field.mines)
+    assert count(position, oracle=SatOracle, tick=spending(1_500_000)).possible
+    with pytest.raises(BudgetExceeded):
+        count(position, tick=spending(1_500_000))

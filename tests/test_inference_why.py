@@ -3,6 +3,8 @@
 import doctest
 import re
 from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -185,6 +187,39 @@ def test_the_frame_has_a_row_for_each_cell():
         "0,4,,False,uncertain,0.5",
         "0,5,,False,uncertain,0.5",
     ]
+
+
+def test_candidates_rank_endgames_by_their_known_win_chance():
+    for position, record in reference_cases("endgames")[:10]:
+        analysis = analyze(position)
+        table = analysis.candidates()
+        cells = list(zip(table.row, table.col, strict=True))
+        assert set(cells) == set(cells_of(position.hidden)) - analysis.mines
+        assert set(cells[: len(record["best_cells"])]) == set(map(tuple, record["best_cells"]))
+        assert table.win_chance[0] == pytest.approx(Fraction(record["win_chance"]))
+
+
+def test_candidates_agree_with_what_ifs():
+    analysis = analyze(position_of(["1" + "?" * 8, "?2" + "?" * 7, *["?" * 9] * 7], 10))
+    table = analysis.candidates()
+    assert table.win_chance.isna().all()
+    assert table.safety.round(9).is_monotonic_decreasing
+    for candidate in table.iloc[::8].itertuples():
+        futures = []
+        for clue in range(9):
+            with suppress(InconsistentPosition):
+                after = analysis.what_if((candidate.row, candidate.col), clue)
+                futures.append((after.layouts / analysis.layouts, after))
+        assert candidate.safety == pytest.approx(sum(chance for chance, _ in futures))
+        assert candidate.progress == pytest.approx(sum(chance for chance, after in futures if after.safe))
+        survivals = [chance * (1 - np.nanmin(after.probabilities)) for chance, after in futures]
+        assert candidate.next_safety == pytest.approx(sum(survivals))
+        assert candidate.dead == (len(futures) == 1)
+
+
+@pytest.mark.parametrize(("rows", "mines"), [(["00"], 0), (["1?"], 1)])
+def test_a_finished_game_has_no_candidates(rows, mines):
+    assert analyze(position_of(rows, mines)).candidates().empty
 
 
 def test_the_manual_shows_true_answers():

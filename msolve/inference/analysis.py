@@ -171,6 +171,12 @@ class Analysis(Features):
 
         return terminal.render_scene(scenes.of_analysis(self))
 
+    def candidates(self) -> pd.DataFrame:
+        """A row for each cell that could be opened: safety, progress, next-move safety and, in endgames, win chance."""
+        from msolve.inference.tables import candidate_table
+
+        return candidate_table(self)
+
     @cached_property
     def _count(self) -> Count:
         return count_layouts(self.position, self.known_mines, self.budget)

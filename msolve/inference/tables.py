@@ -30,3 +30,24 @@ def cell_table(analysis: Analysis) -> pd.DataFrame:
             "probability": analysis.probabilities.ravel(),
         }
     )
+
+
+def candidate_table(analysis: Analysis) -> pd.DataFrame:
+    """Best first: by win chance where that is known, then by safety and next-move safety, then in cell order."""
+    openable = analysis.position.hidden & ~analysis.mine_mask
+    rows, cols = np.nonzero(openable)
+    win_chances = analysis.win_chances
+    table = pd.DataFrame(
+        {
+            "row": rows,
+            "col": cols,
+            "safety": 1 - analysis.probabilities[openable],
+            "progress": analysis.progress[openable],
+            "next_safety": analysis.next_safety[openable],
+            "dead": analysis.dead[openable],
+            "fifty_fifty": analysis.fifty_fifty[openable],
+            "win_chance": np.nan if win_chances is None else win_chances[openable],
+        }
+    )
+    ranks = ["win_chance", "safety", "next_safety"]
+    return table.sort_values(ranks, ascending=False, key=lambda column: column.round(9), ignore_index=True)
