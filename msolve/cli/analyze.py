@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
-import shutil
-import sys
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
@@ -101,10 +98,7 @@ def _is_finished(analysis: Analysis) -> bool:
 
 
 def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser) -> Advice | None:
-    on_screen = sys.stdout.isatty()
-    wanted = os.environ.get("FORCE_COLOR") or (on_screen and os.environ.get("TERM") != "dumb")
-    colour = bool(wanted) and not os.environ.get("NO_COLOR")
-    width = shutil.get_terminal_size().columns if on_screen else None
+    colour, width = terminal.stdout_settings()
     advice = adviser() if analysis.safe else None  # a safe cell is known at once, so the board can mark it
     board = terminal.render(analysis, advice.cell if advice else None, colour, width=width)
     click.echo(f"{board}\n\n{_summary(analysis)}", color=colour)  # echo flushes

@@ -1,3 +1,13 @@
-"""Pictures of boards and results. Values reach them through their own `.plot()`; nothing here loads until then."""
+"""Pictures of boards and results. Values reach them through their own `.plot()`; `Board` is the interactive one."""
 
-__all__: list[str] = []
+from typing import Any
+
+__all__ = ["Board"]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "Board":
+        raise AttributeError(f"module 'msolve.viz' has no attribute {name!r}")
+    from msolve.viz.widget import Board  # on first use: it needs matplotlib and the `notebook` extra
+
+    return Board

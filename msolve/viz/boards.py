@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 
 import matplotlib as mpl
@@ -37,6 +38,7 @@ _MEANINGS = {
     "blast": (None, "mine hit"),
     "advised": ("hidden", "advised"),
     "clicked": ("hidden", "clicked"),
+    "alternative": ("hidden", "alternative"),
     "guess": ("0", "guess"),
     "clue": ("0", "clue in the proof"),
     "flagged": ("hidden", "flagged"),
@@ -56,10 +58,15 @@ def plot(scene: Scene, ax: Axes | None = None, key: bool = True) -> Axes:
     return ax
 
 
+def card(scene: Scene) -> Axes:
+    """Draw on a figure that pyplot knows nothing of."""
+    return plot(scene, fit_axes(Figure(), scene.faces.shape))
+
+
 def png(scene: Scene) -> bytes:
-    """The scene on a white card of its own, which reads alike on light and dark pages."""
+    """The scene on white, whatever the user's style, so that it reads alike on light and dark pages."""
     with mpl.style.context("default"):
-        return style.encode(plot(scene, fit_axes(Figure(), scene.faces.shape)), dpi=SCREEN_DPI)
+        return style.encode(card(scene), dpi=SCREEN_DPI)
 
 
 def fit_axes(figure: Figure, shape: Shape) -> Axes:
@@ -84,10 +91,15 @@ def draw(scene: Scene, ax: Axes, key: bool = True) -> None:
     (_draw_cells if max(height, width) <= _MOST_DETAILED else _draw_overview)(scene, ax)
     _number_sides(ax, scene.faces.shape)
     room = max(_inches_across(ax), _NARROWEST if len(ax.figure.axes) == 1 else 0)
-    lines = textwrap.wrap(scene.title, max(int(13 * room), 20), max_lines=4, placeholder=" ...")
-    ax.set_title(style.plain("\n".join(lines)), fontsize=10.5, pad=5)
+    ax.set_title(style.plain(_wrapped(scene.title, max(int(13 * room), 20))), fontsize=10.5, pad=5)
     if key:
         _add_key(scene, ax, room)
+
+
+def _wrapped(title: str, characters: int) -> str:
+    """Lines never break inside a cell's (row, col)."""
+    glued = re.sub(r"(?<=\d,) (?=\d+\))", "\N{NO-BREAK SPACE}", title)
+    return textwrap.fill(glued, characters).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _inches_across(ax: Axes) -> float:
@@ -101,7 +113,7 @@ def _draw_cells(scene: Scene, ax: Axes) -> None:
                 [outline],
                 offsets=places,
                 offset_transform=ax.transData,
-                transform=AffineDeltaTransform(ax.transData),
+                transform=AffineDeltaTransform(ax.transData),  # type: ignore[arg-type]  # affine on linear axes
                 facecolors=colour,
                 linewidths=0,
                 snap=False,

@@ -19,7 +19,8 @@ from matplotlib.transforms import Affine2D
 from msolve.viz.faces import colours
 
 GRID = "#e2e6ec"
-RINGS = {"advised": "#0b57d0", "asked": "#0b57d0", "clue": "#e69f00", "guess": "#e69f00", "clicked": "#111827"}
+_BLUE, _AMBER = "#0b57d0", "#e69f00"
+RINGS = {"advised": _BLUE, "asked": _BLUE, "alternative": _BLUE, "clue": _AMBER, "guess": _AMBER, "clicked": "#111827"}
 
 
 class Stroke(NamedTuple):
@@ -31,7 +32,7 @@ class Stroke(NamedTuple):
 def strokes(symbol: str) -> tuple[Stroke, ...]:
     """What to fill, in order, for a face or for a mark that lies over one."""
     match symbol:
-        case "advised" | "asked":
+        case "advised" | "asked" | "alternative":
             return Stroke(_ring(0.6, 0.42), "#ffffff"), Stroke(_ring(0.565, 0.44), RINGS[symbol])
         case "clue" | "guess":
             return (Stroke(_ring(0.53, 0.42), RINGS[symbol]),)

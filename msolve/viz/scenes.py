@@ -22,6 +22,7 @@ from msolve.board import (
     whole_number,
 )
 from msolve.errors import BudgetExceeded, MsolveError
+from msolve.inference.wording import plural
 from msolve.viz.faces import Faces, analysis_faces, position_faces, risk_text
 
 if TYPE_CHECKING:
@@ -57,12 +58,8 @@ class Scene:
         return replace(self, title=title, marks={**self.marks, mark: [cell]})
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def _size(board: Position | Minefield) -> str:
-    return f"{board.width}{TIMES}{board.height}, {counted(board.mines, 'mine')}"
+    return f"{board.width}{TIMES}{board.height}, {plural(board.mines, 'mine')}"
 
 
 def of_board(board: Any) -> Scene:
@@ -82,7 +79,8 @@ def of_analysis(analysis: Analysis, advised: Any = "safest") -> Scene:
     if (cell := _advised_cell(analysis, advised)) is None:
         return scene
     verdict = "safe" if analysis.safe_mask[cell] else f"{risk_text(analysis, cell)} risk"
-    return scene.marked("advised", cell, f"{scene.title}. Advised: {tuple(cell)}, {verdict}")
+    adviser = f" by {advised}" if isinstance(advised, str) else ""
+    return scene.marked("advised", cell, f"{scene.title}. Advised{adviser}: {tuple(cell)}, {verdict}")
 
 
 def _advised_cell(analysis: Analysis, advised: Any) -> Cell | None:
@@ -128,10 +126,13 @@ def of_replay(replay: Replay, step: int | None = None) -> Scene:
     total = len(replay.moves)
     if step is not None and whole_number(step, "step", -total, total) != total:
         return of_move(replay.position(step), replay.moves[step], step % total, total)
-    title = f"{'Won' if replay.won else 'Lost'} after {counted(total, 'move')}"
-    title += f", {counted(replay.guesses, 'guess', 'guesses')}" + (f" ({replay.loss})" if replay.loss else "")
-    scene = of_ending(replay.position(), replay.minefield, replay.moves[-1].cell if total else None, title)
+    scene = of_ending(replay.position(), replay.minefield, replay.moves[-1].cell if total else None, outcome(replay))
     return replace(scene, marks={"guess": {move.cell for move in replay.moves if move.guess}})
+
+
+def outcome(replay: Replay) -> str:
+    effort = f"{plural(len(replay.moves), 'move')}, {replay.guesses} guess{'es' * (replay.guesses != 1)}"
+    return f"{'Won' if replay.won else 'Lost'} after {effort}" + (f" ({replay.loss})" if replay.loss else "")
 
 
 def of_move(position: Position, move: Move, step: int, total: int, analysis: Analysis | None = None) -> Scene:

@@ -14,7 +14,7 @@ from msolve.errors import MsolveError
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442")
 DPI = 150
-_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "eps", "tif", "tiff")
+FORMATS = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "eps", "tif", "tiff")
 
 
 def plain(text: object) -> str:
@@ -22,7 +22,7 @@ def plain(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
-def check_path(path: str | os.PathLike[str], formats: tuple[str, ...] = _FORMATS) -> str:
+def check_path(path: str | os.PathLike[str], formats: tuple[str, ...] = FORMATS) -> str:
     """The format that `path` asks for. Call it before long work, to refuse a hopeless path early."""
     target = Path(path)
     extension = target.suffix[1:].lower()

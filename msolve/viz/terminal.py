@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import shutil
+import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -16,6 +19,13 @@ _CELL_WIDTH = 3
 _SYMBOLS = {"0": ".", "hidden": "?", "flag": "F", "safe": "ok", "mine": "*", "blast": "X", "<1%": "<1", ">99%": ">99"}
 _MEANINGS = {"safe": "safe", "mine": "mine", "blast": "mine hit", "flag": "flag"}
 _BRACKETED = ("advised", "clicked")
+
+
+def stdout_settings() -> tuple[bool, int | None]:
+    """Whether standard output wants colour, and its width if it is a terminal."""
+    on_screen = sys.stdout.isatty()
+    wanted = os.environ.get("FORCE_COLOR") or (on_screen and os.environ.get("TERM") != "dumb")
+    return bool(wanted) and not os.environ.get("NO_COLOR"), shutil.get_terminal_size().columns if on_screen else None
 
 
 def render(

@@ -1,0 +1,165 @@
+"""`msolve replay`: one game, and for a lost one the fatal guess beside its alternatives."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+import msolve
+from msolve.board import Cell, Rules, cells_of, count_around
+from msolve.cli import options
+from msolve.errors import BudgetExceeded, MsolveError
+from msolve.viz import faces, scenes, terminal
+
+if TYPE_CHECKING:
+    from msolve.game import Replay
+    from msolve.inference.analysis import Analysis
+
+_ALTERNATIVES = 5
+_SEARCHED_GAMES = 1000
+_SETUP = ("level", "width", "height", "mines", "first_click", "seed", "start", "engine")
+
+
+@click.command("replay")
+@click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--game", type=int, help="The game's number, counted from zero.  [default: the first lost game]")
+@options.rules_options
+@click.option("--strategy", "spec", help="A name, module:name or file.py:name.  [default: the folder's, or best]")
+@options.set_option
+@options.seed_option
+@options.start_option
+@options.engine_option
+@click.option("--plot", type=options.OutputFile(), help="Save the board shown, as .png, .svg or .pdf.")
+@click.option("--gif", type=options.OutputFile(), help="Save the whole game as an animation.")
+@options.json_option
+def command(folder: Path | None, plot: Path | None, gif: Path | None, as_json: bool, **which: Any) -> None:
+    """Show a game, and the guess that lost it.
+
+    The game is played again from its rules, strategy, seed and number, or comes from the run stored in FOLDER.
+    """
+    if plot or gif:
+        from msolve.viz import boards, style
+
+        for path, formats in ((plot, style.FORMATS), (gif, ("gif",))):
+            if path:
+                style.check_path(path, formats)
+    about, replay = _stored(folder, **which) if folder else _played(**which)
+    analysis = _before_fatal_click(replay)
+    choices = _choices(analysis, replay) if analysis else []
+    scene = _scene(replay, analysis, choices)
+    if as_json:
+        options.print_json(about | {"rules": asdict(about["rules"])} | _report(replay, analysis, choices))
+    else:
+        _print_text(about, replay, scene, analysis, choices)
+    if plot:
+        style.save(boards.card(scene), plot)
+    if gif:
+        replay.save_gif(gif)
+
+
+def _played(
+    game: int | None,
+    rules: Rules,
+    spec: str | None,
+    settings: tuple[str, ...],
+    seed: int,
+    start: Cell | None,
+    engine: str,
+) -> tuple[dict[str, Any], Replay]:
+    from msolve.strategies.playing import replay_game
+
+    strategy = options.parse_strategy(spec or "best", settings)
+    for number in range(_SEARCHED_GAMES) if game is None else [game]:
+        replay = replay_game(rules, strategy, seed, number, start, engine)
+        if game is not None or not replay.won:
+            return {"game": number, "seed": seed, "strategy": strategy.name, "rules": rules}, replay
+    raise MsolveError(f"none of the first {_SEARCHED_GAMES:,} games is lost; choose one with --game")
+
+
+def _stored(
+    folder: Path, game: int | None, spec: str | None, settings: tuple[str, ...], **_: Any
+) -> tuple[dict[str, Any], Replay]:
+    context = click.get_current_context()
+    for name in _SETUP:
+        if context.get_parameter_source(name) != ParameterSource.DEFAULT:
+            raise click.UsageError(f"the stored run decides --{name.replace('_', '-')}: leave it out, or the folder")
+    if settings:
+        raise click.UsageError("the stored run decides --set: leave it out, or the folder")
+    results = msolve.Results.load(folder)
+    if game is None:
+        lost = results.frame.game[~results.frame.won]
+        if lost.empty:
+            raise MsolveError(f"{folder} holds no lost game; choose one with --game")
+        game = int(lost.iloc[0])
+    about = {"game": game, "seed": results.seed, "strategy": results.name, "rules": results.rules}
+    return about, results.replay(game, spec)
+
+
+def _before_fatal_click(replay: Replay) -> Analysis | None:
+    """None if no mine was hit: in a win, or when a refereed bot broke a rule."""
+    if not (replay.moves and replay.minefield.mask[replay.moves[-1].cell]):
+        return None
+    try:
+        return msolve.analyze(replay.position(-1))
+    except BudgetExceeded:
+        warnings.warn("the odds of the fatal guess are past the budget", stacklevel=1)
+        return None
+
+
+def _choices(analysis: Analysis, replay: Replay) -> list[dict[str, Any]]:
+    """The fatal cell, then the safest others. Cells that touch no clue share one risk, so one stands for them all."""
+    fatal, position = replay.moves[-1].cell, analysis.position
+    open_to = position.hidden & ~analysis.mine_mask
+    open_to[fatal] = False
+    interior = count_around(~position.hidden) == 0
+    others = cells_of(open_to & ~interior) + cells_of(open_to & interior)[:1]
+    others.sort(key=lambda cell: (not analysis.safe_mask[cell], analysis.probabilities[cell]))
+    return [
+        {"cell": cell, "risk": float(analysis.probabilities[cell]), "mine": bool(replay.minefield.mask[cell])}
+        for cell in [fatal, *others[:_ALTERNATIVES]]
+    ]
+
+
+def _scene(replay: Replay, analysis: Analysis | None, choices: list[dict[str, Any]]) -> scenes.Scene:
+    if analysis is None:
+        return scenes.of_replay(replay)
+    total = len(replay.moves)
+    scene = scenes.of_move(analysis.position, replay.moves[-1], total - 1, total, analysis)
+    return replace(scene, marks={"alternative": [choice["cell"] for choice in choices[1:]], **scene.marks})
+
+
+def _report(replay: Replay, analysis: Analysis | None, choices: list[dict[str, Any]]) -> dict[str, Any]:
+    return {
+        "won": replay.won,
+        "loss": replay.loss,
+        "guesses": replay.guesses,
+        "fatal": choices[0] if choices else None,
+        "alternatives": choices[1:],
+        "position": str(analysis.position if analysis else replay.position()).splitlines(),
+        "minefield": str(replay.minefield).splitlines(),
+        "moves": [move._asdict() for move in replay.moves],
+    }
+
+
+def _print_text(
+    about: dict[str, Any], replay: Replay, scene: scenes.Scene, analysis: Analysis | None, choices: list[dict[str, Any]]
+) -> None:
+    click.echo("Game {game} of seed {seed}: {strategy} on {rules}".format(**about))
+    if analysis:
+        click.echo(scenes.outcome(replay))
+    colour, width = terminal.stdout_settings()
+    click.echo(terminal.render_scene(scene, colour, width=width), color=colour)
+    if analysis is None:
+        return
+    click.echo(f"\n{'':13}{'cell':12}{'risk':>7}  beneath")
+    for number, choice in enumerate(choices):
+        label = {0: "fatal guess", 1: "alternatives"}.get(number, "")
+        cell, beneath = choice["cell"], "mine" if choice["mine"] else "safe"
+        click.echo(f"{label:13}{tuple(cell)!s:12}{faces.risk_text(analysis, cell):>7}  {beneath}")
+    if analysis.safe:
+        click.echo(f"\nNo guess was needed: {analysis.explain(choices[1]['cell'])}")
