@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from dataclasses import asdict, replace
+from heapq import nlargest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,16 +12,19 @@ import click
 from click.core import ParameterSource
 
 import msolve
-from msolve.board import Cell, Rules, cells_of, count_around
+from msolve.board import Cell, Rules, cells_of
 from msolve.cli import options
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.viz import faces, scenes, terminal
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from msolve.game import Replay
     from msolve.inference.analysis import Analysis
 
 _ALTERNATIVES = 5
+_OUTLOOK = ("progress", "next_safety", "win_chance")
 _SEARCHED_GAMES = 1000
 _SETUP = ("level", "width", "height", "mines", "first_click", "seed", "start", "engine")
 
@@ -112,17 +116,28 @@ def _before_fatal_click(replay: Replay) -> Analysis | None:
 
 
 def _choices(analysis: Analysis, replay: Replay) -> list[dict[str, Any]]:
-    """The fatal cell, then the safest others. Cells that touch no clue share one risk, so one stands for them all."""
-    fatal, position = replay.moves[-1].cell, analysis.position
-    open_to = position.hidden & ~analysis.mine_mask
-    open_to[fatal] = False
-    interior = count_around(~position.hidden) == 0
-    others = cells_of(open_to & ~interior) + cells_of(open_to & interior)[:1]
-    others.sort(key=lambda cell: (not analysis.safe_mask[cell], analysis.probabilities[cell]))
+    """The fatal cell, then the best others: by win chance in a solved endgame, else the safest."""
+    fatal, outlook = replay.moves[-1].cell, _outlook(analysis)
+    others = [cell for cell in cells_of(analysis.position.hidden & ~analysis.mine_mask) if cell != fatal]
+
+    def merit(cell: Cell) -> list[float]:
+        win, progress = (outlook[name][cell] if name in outlook else 0 for name in ("win_chance", "progress"))
+        return [bool(analysis.safe_mask[cell]), *(round(x, 12) for x in (win, -analysis.probabilities[cell], progress))]
+
     return [
         {"cell": cell, "risk": float(analysis.probabilities[cell]), "mine": bool(replay.minefield.mask[cell])}
-        for cell in [fatal, *others[:_ALTERNATIVES]]
+        | {name: float(outlook[name][cell]) if name in outlook else None for name in _OUTLOOK}
+        for cell in [fatal, *nlargest(_ALTERNATIVES, others, key=merit)]
     ]
+
+
+def _outlook(analysis: Analysis) -> dict[str, NDArray[Any]]:
+    """Those of the lookahead features that the budget allows."""
+    try:
+        arrays = analysis.progress, analysis.next_safety, analysis.win_chances
+    except BudgetExceeded:
+        return {}
+    return {name: array for name, array in zip(_OUTLOOK, arrays, strict=True) if array is not None}
 
 
 def _scene(replay: Replay, analysis: Analysis | None, choices: list[dict[str, Any]]) -> scenes.Scene:
@@ -156,10 +171,12 @@ def _print_text(
     click.echo(terminal.render_scene(scene, colour, width=width), color=colour)
     if analysis is None:
         return
-    click.echo(f"\n{'':13}{'cell':12}{'risk':>7}  beneath")
+    known = [name for name in _OUTLOOK if choices[0][name] is not None]
+    rows = [["", "cell", "risk", *(name.replace("_", " ") for name in known), "it was"]]
     for number, choice in enumerate(choices):
-        label = {0: "fatal guess", 1: "alternatives"}.get(number, "")
-        cell, beneath = choice["cell"], "mine" if choice["mine"] else "safe"
-        click.echo(f"{label:13}{tuple(cell)!s:12}{faces.risk_text(analysis, cell):>7}  {beneath}")
+        label, cell = {0: "fatal guess", 1: "alternatives"}.get(number, ""), choice["cell"]
+        figures = [faces.risk_text(analysis, cell), *(f"{choice[name]:.1%}" for name in known)]
+        rows.append([label, str(tuple(cell)), *figures, "a mine" if choice["mine"] else "safe"])
+    click.echo("".join(f"\n{label:12}" + "".join(f"{text:>13}" for text in texts) for label, *texts in rows))
     if analysis.safe:
         click.echo(f"\nNo guess was needed: {analysis.explain(choices[1]['cell'])}")

@@ -8,13 +8,15 @@ import os
 from collections.abc import Iterator
 
 import matplotlib.style
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from msolve.board import Cell
 from msolve.errors import MsolveError
 from msolve.game import Game, Replay
-from msolve.viz import boards, scenes, style
+from msolve.viz import boards, faces, glyphs, scenes, style
 
 # Milliseconds on screen.
 _SAFE_MOVE, _GUESS, _ENDING = 120, 1200, 3000
@@ -31,8 +33,10 @@ def save_gif(replay: Replay, path: str | os.PathLike[str], speed: float = 1) -> 
     images, durations = [], []
     with matplotlib.style.context("default"):
         canvas = FigureCanvasAgg(Figure())
+        palette = _image(_swatch(), canvas).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
         for scene, duration in frames(replay):
-            images.append(_image(scene, canvas))
+            # With one palette for all, and a colour to spare for "unchanged", a frame stores only its differences.
+            images.append(_image(scene, canvas).quantize(palette=palette, dither=Image.Dither.NONE))
             durations.append(max(round(duration / speed), 20))  # browsers slow anything shorter down
     content = io.BytesIO()
     images[0].save(content, "gif", save_all=True, append_images=images[1:], duration=durations, loop=0)
@@ -54,6 +58,12 @@ def frames(replay: Replay) -> Iterator[tuple[scenes.Scene, int]]:
     yield scenes.of_replay(replay), _ENDING
 
 
+def _swatch() -> scenes.Scene:
+    """Every colour that a frame can have."""
+    every_face = np.resize([*faces.CLUES, "safe", "mine", "blast", *faces.CHANCES[::2]], (8, 8))
+    return scenes.Scene(every_face, "Move", {mark: [Cell(1, col)] for col, mark in enumerate(glyphs.RINGS)})
+
+
 def _image(scene: scenes.Scene, canvas: FigureCanvasAgg) -> Image.Image:
     figure = canvas.figure
     figure.clear()
@@ -62,4 +72,4 @@ def _image(scene: scenes.Scene, canvas: FigureCanvasAgg) -> Image.Image:
     boards.draw(scene, ax)
     canvas.draw()
     image = Image.frombuffer("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
-    return image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    return image.convert("RGB")

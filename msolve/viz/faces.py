@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 Faces = NDArray[np.str_]
 
-_CLUES = np.array([*"012345678", "hidden"])  # a hidden cell's -1 picks the last
-_CHANCES = np.array(["<1%", *(f"{percent}%" for percent in range(1, 100)), ">99%"])
+CLUES = np.array([*"012345678", "hidden"])  # a hidden cell's -1 picks the last
+CHANCES = np.array(["<1%", *(f"{percent}%" for percent in range(1, 100)), ">99%"])
 
 _CLUE_INKS = ("#1d4ed8", "#15803d", "#c62828", "#312e81", "#7f1d1d", "#0e7490", "#111827", "#6b7280")
 _GROUNDS = {"hidden": "#c3cad6", "flag": "#c3cad6", "safe": "#8fdcd0", "mine": "#aeb7c6", "blast": "#d7191c"}
 _INKS = {"safe": "#064e46", "flag": "#c62828", "mine": "#1f2937", **dict(zip("12345678", _CLUE_INKS, strict=True))}
-OPEN_GROUND = "#f7f8fa"
+_OPEN_GROUND = "#f7f8fa"
 
 # Darker with every step, so the order survives colour blindness and grey print. Most guesses lie below 30%.
 _HEAT_STOPS = (0, 10, 20, 35, 50, 75, 100)
@@ -35,7 +35,7 @@ _WHITE_INK_FROM = 65
 
 def position_faces(position: Position) -> Faces:
     """Clues, hidden cells and flags."""
-    faces = _CLUES[position.clues]
+    faces = CLUES[position.clues]
     for cell in position.flags:
         faces[cell] = "flag"
     return faces
@@ -45,7 +45,7 @@ def analysis_faces(analysis: Analysis) -> Faces:
     """Clues and chances. Certainty comes from the analysis's masks, so no rounding can claim it."""
     position = analysis.position
     percents = np.rint(100 * np.nan_to_num(analysis.probabilities)).astype(int)
-    faces = np.where(position.hidden, _CHANCES[percents], _CLUES[position.clues])
+    faces = np.where(position.hidden, CHANCES[percents], CLUES[position.clues])
     faces[analysis.safe_mask] = "safe"
     faces[analysis.mine_mask] = "mine"
     return faces
@@ -67,7 +67,7 @@ def risk_text(analysis: Analysis, cell: tuple[int, int]) -> str:
 def colours(face: str) -> tuple[str, str]:
     """The ground and the ink of a face, as #rrggbb."""
     if not face.endswith("%"):
-        return _GROUNDS.get(face, OPEN_GROUND), _INKS.get(face, "#ffffff")
+        return _GROUNDS.get(face, _OPEN_GROUND), _INKS.get(face, "#ffffff")
     percent = int(face.strip("<>%"))
     ground = bytes(round(np.interp(percent, _HEAT_STOPS, channel)) for channel in _HEAT_RGB.T)
     return f"#{ground.hex()}", "#ffffff" if percent >= _WHITE_INK_FROM else "#3b2314"

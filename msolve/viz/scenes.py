@@ -138,6 +138,8 @@ def outcome(replay: Replay) -> str:
 def of_move(position: Position, move: Move, step: int, total: int, analysis: Analysis | None = None) -> Scene:
     """The odds that a player faced, and what they clicked."""
     title = f"Move {step + 1} of {total}: {'guess' if move.guess else 'open'} {tuple(move.cell)}"
+    if step == 0 and not move.guess:  # the rules protect it, which the odds would not show
+        return of_board(position).marked("clicked", move.cell, title)
     try:
         analysis = analysis or msolve.analyze(position, budget=QUICK_BUDGET)
     except BudgetExceeded:
