@@ -121,8 +121,8 @@ def _choices(analysis: Analysis, replay: Replay) -> list[dict[str, Any]]:
     others = [cell for cell in cells_of(analysis.position.hidden & ~analysis.mine_mask) if cell != fatal]
 
     def merit(cell: Cell) -> list[float]:
-        win, progress = (outlook[name][cell] if name in outlook else 0 for name in ("win_chance", "progress"))
-        return [bool(analysis.safe_mask[cell]), *(round(x, 12) for x in (win, -analysis.probabilities[cell], progress))]
+        win, later = (outlook[name][cell] if name in outlook else 0 for name in ("win_chance", "next_safety"))
+        return [bool(analysis.safe_mask[cell]), *(round(x, 12) for x in (win, -analysis.probabilities[cell], later))]
 
     return [
         {"cell": cell, "risk": float(analysis.probabilities[cell]), "mine": bool(replay.minefield.mask[cell])}

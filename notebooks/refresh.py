@@ -1,0 +1,52 @@
+"""Run the notebooks and store them with small pictures: python notebooks/refresh.py [NOTEBOOK...]"""
+
+import base64
+import io
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from PIL import Image
+from traitlets.config import Config
+
+_SECONDS_A_CELL = 600  # the first run compiles the kernels
+
+
+def executed(path: Path) -> nbformat.NotebookNode:
+    """The notebook with fresh outputs, less what only a live session can use: progress bars and widgets."""
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook,
+        timeout=_SECONDS_A_CELL,
+        record_timing=False,
+        store_widget_state=False,
+        config=Config(KernelManager={"ip": "127.0.0.1"}),
+    ).execute(cwd=path.parent)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [_still(output) for output in cell.outputs if _is_result(output)]
+    notebook.metadata.language_info = {"name": "python"}
+    return notebook
+
+
+def _is_result(output: nbformat.NotebookNode) -> bool:
+    data = output.get("data", {})
+    is_progress_bar = "application/vnd.jupyter.widget-view+json" in data and "image/png" not in data
+    return output.get("name") != "stderr" and not is_progress_bar
+
+
+def _still(output: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    data = output.get("data", {})
+    data.pop("application/vnd.jupyter.widget-view+json", None)
+    if "image/png" in data:
+        image, smaller = Image.open(io.BytesIO(base64.b64decode(data["image/png"]))), io.BytesIO()
+        image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=3).save(smaller, "png", optimize=True)
+        data["image/png"] = base64.b64encode(smaller.getvalue()).decode()
+    return output
+
+
+if __name__ == "__main__":
+    for notebook_path in map(Path, sys.argv[1:] or sorted(Path(__file__).parent.glob("*.ipynb"))):
+        nbformat.write(executed(notebook_path), notebook_path)
+        print(notebook_path)
