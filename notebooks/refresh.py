@@ -41,7 +41,7 @@ def _still(output: nbformat.NotebookNode) -> nbformat.NotebookNode:
     data.pop("application/vnd.jupyter.widget-view+json", None)
     if "image/png" in data:
         image, smaller = Image.open(io.BytesIO(base64.b64decode(data["image/png"]))), io.BytesIO()
-        image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=3).save(smaller, "png", optimize=True)
+        image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(smaller, "png", optimize=True)
         data["image/png"] = base64.b64encode(smaller.getvalue()).decode()
     return output
 

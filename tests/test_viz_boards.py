@@ -64,7 +64,7 @@ def test_pixels_land_on_their_cells(ax):
 @pytest.mark.parametrize(("mines", "face", "risk"), [(1, "<1%", "<0.1%"), (2499, ">99%", ">99.9%")])
 def test_an_uncertain_cell_never_looks_certain(mines, face, risk, ax):
     analysis = msolve.analyze(Position(np.full((50, 50), -1), mines))
-    assert set(drawn(analysis.plot(ax, advised=(0, 0)))) == {f"interior {face}", "advised"}
+    assert {symbol.split()[-1] for symbol in drawn(analysis.plot(ax, advised=(0, 0)))} == {face, "advised"}
     assert f"{risk} risk" in ax.get_title()
     assert terminal.render(analysis).splitlines()[1].count(face[:-1]) == 50
 

@@ -175,8 +175,12 @@ def _print_text(
     rows = [["", "cell", "risk", *(name.replace("_", " ") for name in known), "it was"]]
     for number, choice in enumerate(choices):
         label, cell = {0: "fatal guess", 1: "alternatives"}.get(number, ""), choice["cell"]
-        figures = [faces.risk_text(analysis, cell), *(f"{choice[name]:.1%}" for name in known)]
+        figures = [faces.risk_text(analysis, cell), *(_percent(choice[name]) for name in known)]
         rows.append([label, str(tuple(cell)), *figures, "a mine" if choice["mine"] else "safe"])
     click.echo("".join(f"\n{label:12}" + "".join(f"{text:>13}" for text in texts) for label, *texts in rows))
     if analysis.safe:
         click.echo(f"\nNo guess was needed: {analysis.explain(choices[1]['cell'])}")
+
+
+def _percent(chance: float) -> str:
+    return f"{chance:.0%}" if round(chance, 12) in (0, 1) else faces.uncertain_percent(chance)

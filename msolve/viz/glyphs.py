@@ -48,7 +48,7 @@ def strokes(symbol: str) -> tuple[Stroke, ...]:
             return tuple(Stroke(outline.transformed(corner), colour) for outline, colour in badge)
     if symbol.startswith("interior "):  # the same number on most of the board: it steps back for the frontier
         *tile, label = _face(symbol.removeprefix("interior "))
-        return *tile, Stroke(label.outline, label.colour + "8c")
+        return *tile, Stroke(label.outline, label.colour + "a0")
     return _face(symbol)
 
 

@@ -42,7 +42,7 @@ class Scene:
     faces: Faces
     title: str
     marks: dict[str, Collection[Cell]] = field(default_factory=dict)
-    interior: NDArray[np.bool_] | bool = False  # uncertain cells that no clue touches
+    interior: NDArray[np.bool_] | bool = False  # chances in faint ink, on cells that no clue touches
 
     def layers(self) -> Iterator[tuple[str, NDArray[np.intp]]]:
         """Each face, then each mark, with the (x, y) of its cells."""
@@ -74,8 +74,8 @@ def of_analysis(analysis: Analysis, advised: Any = "safest") -> Scene:
     position = analysis.position
     wrong = {cell for cell in position.flags if analysis.safe_mask[cell]}
     marks: dict[str, Collection[Cell]] = {"flagged": position.flags - wrong, "wrong flag": wrong}
-    uncertain = position.hidden & ~analysis.safe_mask & ~analysis.mine_mask
-    scene = Scene(analysis_faces(analysis), _size(position), marks, uncertain & (count_around(~position.hidden) == 0))
+    pale = ~analysis.safe_mask & (analysis.probabilities < 0.35)  # on a darker tile, faint ink could not be read
+    scene = Scene(analysis_faces(analysis), _size(position), marks, pale & (count_around(~position.hidden) == 0))
     if (cell := _advised_cell(analysis, advised)) is None:
         return scene
     verdict = "safe" if analysis.safe_mask[cell] else f"{risk_text(analysis, cell)} risk"
