@@ -129,7 +129,8 @@ class Results(Report):
         if given is None and known.name not in BUILT_IN:
             raise MsolveError(f"a stored run holds no code: give the heuristic {known.name} as the strategy to replay")
         strategy = msolve.strategy(given or known.name)
-        if not isinstance(given, Strategy) and (strategy.function or strategy.version == known.version):
+        same_built_in = (strategy.name, strategy.version) == (known.name, known.version)
+        if not isinstance(given, Strategy) and (strategy.function or same_built_in):
             strategy = msolve.strategy(strategy, deduction=known.deduction, version=known.version, **known.parameters)
         if differences := replace(self._setup, strategy=strategy).differences(self._setup):
             raise MsolveError(f"these games were played with {'; '.join(differences[:3])}")
