@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -37,6 +39,13 @@ def _show_notice(message: Exception | str, *_: Any, **__: Any) -> None:
 def _fail(message: str, status: int = 2) -> NoReturn:
     _show_notice(message.strip().partition("\n")[0])
     sys.exit(status)
+
+
+@atexit.register
+def _exit_quickly() -> None:
+    """Taking Numba's and pandas's objects apart one by one would delay the exit, also after Ctrl-C, by up to 0.5 s."""
+    gc.collect()
+    gc.freeze()
 
 
 def main(arguments: list[str] | None = None) -> None:
