@@ -4,7 +4,7 @@ from _common import arguments, save
 
 import msolve
 
-args = arguments(__doc__, games=5_000, seed=2103)
+args = arguments(__doc__, games=10_000, seed=2103)
 swept = msolve.sweep(
     msolve.Rules.expert(),
     "safest",

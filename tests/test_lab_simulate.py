@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import threading
+import time
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import replace
@@ -93,6 +94,23 @@ def test_a_heuristic_that_cannot_travel_is_named(eager):
 
     with pytest.raises(MsolveError, match="guarded cannot be sent to workers"):
         msolve.simulate(RULES, guarded, 100, workers=2)
+
+
+def test_an_executors_own_failure_is_named():
+    with ThreadPoolExecutor() as closed:
+        pass
+    with pytest.raises(MsolveError, match="the executor failed: RuntimeError"):
+        msolve.simulate(RULES, "safest", 10, executor=closed)
+
+
+def test_a_long_run_shows_its_progress(capsys, monkeypatch):
+    def slow(analysis, rng):
+        time.sleep(0.1)
+        return 0, 0
+
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    msolve.simulate(Rules(width=1, height=1, mines=0), slow, 5, workers=1)
+    assert "5/5 games" in capsys.readouterr().err
 
 
 def test_a_worker_of_another_release_is_refused():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -69,6 +70,7 @@ def _dask_client(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise MsolveError("--scheduler needs Dask: install msolve with the extra [dask]") from None
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs tracebacks when a scheduler is lost
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -7,6 +7,7 @@ import json
 from typing import Any
 
 import numpy as np
+import pandas  # noqa: F401  # or pyarrow imports it for the first shard, which Ctrl-C may be waiting for
 import pyarrow as pa
 import pyarrow.parquet as pq
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from tqdm import tqdm
@@ -90,13 +89,10 @@ class Run:
         return Results(self._setup, self._games.below(games))
 
 
-@contextmanager
-def progress_bar(games: int, shown: bool) -> Iterator[tqdm]:
+def progress_bar(games: int, shown: bool) -> tqdm:
     """A bar on stderr: lively in a terminal, calmer in a notebook, and sparse in a log. Quick runs show none."""
     terminal = bool(sys.stderr) and sys.stderr.isatty()
     interval = 0.1 if terminal else 1 if "ipykernel" in sys.modules else 5
-    delay = 0.3 if terminal else 2
-    with tqdm(
-        total=games, unit=" games", unit_scale=True, disable=not shown, delay=delay, mininterval=interval, smoothing=0
-    ) as bar:
-        yield bar
+    layout = "{l_bar}{bar}| {n:,}/{total:,} games [{elapsed}<{remaining}, {rate_fmt}]"
+    options = {"unit": "game", "unit_scale": True, "bar_format": layout, "smoothing": 0.1, "miniters": 1}
+    return tqdm(total=games, disable=not shown, delay=0.3 if terminal else 2, mininterval=interval, **options)

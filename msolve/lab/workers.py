@@ -84,6 +84,10 @@ class Workers:
         except (futures.BrokenExecutor, futures.CancelledError) as error:
             cause = "a worker died or its work was cancelled (out of memory, a crash, or a lost scheduler)"
             raise MsolveError(f"the run stopped: {cause}") from error
+        except Exception as error:
+            if isinstance(error, MsolveError) or not self._given:
+                raise
+            raise MsolveError(f"the executor failed: {type(error).__name__}: {error}") from error
 
     def _own_processes(self, backlog: _Backlog) -> futures.Executor | None:
         work = self._seconds_alone + backlog.left * backlog.pace
