@@ -41,13 +41,13 @@ def measure(run, strategy, games, workers, level="expert"):
 
 
 if __name__ == "__main__":
-    args = arguments(__doc__, games=100_000, seed=2106)
+    args = arguments(__doc__, games=200_000, seed=2106)
     msolve.simulate(msolve.Rules.beginner(), "safest", 1)
     own = f"{__file__}:least_likely"
     runs = [
         measure("warm start", "safest", 10, 2),
         *(measure("safest", "safest", args.games, workers) for workers in (1, 2)),
         *(measure("own heuristic", own, args.games // 2, workers) for workers in (1, 2)),
-        *(measure("memory", "safest", games, 2, "beginner") for games in (args.games, 10 * args.games)),
+        *(measure("memory", "safest", games, 2, "beginner") for games in (args.games // 2, 5 * args.games)),
     ]
     save("scaling", args.out, pd.DataFrame(runs).round(2))

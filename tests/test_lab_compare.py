@@ -87,9 +87,10 @@ def test_a_sweep_is_the_runs_of_its_grid(tmp_path):
 
 
 def test_a_sweep_keeps_the_density_and_stores_each_point(tmp_path):
-    swept = msolve.sweep(RULES, "safest", 10, size=[(9, 9), (18, 9)], out=tmp_path)
+    swept = msolve.sweep(RULES, "safest", 10, size=[(9, 9), (18, 9)], start=(1, 2), out=tmp_path)
+    assert swept.varied == ("size",)
     assert list(swept.frame.mines) == [10, 20]
-    assert Results.load(tmp_path / "safest-18x9-20-safe").wins == swept.frame.wins[1]
+    assert Results.load(tmp_path / "safest-18x9-20-safe-1-2").wins == swept.frame.wins[1]
 
 
 @pytest.mark.parametrize(

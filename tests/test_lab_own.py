@@ -30,7 +30,7 @@ def depth(n):
     return depth(n - 1) if n else 1
 
 def guess(analysis, rng, shift=0):
-    tilt = lab_helper.tilt() * depth(2) * WEIGHTS[0] * Bias().size * ("a" in {"a", "b", "c", "d"})
+    tilt = lab_helper.tilt() * depth(n=2) * WEIGHTS[0] * Bias().size * ("a" in {"a", "b", "c", "d"})
     return np.unravel_index(np.nanargmin(analysis.probabilities + tilt + shift), analysis.position.shape)
 """
 
@@ -82,6 +82,7 @@ def test_hash_is_the_same_in_every_process(folder, monkeypatch):
         ("(analysis, rng,", "(rng, analysis,", False),
         ("[1.0, 2.0]", "[1.0, 3.0]", False),
         ("else 1", "else 2", False),
+        ("depth(n=2)", "depth(m=2)", False),
         ("= 0.25", "= 0.5", False),
     ],
 )
@@ -117,6 +118,12 @@ def test_a_packed_heuristic_works_where_its_files_are_missing(folder, monkeypatc
         "print(*map(int, pickle.load(sys.stdin.buffer)(msolve.analyze(msolve.Position([[-1, 1, -1, -1]], 1)), None)))"
     )
     assert python(f"import msolve, pickle, sys; {call}", input=pack(function, function)).split() == [b"0", b"3"]
+
+
+def test_hash_survives_cycles_and_deep_nesting():
+    ring = []
+    ring.append(ring)
+    assert code_hash(ring) != code_hash(functools.reduce(lambda inner, _: [inner], range(5000), []))
 
 
 def test_a_module_that_cannot_be_copied_goes_by_name(folder, monkeypatch):

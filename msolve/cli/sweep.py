@@ -29,6 +29,7 @@ _MOST_VALUES = 10_000
 @options.set_option
 @click.option("--games", type=int, default=1_000, show_default=True, help="Games at each point.")
 @options.seed_option
+@options.start_option
 @runs.run_options
 def command(
     over: tuple[str, ...],
@@ -54,7 +55,7 @@ def command(
     board = {name: axes.pop(name) for name in ("density", "mines", "size", "first_click", "start") if name in axes}
     strategies = [options.parse_strategy(spec, settings) for spec in specs]
     with runs.running(**rest) as arguments:
-        result = msolve.sweep(strategies=strategies, parameters=axes, **board, **arguments)
+        result = msolve.sweep(strategies=strategies, parameters=axes, **arguments | board)
     runs.report(result, as_json, csv, rest["plot"])
 
 

@@ -85,7 +85,7 @@ def sweep(
     mines: Iterable[int] | None = None,
     size: Iterable[tuple[int, int]] | None = None,
     first_click: Iterable[FirstClick] | None = None,
-    start: Iterable[CellLike] | str | None = None,
+    start: CellLike | Iterable[CellLike] | str | None = None,
     parameters: Mapping[str, Iterable[Any]] | None = None,
     engine: str = "sweep",
     workers: int | None = None,
@@ -119,7 +119,15 @@ def sweep(
             with Run(setup, None if out is None else Path(out, folder)) as run:
                 rows.append(_row(name, settings, run.extend(games, pool, bar)))
     frame = pd.DataFrame(rows).astype({"start_row": "Int64", "start_col": "Int64"})
-    axes = {"start": start, "density": density, "mines": mines, "size": size, **values, "first_click": first_click}
+    swept_starts = start if len(_starts(boards[0], starts)) > 1 else None
+    axes = {
+        "start": swept_starts,
+        "density": density,
+        "mines": mines,
+        "size": size,
+        **values,
+        "first_click": first_click,
+    }
     return Sweep(frame, tuple(name for name, listed in axes.items() if listed is not None))
 
 
@@ -171,7 +179,7 @@ def _check_density(density: Any) -> float:
 
 def _starts(rules: Rules, starts: list[Any] | str | None) -> list[Any]:
     if not isinstance(starts, str):
-        return starts or [None]
+        return [starts] if starts is None or isinstance(starts[0], numbers.Integral) else starts
     if starts not in ("all", "quarter"):
         raise MsolveError(f'start lists cells, or is "all" or "quarter", not {starts!r}')
     return list(product(*(range(side if starts == "all" else (side + 1) // 2) for side in rules.shape)))

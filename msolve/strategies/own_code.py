@@ -24,6 +24,7 @@ import cloudpickle
 import numpy as np
 
 _PLAIN = (type(None), str, bytes, numbers.Number, range, slice, Enum, PurePath)
+_DEEPEST = 200  # levels of nesting, well within the recursion limit
 _MEMOISED = type(lru_cache(print))
 
 
@@ -97,17 +98,24 @@ def _names(code: CodeType, operations: tuple[str, ...]) -> Iterator[str]:
             yield from _names(step.argval, operations)
 
 
+def _operand(code: CodeType, step: dis.Instruction) -> Any:
+    """`argval` alone misses the names of keyword arguments on Python 3.11."""
+    return code.co_consts[step.arg] if step.opcode in dis.hasconst and step.arg is not None else step.argval
+
+
 class _Hasher:
     def __init__(self, package: str) -> None:
         self._package = package
         self._seen: dict[int, tuple[Any, str]] = {}  # holds each value, so that its id is not reused
 
-    def digest(self, value: Any) -> str:
+    def digest(self, value: Any, depth: int = 0) -> str:
         if isinstance(value, _PLAIN):
             return repr(value)
+        if depth > _DEEPEST:
+            return type(value).__name__
         if id(value) not in self._seen:
             self._seen[id(value)] = value, "cycle"
-            text = repr([type(value).__name__, *map(self.digest, self._parts(value))])
+            text = repr([type(value).__name__, *(self.digest(part, depth + 1) for part in self._parts(value))])
             self._seen[id(value)] = value, hashlib.sha256(text.encode()).hexdigest()[:16]
         return self._seen[id(value)][1]
 
@@ -121,7 +129,7 @@ class _Hasher:
                 return list(value.items())
             case CodeType():
                 steps = [step for step in dis.get_instructions(value) if step.opname not in ("NOP", "EXTENDED_ARG")]
-                return [value.co_varnames, *((step.opname, step.argval) for step in steps)]
+                return [value.co_varnames, *((step.opname, _operand(value, step)) for step in steps)]
             case partial():
                 return [value.func, value.args, value.keywords]
             case MethodType():
@@ -134,7 +142,7 @@ class _Hasher:
                 return [value.__code__, value.__defaults__, value.__kwdefaults__, *self._used_by(value)]
             case type() if self._owns(value.__module__):
                 members = [
-                    item for item in vars(value).items() if isinstance(item[1], FunctionType) or item[0][0] != "_"
+                    item for item in vars(value).items() if isinstance(item[1], FunctionType) or item[0][:2] != "__"
                 ]
                 return [value.__bases__, *members]
             case type():
