@@ -266,10 +266,11 @@ def test_the_command_plays_an_own_heuristic_that_prints(tmp_path):
     assert (process.returncode, process.stdout) == (0, "7 2\n")
 
 
-def test_the_benchmark_runs(tmp_path):
-    script = ROOT / "experiments" / "codingame.py"
-    environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    subprocess.run([sys.executable, script, "--games=2", "--seed=1", f"--out={tmp_path}"], check=True, env=environment)
-    header, row = (tmp_path / "data" / "codingame.csv").read_text().splitlines()
-    assert header.startswith("seed,games,wins,win_rate,low,high,mines,timeouts,first_median_ms")
-    assert row.startswith("1,2,")
+@pytest.mark.parametrize(
+    ("name", "size", "first_row"),
+    [("codingame", "--games=2", "1,2,"), ("codingame_hard_turns", "--boards=2", "lattice,2,")],
+)
+def test_the_benchmarks_run(tmp_path, name, size, first_row):
+    command = [sys.executable, ROOT / "experiments" / f"{name}.py", size, "--seed=1", f"--out={tmp_path}"]
+    subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": str(ROOT)})
+    assert (tmp_path / "data" / f"{name}.csv").read_text().splitlines()[1].startswith(first_row)

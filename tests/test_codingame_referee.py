@@ -224,6 +224,13 @@ def test_games_are_reviewed_as_the_lab_reviews_its_own():
         assert (replay.loss == "safe cell existed") == bool(analyses[-1].safe)
 
 
+def test_refereed_games_compare_with_the_labs_own():
+    results = codingame.referee(program(FIRST_HIDDEN), 6, 3, name="naive", **PATIENT)
+    comparison = msolve.compare([results, "safest"], workers=1)
+    assert comparison.results["naive"].wins == 0
+    assert comparison.results["safest"].frame.equals(msolve.simulate(RULES, "safest", 6, 3, workers=1).frame)
+
+
 def test_a_stored_run_resumes_and_refuses_a_changed_bot(tmp_path):
     source, out = tmp_path / "bot.py", tmp_path / "run"
     source.write_text(PRELUDE + FIRST_HIDDEN)

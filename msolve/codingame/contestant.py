@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import os
-import re
 import selectors
 import time
 from collections.abc import Iterator, Sequence
@@ -18,7 +17,6 @@ from msolve.codingame.verdicts import Forfeit, Verdict
 _FLOOD = 1 << 20  # bytes: of stdout not yet used as answers, or of stderr in a turn that is never answered
 _CHUNK = 1 << 16
 _STDERR_KEPT = 2000
-_LINE_END = re.compile(rb"\r\n?|\n")
 
 
 @contextmanager
@@ -112,7 +110,8 @@ class Contestant:
     def _take_stdout(self) -> None:
         data = self._read(self._stdout)
         self._stdout_open = bool(data)
-        self._answers += _LINE_END.sub(b"\n", data.removeprefix(b"\n") if self._after_return else data)
+        fresh = data.removeprefix(b"\n") if self._after_return else data  # a CRLF may arrive in halves
+        self._answers += fresh.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         self._after_return = data.endswith(b"\r")
         if len(self._answers) > _FLOOD:
             raise Forfeit(Verdict.STDOUT_FLOOD, "it printed over 1 MB more than was asked for")

@@ -60,7 +60,8 @@ def referee(
                 if writer:
                     writer.add(parts[-1:])
                 if (news := notes.add(number, match)) and progress and games > 1:
-                    bar.write(f"msolve: {news}", file=sys.stderr)
+                    bar.clear()
+                    print(f"msolve: {news}", file=sys.stderr)
                 bar.update()
     return RefereeResults(setup, Games.merge(parts), notes)
 
