@@ -237,7 +237,7 @@ def _layer(inputs: Array, weights: Array, outputs: Array) -> None:
 
 @kernel
 def estimate(network: Network, features: Array, units: Array) -> float:
-    """The win chance at a leaf. `units` is room for the layers' values."""
+    """The win chance at a leaf, as a share of its two-move safety. `units` is room for the layers' values."""
     _layer(features, network.first, units[0])
     _layer(units[0], network.second, units[1])
     _layer(units[1], network.output, units[0])

@@ -26,7 +26,7 @@ MAX_CANDIDATES, MAX_FLIPS, MAX_UNITS = 128, 32, 256
 NO_SQUARE = 0  # a wall
 
 CANDIDATE = record(square=np.int64, promise=np.int64, value=np.float64, first_leaf=np.int64, end_leaf=np.int64)
-BRANCH = record(clue=np.int64, chance=np.float64, value=np.float64)  # goes with the leaf of the same index
+BRANCH = record(clue=np.int64, chance=np.float64, prior=np.float64, value=np.float64)  # of the same-numbered leaf
 SURVEY = record(candidates=np.int64, leaves=np.int64, flips=np.int64, least_risk=np.float64)
 
 
@@ -177,10 +177,9 @@ def _try_candidate(counter: Counter, outlook: Outlook, network: Network, setting
             describe_chances(chance, graph.ledger.log_layouts, leaf)
             describe_outcome(board, plan, outlook.dead, outlook.exposed, outlook.flips[: survey.flips], leaf)
             branch.clue, branch.chance = mines - outlook.trial.need, chance
+            branch.value = branch.prior = _two_move_value(leaf, settings)
             if settings.learned:
-                branch.value = estimate(network, outlook.features[survey.leaves], outlook.units)
-            else:
-                branch.value = _two_move_value(leaf, settings)
+                branch.value *= estimate(network, outlook.features[survey.leaves], outlook.units)
             covered, value = covered + chance, value + chance * branch.value
             survey.leaves += 1
     end_trial(board, plan, graph, outlook.trial)

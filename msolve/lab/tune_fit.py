@@ -58,7 +58,8 @@ def _slopes(values: Floats, batch: Examples, level_weight: float) -> Floats:
 def _batch(examples: Examples, ends: NDArray[np.int64], positions: NDArray[np.int64]) -> Examples:
     sizes = examples.leaves[positions].sum(axis=1)
     leaves = np.repeat(ends[positions] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
-    return Examples(examples.features[leaves], examples.chances[leaves], *(part[positions] for part in examples[2:]))
+    by_leaf = examples.features[leaves], examples.chances[leaves], examples.priors[leaves]
+    return Examples(*by_leaf, examples.leaves[positions], examples.shown[positions], examples.scores[positions])
 
 
 def _rescaled(layers: Layers, shift: Floats, scale: Floats) -> Layers:
@@ -87,8 +88,9 @@ def fit(
     batches = np.array_split(order, max(len(order) // _BATCH, 1))
     for step, positions in enumerate(batches, 1):
         batch = _batch(examples, ends, positions)
-        signals, values = _forward(layers, (batch.features.astype(np.float32) - shift) / scale)
-        gradients = _backward(layers, signals, _slopes(values, batch, level_weight) * values * (1 - values))
+        signals, shares = _forward(layers, (batch.features.astype(np.float32) - shift) / scale)
+        values = shares * batch.priors
+        gradients = _backward(layers, signals, _slopes(values, batch, level_weight) * values * (1 - shares))
         pace = rate * min(step / 100, 1 - (step - 1) / len(batches))
         for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):
             mean += (1 - _ADAM_MEAN) * (gradient - mean)

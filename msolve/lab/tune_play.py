@@ -26,6 +26,7 @@ from msolve.strategies.playing import Player
 
 RIVALS = 4  # guesses played out from each position, on the same minefield
 _RIVAL_SPREAD = 0.015  # how far, as a share of the best value, rivals are drawn from
+_ENDS = (table.WON, table.LOST)
 _UNINFORMED = 0.55  # the estimate where no network gives one
 
 
@@ -34,6 +35,7 @@ class Examples(NamedTuple):
 
     features: NDArray[np.float16]  # [leaf, feature]
     chances: NDArray[np.float32]  # [leaf]
+    priors: NDArray[np.float32]  # [leaf]: its two-move safety, which the network scales
     leaves: NDArray[np.int64]  # [position, rival]: how many leaves it has
     shown: NDArray[np.int64]  # [position, rival]: which of them came true; -1 if none
     scores: NDArray[np.float32]  # [position, rival]: how the game went on from there
@@ -68,10 +70,10 @@ class Rollouts:
     def score(self, status: int) -> float:
         """Play on from the table's position."""
         steps = []  # score = offset + factor * the next position's score
-        while status not in (table.WON, table.LOST) and (key := self._board.squares.tobytes()) not in self._scores:
+        while status not in _ENDS and (key := self._board.squares.tobytes()) not in self._scores:
             offset, factor, status = self._step()
             steps.append((key, offset, factor))
-        score = float(status == table.WON) if status in (table.WON, table.LOST) else self._scores[key]
+        score = float(status == table.WON) if status in _ENDS else self._scores[key]
         for key, offset, factor in reversed(steps):
             score = self._scores[key] = offset + factor * score
         return score
@@ -92,7 +94,7 @@ class Rollouts:
             expected, trust = win_chance, self._trust
         elif reason in (guessing.LOOKAHEAD, guessing.COIN_FLIP):
             expected, after = _UNINFORMED * (1 - self._mind.outlook.risks[square]), _UNINFORMED
-        status = table.click(self._table, square)
+        status = table.click(self._table, square) if trust else table.LOST
         return (expected, 0.0, status) if status == table.LOST else (expected - trust * after, trust, status)
 
     def _pass_sealed_region(self) -> int:
@@ -142,6 +144,7 @@ class Rollouts:
         return Examples(
             np.concatenate([outlook.features[span] for span in spans], dtype=np.float16),
             np.concatenate([outlook.branches["chance"][span] for span in spans], dtype=np.float32),
+            np.concatenate([outlook.branches["prior"][span] for span in spans], dtype=np.float32),
             np.array([[len(options) for options in clues]]),
             np.array([shown]),
             np.zeros((1, len(rivals)), np.float32),
@@ -169,6 +172,7 @@ def examples(rules: Rules, strategy: Strategy, seed: int, games: range, trust: f
     per_rival = np.empty((0, RIVALS), np.int64)
     none = Examples(
         np.empty((0, len(FEATURES)), np.float16),
+        np.empty(0, np.float32),
         np.empty(0, np.float32),
         per_rival,
         per_rival,
