@@ -83,7 +83,8 @@ def find_flips(
     """Fill `flips` with the shapes whose rough chance is above `least`. Returns their number; -1 past the budget."""
     found, limit = 0, scratch.graph.ledger.work + work
     for square in range(len(board.squares)):
-        if board.squares[square].state == UNKNOWN:
+        here = board.squares[square]
+        if here.state == UNKNOWN and not (least and here.unknown == 255):  # amid unknown squares, flips are remote
             for shape in range(len(_SIZES)):
                 if found == len(flips):
                     return found

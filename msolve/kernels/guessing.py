@@ -1,7 +1,6 @@
 """How the built-in strategies guess. Nothing here can see the minefield."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +20,15 @@ from msolve.kernels.endgame import (
 from msolve.kernels.jit import Array, Record, count_bits, entry, inline, kernel, new_record, record
 from msolve.kernels.knowledge import OPEN, UNKNOWN, Board
 from msolve.kernels.leaves import Network
-from msolve.kernels.lookahead import NO_SQUARE, Outlook, free_flip, new_outlook, note_risks, shortlist, try_candidates
+from msolve.kernels.lookahead import (
+    NO_SQUARE,
+    Mind,
+    free_flip,
+    new_outlook,
+    note_risks,
+    rank_candidates,
+    shortlist,
+)
 from msolve.kernels.plan import Plan
 from msolve.kernels.sweep import COUNTED, PLAY_BUDGET, Counter, count, group_of, new_counter, rounded
 
@@ -30,17 +37,6 @@ CHOICE = record(
     win_chance=np.float64,  # exact after ENDGAME, estimated after LOOKAHEAD
 )
 SAFEST, FALLBACK, COIN_FLIP, SEALED, ENDGAME, LOOKAHEAD = range(6)
-
-
-class Mind(NamedTuple):
-    """What `lookahead` and `best` think with."""
-
-    settings: Record
-    choice: Record
-    network: Network
-    scratch: Counter
-    outlook: Outlook
-    endgame: Endgame
 
 
 def new_mind(shape: Shape, settings: Record, network: Network) -> Mind:
@@ -142,9 +138,9 @@ def think(counter: Counter, mind: Mind) -> int:
             choice.reason = COIN_FLIP
             return square
     shortlist(board, plan, outlook, settings, int(settings.candidates))
-    best = try_candidates(counter, outlook, mind.network, settings)
-    if best < 0:
-        choice.reason = SAFEST if best == -1 else FALLBACK
+    counted = rank_candidates(counter, mind)
+    if not counted or outlook.survey.candidates == 0:
+        choice.reason = SAFEST if counted else FALLBACK
         return safest
-    choice.reason, choice.win_chance = LOOKAHEAD, outlook.candidates[best].value
-    return outlook.candidates[best].square
+    choice.reason, choice.win_chance = LOOKAHEAD, outlook.candidates[0].value
+    return outlook.candidates[0].square

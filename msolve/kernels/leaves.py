@@ -62,9 +62,16 @@ FEATURES = (
     "cornered",  # least risks of the components, the more the fewer of their squares are exposed
     "flips",
     "sure_flips",
+    # the third move; all zero unless it was tried
+    "looked_further",
+    "freed_stall",  # that the freed squares free no more
+    "freed_stall_risk",
+    "guess_frees",
+    "guess_stall_risk",
 )
 LEAF = record(**dict.fromkeys(FEATURES, np.float32))
 GUESS_FEATURES = FEATURES.index("mines_around")
+NEAR_FEATURES = FEATURES.index("looked_further")
 _FREED_LOOKED_AT = 8
 
 
@@ -173,8 +180,13 @@ def _describe_enclosure(board: Board, plan: Plan, exposed: Array, leaf: Record) 
 
 
 @kernel
-def describe_outcome(board: Board, plan: Plan, dead: Array, exposed: Array, flips: Array, leaf: Record) -> None:
-    """Fill in what a trial's count says."""
+def describe_outcome(
+    board: Board, plan: Plan, dead: Array, exposed: Array, flips: Array, following: Array, leaf: Record
+) -> int:
+    """Fill in what a trial's count says.
+
+    Lists the squares to open next in `following`: the freed ones, or else the safest. Returns how many; 0 if too many.
+    """
     leaf.freed_opening = leaf.freed_spread = leaf.freed_best_spread = leaf.freed_interior = leaf.freed_frontier = 0
     rest = plan.groups[INTERIOR]
     interior = plan.extent.interior
@@ -195,6 +207,8 @@ def describe_outcome(board: Board, plan: Plan, dead: Array, exposed: Array, flip
                 if dead[square]:
                     continue
                 if not uncertain:
+                    if freed < len(following):
+                        following[freed] = square
                     freed += freed >= _FREED_LOOKED_AT or _describe_freed(board, plan, square, leaf)
                     continue
                 safest = square if group.risk < first - 1e-9 else safest
@@ -216,6 +230,10 @@ def describe_outcome(board: Board, plan: Plan, dead: Array, exposed: Array, flip
     leaf.frontier, leaf.frontier_spread = _squash(frontier, 30), _squash(spread, 6)
     _describe_enclosure(board, plan, exposed, leaf)
     _describe_flips(board, plan, flips, leaf)
+    if freed == 0:
+        following[0] = safest
+        return int(safest > 0)
+    return freed if freed <= len(following) and (rest.can_be_mine or not interior) else 0
 
 
 @inline

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from msolve.kernels.coinflips import FLIP, find_flips
-from msolve.kernels.jit import Array, Record, count_bits, inline, kernel, new_record, record
+from msolve.kernels.endgame import Endgame
+from msolve.kernels.jit import Array, Record, count_bits, entry, inline, kernel, new_record, record
 from msolve.kernels.knowledge import UNKNOWN, Board
 from msolve.kernels.leaves import (
     FEATURES,
@@ -21,8 +22,10 @@ from msolve.kernels.leaves import (
 from msolve.kernels.plan import Plan
 from msolve.kernels.probe import TRIAL, begin_trial, end_trial, try_clue
 from msolve.kernels.sweep import PLAY_BUDGET, Counter, group_of, rounded
+from msolve.kernels.third_move import look_further
 
 MAX_CANDIDATES, MAX_FLIPS, MAX_UNITS = 128, 32, 256
+_FOLLOWING = 3  # with more freed squares, a third move is taken to go well
 NO_SQUARE = 0  # a wall
 
 CANDIDATE = record(square=np.int64, promise=np.int64, value=np.float64, first_leaf=np.int64, end_leaf=np.int64)
@@ -33,6 +36,9 @@ SURVEY = record(candidates=np.int64, leaves=np.int64, flips=np.int64, least_risk
 class Outlook(NamedTuple):
     survey: Record
     trial: Record
+    further_trial: Record
+    following: Array
+    spare: Array
     risks: Array  # by square; trials overwrite the groups'
     dead: Array
     exposed: Array  # whether a square is in the interior or touches it
@@ -45,10 +51,13 @@ class Outlook(NamedTuple):
 
 
 def new_outlook(squares: int) -> Outlook:
-    leaves = np.zeros(9 * MAX_CANDIDATES, LEAF)
+    leaves = np.zeros(2 * 9 * MAX_CANDIDATES, LEAF)
     return Outlook(
         new_record(SURVEY),
         new_record(TRIAL),
+        new_record(TRIAL),
+        np.zeros(_FOLLOWING, np.int64),
+        np.zeros(2, CANDIDATE),
         np.zeros(squares),
         np.zeros(squares, bool),
         np.zeros(squares, bool),
@@ -59,6 +68,17 @@ def new_outlook(squares: int) -> Outlook:
         leaves.view(np.float32).reshape(-1, len(FEATURES)),
         np.zeros((2, MAX_UNITS), np.float32),
     )
+
+
+class Mind(NamedTuple):
+    """What `lookahead` and `best` think with."""
+
+    settings: Record
+    choice: Record
+    network: Network
+    scratch: Counter
+    outlook: Outlook
+    endgame: Endgame
 
 
 @kernel
@@ -105,16 +125,16 @@ def free_flip(counter: Counter, scratch: Counter, outlook: Outlook, least: float
     return NO_SQUARE
 
 
-@inline
-def _offer(candidates: Array, taken: int, square: int, promise: int) -> int:
-    """Keep the most promising squares, in order. Returns how many are held."""
-    place = taken
-    while place and candidates[place - 1].promise < promise:
+@kernel
+def _offer(candidates: Array, taken: int, offered: Record, spare: Array) -> int:
+    """Keep the most promising candidates, in order; ties go by cell order. Returns how many are held."""
+    spare[0], place = offered, taken  # the offered record may itself be overwritten
+    while place and (candidates[place - 1].promise, spare[0].square) < (spare[0].promise, candidates[place - 1].square):
         if place < len(candidates):
             candidates[place] = candidates[place - 1]
         place -= 1
     if place < len(candidates):
-        candidates[place].square, candidates[place].promise = square, promise
+        candidates[place] = spare[0]
     return min(taken + 1, len(candidates))
 
 
@@ -139,7 +159,8 @@ def shortlist(board: Board, plan: Plan, outlook: Outlook, settings: Record, most
                 continue
             islands |= 1 << interior
         promise = safety * (1 + settings.opening_promise * opening - settings.interior_doubt * interior)
-        taken = _offer(candidates, taken, square, rounded(promise))
+        outlook.spare[1].square, outlook.spare[1].promise = square, rounded(promise)
+        taken = _offer(candidates, taken, outlook.spare[1], outlook.spare)
     outlook.survey.candidates = taken
 
 
@@ -151,58 +172,97 @@ def _two_move_value(leaf: Record, settings: Record) -> float:
     return (blended if leaf.stuck else 1 + settings.progress_weight) * (1 + leaf.in_flip + leaf.witnesses_flip)
 
 
-@kernel
-def _try_candidate(counter: Counter, outlook: Outlook, network: Network, settings: Record, candidate: Record) -> int:
+@inline
+def _add_leaf(counter: Counter, scratch: Counter, outlook: Outlook, first: int, chance: float, further: bool) -> Record:
+    """Describe the position of a trial's count. The guess itself is described in leaf number `first`."""
+    board, plan, graph = counter
+    survey, leaf = outlook.survey, outlook.leaves[outlook.survey.leaves]
+    for index in range(len(FEATURES)):
+        outlook.features[survey.leaves, index] = outlook.features[first, index] * (index < GUESS_FEATURES)
+    leaf.mines_around = board.squares[outlook.trial.square].need / 4
+    describe_chances(chance, graph.ledger.log_layouts, leaf)
+    flips = outlook.flips[: survey.flips]
+    following = describe_outcome(board, plan, outlook.dead, outlook.exposed, flips, outlook.following, leaf)
+    if further:
+        look_further(board, plan, scratch, outlook.further_trial, outlook.following[:following], leaf)
+    survey.leaves += 1
+    return leaf
+
+
+@entry
+def try_candidate(counter: Counter, mind: Mind, index: int, further: bool) -> int:
     """Value a candidate. Returns how many clues it can show; -1 if a count was too hard."""
     board, plan, graph = counter
-    survey, square = outlook.survey, candidate.square
-    candidate.first_leaf = survey.leaves
-    guess, safety = outlook.leaves[survey.leaves], 1 - outlook.risks[square]
+    outlook, settings = mind.outlook, mind.settings
+    survey, candidate = outlook.survey, outlook.candidates[index]
+    square, first = candidate.square, survey.leaves
+    guess, safety = outlook.leaves[first], 1 - outlook.risks[square]
     describe_guess(board, plan, square, guess)
-    guess.risk, guess.least_risk = 3 * (1 - safety), 3 * survey.least_risk
-    guess.was_exposed = outlook.exposed[square]
+    guess.risk, guess.least_risk, guess.was_exposed = 3 * (1 - safety), 3 * survey.least_risk, outlook.exposed[square]
     guess.in_flip, guess.witnesses_flip = _flip_shares(outlook, square)
     counted, covered, value = begin_trial(board, plan, graph, outlook.trial, square), 0.0, 0.0
     for mines in range(count_bits(board.squares[square].unknown) + 1):
-        clues = survey.leaves - candidate.first_leaf
-        if not counted or covered > safety * (1 - (settings.rare_clues if clues > 1 else 1e-12)):
+        if not counted or covered > safety * (1 - (settings.rare_clues if survey.leaves > first + 1 else 1e-12)):
             break
         chance = try_clue(board, plan, graph, outlook.trial, mines)
         counted = chance >= 0
         if chance > 0:
-            leaf, branch = outlook.leaves[survey.leaves], outlook.branches[survey.leaves]
-            for index in range(GUESS_FEATURES):
-                outlook.features[survey.leaves, index] = outlook.features[candidate.first_leaf, index]
-            leaf.mines_around = mines / 4
-            describe_chances(chance, graph.ledger.log_layouts, leaf)
-            describe_outcome(board, plan, outlook.dead, outlook.exposed, outlook.flips[: survey.flips], leaf)
+            branch, features = outlook.branches[survey.leaves], outlook.features[survey.leaves]
+            leaf = _add_leaf(counter, mind.scratch, outlook, first, chance, further)
             branch.clue, branch.chance = mines - outlook.trial.need, chance
             branch.value = branch.prior = _two_move_value(leaf, settings)
             if settings.learned:
-                branch.value *= estimate(network, outlook.features[survey.leaves], outlook.units)
+                branch.value *= estimate(mind.network, features, outlook.units)
             covered, value = covered + chance, value + chance * branch.value
-            survey.leaves += 1
     end_trial(board, plan, graph, outlook.trial)
-    candidate.end_leaf, candidate.value = survey.leaves, value * safety / covered if covered else 0.0
-    return survey.leaves - candidate.first_leaf if counted else -1
+    candidate.first_leaf, candidate.end_leaf = first, survey.leaves
+    candidate.value = value * safety / covered if covered else 0.0
+    return survey.leaves - first if counted else -1
+
+
+@inline
+def _try_shortlist(counter: Counter, mind: Mind) -> int:
+    """Value the candidates that are not known to be dead. Returns how many proved to be; -1 if one was too hard."""
+    outlook, found_dead = mind.outlook, 0
+    outlook.survey.leaves = 0
+    for index in range(outlook.survey.candidates):
+        candidate = outlook.candidates[index]
+        clues = 1 if outlook.dead[candidate.square] else try_candidate(counter, mind, index, False)
+        if clues < 0:
+            return -1
+        if clues == 1 and mind.settings.skip_dead:
+            found_dead += not outlook.dead[candidate.square]
+            outlook.dead[candidate.square] = True
+    return found_dead
 
 
 @kernel
-def try_candidates(counter: Counter, outlook: Outlook, network: Network, settings: Record) -> int:
-    """Value the shortlist. Returns the index of the best candidate; -1 if all are dead, -2 if one was too hard."""
-    survey, best, index = outlook.survey, -1, 0
-    survey.leaves, repeated, found_dead = 0, False, False
-    while index < survey.candidates:
-        candidate = outlook.candidates[index]
-        if not outlook.dead[candidate.square]:
-            clues = _try_candidate(counter, outlook, network, settings, candidate)
-            if clues < 0:
-                return -2
-            if clues == 1 and settings.skip_dead:
-                outlook.dead[candidate.square] = found_dead = True
-            elif best < 0 or rounded(candidate.value) > rounded(outlook.candidates[best].value):
-                best = index
-        index += 1
-        if index == survey.candidates and found_dead and not repeated:  # earlier leaves counted on the dead squares
-            survey.leaves, best, index, repeated = 0, -1, 0, True
-    return best
+def _rank(outlook: Outlook, among: int) -> int:
+    """Order the first candidates by value, and drop the dead ones among them. Returns how many are left."""
+    candidates, live = outlook.candidates, 0
+    for index in range(among):
+        if not outlook.dead[candidates[index].square]:
+            candidates[index].promise = rounded(candidates[index].value)
+            live = _offer(candidates[:among], live, candidates[index], outlook.spare)
+    return live
+
+
+@kernel
+def rank_candidates(counter: Counter, mind: Mind) -> bool:
+    """Leave the shortlist's live squares in order of value, best first. False if one was too hard to count."""
+    outlook, settings = mind.outlook, mind.settings
+    for _ in range(2):  # a second time if earlier leaves counted on squares that proved dead
+        found_dead = _try_shortlist(counter, mind)
+        if found_dead <= 0:
+            break
+    if found_dead < 0:
+        return False
+    live = outlook.survey.candidates = _rank(outlook, outlook.survey.candidates)
+    close, bar = 0, rounded(outlook.candidates[0].value * (1 - settings.third_margin))
+    while close < min(live, settings.third_move * settings.learned) and outlook.candidates[close].promise >= bar:
+        close += 1
+    if close > 1:
+        for index in range(close):
+            try_candidate(counter, mind, index, True)
+        _rank(outlook, close)
+    return True

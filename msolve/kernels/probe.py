@@ -97,3 +97,20 @@ def end_trial(board: Board, plan: Plan, graph: Graph, trial: Record) -> None:
             component.active = True
             for index in range(component.first_group, component.end_group):
                 assign_members(board, plan, index)
+
+
+@kernel
+def next_risk(plan: Plan) -> tuple[float, bool]:
+    """After a count: the least risk of an unknown square, and whether no guess is due, as one is safe or none can be."""
+    rest = plan.groups[INTERIOR]
+    least, possible, certain = 1.0, False, False
+    if plan.extent.interior:
+        least, possible, certain = rest.risk, rest.can_be_safe, not rest.can_be_mine
+    for component in plan.components[: plan.extent.components]:
+        for group in plan.groups[component.first_group : component.end_group if component.active else 0]:
+            least, possible, certain = (
+                min(least, group.risk),
+                possible | group.can_be_safe,
+                certain | ~group.can_be_mine,
+            )
+    return (0.0, True) if certain or not possible else (least, False)

@@ -11,11 +11,10 @@ from msolve.board import Cell
 from msolve.errors import BudgetExceeded
 from msolve.kernels.coinflips import FLIP, find_flips
 from msolve.kernels.endgame import ANY, REST, Endgame, is_sealed, list_region, new_endgame, search
-from msolve.kernels.jit import Array, Record, count_bits, entry, inline, new_record, record
-from msolve.kernels.knowledge import SAFE, UNKNOWN, Board
+from msolve.kernels.jit import Array, Record, count_bits, entry, new_record, record
+from msolve.kernels.knowledge import SAFE, UNKNOWN
 from msolve.kernels.lookahead import new_outlook, note_risks
-from msolve.kernels.plan import INTERIOR, Plan
-from msolve.kernels.probe import TRIAL, begin_trial, end_trial, try_clue
+from msolve.kernels.probe import TRIAL, begin_trial, end_trial, next_risk, try_clue
 from msolve.kernels.solver import cell_of
 from msolve.kernels.sweep import COUNTED, Counter, count, new_counter
 
@@ -28,23 +27,6 @@ def recount(counter: Counter) -> bool:
     return count(counter.board, counter.plan, counter.graph) == COUNTED
 
 
-@inline
-def _next_move(board: Board, plan: Plan) -> tuple[float, bool]:
-    """After a trial's count: the best safety, and whether it is certain. A finished game counts as certain."""
-    rest = plan.groups[INTERIOR]
-    least, possible, certain = 1.0, False, board.tally.safe > 0
-    if plan.extent.interior:
-        least, possible, certain = rest.risk, rest.can_be_safe, certain or not rest.can_be_mine
-    for component in plan.components[: plan.extent.components]:
-        for group in plan.groups[component.first_group : component.end_group if component.active else 0]:
-            least, possible, certain = (
-                min(least, group.risk),
-                possible | group.can_be_safe,
-                certain | ~group.can_be_mine,
-            )
-    return (1.0, True) if certain or not possible else (1 - least, False)
-
-
 @entry
 def _try_square(counter: Counter, trial: Record, square: int, prospect: Record) -> bool:
     board, plan, graph = counter
@@ -55,10 +37,10 @@ def _try_square(counter: Counter, trial: Record, square: int, prospect: Record) 
         chance = try_clue(board, plan, graph, trial, mines) if counted else -1.0
         counted = chance >= 0
         if chance > 0:
-            safety, certain = _next_move(board, plan)
+            risk, is_free = (0.0, True) if board.tally.safe else next_risk(plan)
             prospect.clue_chances[mines - trial.need] = min(chance, 1.0)
-            prospect.next_safety += chance * safety
-            prospect.progress += chance * certain
+            prospect.next_safety += chance * (1 - risk)
+            prospect.progress += chance * is_free
     end_trial(board, plan, graph, trial)
     board.tally.safe += was_safe
     return counted

@@ -11,10 +11,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from msolve.kernels.leaves import NEAR_FEATURES
 from msolve.lab.tune_play import RIVALS, Examples
 from msolve.strategies.network import Layers
 
 _BATCH = 256  # positions
+_PLAIN_SHARE = 0.4  # of positions, shown without their third move, as most are in play
 _ADAM_MEAN, _ADAM_SQUARE = 0.9, 0.999
 Floats = NDArray[np.float32]
 
@@ -88,6 +90,8 @@ def fit(
     batches = np.array_split(order, max(len(order) // _BATCH, 1))
     for step, positions in enumerate(batches, 1):
         batch = _batch(examples, ends, positions)
+        plain = (rng.random(len(positions)) < _PLAIN_SHARE).repeat(batch.leaves.sum(axis=1))
+        batch.features[plain, NEAR_FEATURES:] = 0
         signals, shares = _forward(layers, (batch.features.astype(np.float32) - shift) / scale)
         values = shares * batch.priors
         gradients = _backward(layers, signals, _slopes(values, batch, level_weight) * values * (1 - shares))

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from msolve.board import Rules
 from msolve.errors import MsolveError
-from msolve.kernels import guessing, table
+from msolve.kernels import guessing, lookahead, table
 from msolve.kernels.knowledge import UNKNOWN
 from msolve.kernels.leaves import FEATURES
 from msolve.kernels.solver import square_of
@@ -88,7 +88,8 @@ class Rollouts:
         expected = after = 0.0
         trust = 1.0
         if reason == guessing.LOOKAHEAD and self._learned:
-            branches = self._mind.outlook.branches[self._leaves_of(square)]
+            best = self._mind.outlook.candidates[0]
+            branches = self._mind.outlook.branches[best["first_leaf"] : best["end_leaf"]]
             came_true = branches["value"][branches["clue"] == self._table.field[square]]
             after = came_true[0] if len(came_true) else win_chance / (1 - self._mind.outlook.risks[square])
             expected, trust = win_chance, self._trust
@@ -105,11 +106,6 @@ class Rollouts:
                 status = table.click(self._table, square)
         return status
 
-    def _leaves_of(self, square: int) -> slice:
-        outlook = self._mind.outlook
-        candidate = outlook.candidates[(outlook.candidates["square"] == square).argmax()]
-        return slice(candidate["first_leaf"], candidate["end_leaf"])
-
     def examples(self, game: int, rng: np.random.Generator) -> list[Examples]:
         """Play a game, and at each guess also play out its rivals."""
         status, forks = self.begin(game), []
@@ -118,37 +114,40 @@ class Rollouts:
             reason = self._mind.choice["reason"]
             if reason == guessing.ENDGAME:
                 break
-            if reason == guessing.LOOKAHEAD:
-                rivals = self._rivals(square, rng)
-                forks += [(self._save(), rivals, self._describe(rivals))] if len(rivals) == RIVALS else []
+            if reason == guessing.LOOKAHEAD and self._mind.outlook.survey["candidates"] >= RIVALS:
+                rivals = self._rivals(rng)
+                forks.append((self._save(), self._mind.outlook.candidates["square"][rivals], self._describe(rivals)))
             status = self._pass_sealed_region() if reason == guessing.SEALED else table.click(self._table, square)
         for saved, rivals, example in forks:
-            for index, square in enumerate(rivals):
+            for index, square in enumerate(rivals.tolist()):
                 if example.shown[0, index] >= 0:
                     self._restore(saved)
                     example.scores[0, index] = self.score(table.click(self._table, square))
         return [example for _, _, example in forks]
 
-    def _rivals(self, chosen: int, rng: np.random.Generator) -> list[int]:
+    def _rivals(self, rng: np.random.Generator) -> NDArray[np.int64]:
+        """The best candidate, and others drawn from those close to it."""
         outlook = self._mind.outlook
-        candidates = outlook.candidates[: outlook.survey["candidates"]]
-        others = candidates[~outlook.dead[candidates["square"]] & (candidates["square"] != chosen)]
-        appeal = others["value"] / self._mind.choice["win_chance"] + _RIVAL_SPREAD * rng.gumbel(size=len(others))
-        return [chosen, *others["square"][np.argsort(-appeal)[: RIVALS - 1]].tolist()]
+        values = outlook.candidates["value"][1 : outlook.survey["candidates"]]
+        appeal = values / self._mind.choice["win_chance"] + _RIVAL_SPREAD * rng.gumbel(size=len(values))
+        return np.append(0, 1 + np.argsort(-appeal)[: RIVALS - 1])
 
-    def _describe(self, rivals: list[int]) -> Examples:
-        outlook, spans = self._mind.outlook, [self._leaves_of(square) for square in rivals]
-        clues = [outlook.branches["clue"][span].tolist() for span in spans]
-        truths = self._table.field[rivals].tolist()
-        shown = [options.index(truth) if truth in options else -1 for options, truth in zip(clues, truths, strict=True)]
-        return Examples(
-            np.concatenate([outlook.features[span] for span in spans], dtype=np.float16),
-            np.concatenate([outlook.branches["chance"][span] for span in spans], dtype=np.float32),
-            np.concatenate([outlook.branches["prior"][span] for span in spans], dtype=np.float32),
-            np.array([[len(options) for options in clues]]),
-            np.array([shown]),
-            np.zeros((1, len(rivals)), np.float32),
+    def _describe(self, rivals: NDArray[np.int64]) -> Examples:
+        outlook = self._mind.outlook
+        outlook.survey["leaves"] = 0
+        for index in rivals.tolist():
+            lookahead.try_candidate(self._table.counter, self._mind, index, True)
+        candidates, leaves = outlook.candidates[rivals], slice(outlook.survey["leaves"])
+        branches, sizes = outlook.branches[leaves], candidates["end_leaf"] - candidates["first_leaf"]
+        came_true = np.flatnonzero(branches["clue"] == self._table.field[candidates["square"]].repeat(sizes))
+        rival, shown = np.searchsorted(candidates["end_leaf"], came_true, side="right"), np.full(RIVALS, -1)
+        shown[rival] = came_true - candidates["first_leaf"][rival]
+        by_leaf = (
+            outlook.features[leaves].astype(np.float16),
+            branches["chance"].astype(np.float32),
+            branches["prior"].astype(np.float32),
         )
+        return Examples(*by_leaf, sizes[None], shown[None], np.zeros((1, RIVALS), np.float32))
 
     def _save(self) -> tuple[Any, ...]:
         return self._board.squares.tobytes(), self._board.tally.item()

@@ -27,6 +27,8 @@ PARAMETERS = {
     "interior_doubt": Parameter(0.002, 0.002, 0, 0.1, "shortlist: penalty for each neighbour in the interior"),
     "rare_clues": Parameter(0.01, 0.01, 0, 1, "a candidate's highest clues are skipped up to this share"),
     "learned": Parameter(0, 0, 0, 1, "switch: value positions by the fitted network, not by two-move safety"),
+    "third_move": Parameter(0, 0, 0, 128, "how many of the best candidates may be tried a move further"),
+    "third_margin": Parameter(0.01, 0.01, 0, 1, "how close to the best value they must be, as a share of it"),
     "second_weight": Parameter(0.2, 0.2, 0, 1, "two-move safety: share of the second-safest cell"),
     "progress_weight": Parameter(0.04, 0.04, 0, 1, "two-move safety: bonus for freeing a cell"),
 }
