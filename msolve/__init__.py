@@ -25,6 +25,9 @@ _HOMES = {
     "simulate": "lab.simulation",
     "compare": "lab.comparing",
     "sweep": "lab.sweeps",
+    "regret": "lab.regrets",
+    "tune": "lab.tuning.tuner",
+    "expected_wins": "lab.tuning.tuner",
     "labelled_positions": "lab.labels",
 }
 _SUBPACKAGES = ("brainfuck", "codingame", "lab", "viz")

@@ -15,7 +15,7 @@ import click
 from msolve import MsolveError, StrategyError, __version__
 
 # Each is the attribute `command` of the module of its name, imported only when it runs.
-_COMMANDS = ("analyze", "simulate", "compare", "sweep", "replay", "codingame", "brainfuck")
+_COMMANDS = ("analyze", "simulate", "compare", "sweep", "replay", "bench", "codingame", "brainfuck")
 
 
 class _LazyGroup(click.Group):

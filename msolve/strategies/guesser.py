@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from hashlib import blake2b
+
 import numpy as np
 
 from msolve.board import Cell, Rules, Shape
@@ -15,6 +18,7 @@ from msolve.strategies import network
 from msolve.strategies.base import Strategy
 from msolve.strategies.parameters import PARAMETERS
 
+_OPENING_CELLS, _OPENINGS_KEPT = 6, 50_000
 _SETTINGS = record(**dict.fromkeys(PARAMETERS, np.float64))
 
 
@@ -38,10 +42,17 @@ def first_click(strategy: Strategy, rules: Rules) -> Cell:
     return Cell(0, 0)
 
 
+@lru_cache(maxsize=16)
+def _openings(_strategy: str, _shape: Shape) -> dict[tuple[bytes, int], tuple[int, bool]]:
+    """The first guesses of games recur, and depend on the position alone, so each is thought out once."""
+    return {}
+
+
 class Guesser:
     def __init__(self, strategy: Strategy, shape: Shape) -> None:
         self._at_random = strategy.deduction != "exact"
         self._stream = np.zeros(1, np.uint64)
+        self._openings = _openings(repr(strategy.identity), shape)
         self.mind = None
         if strategy.network:
             self.mind = guessing.new_mind(shape, settings_of(strategy), Network(*network.decode(strategy.network)))
@@ -52,8 +63,17 @@ class Guesser:
 
     def guess(self, counter: Counter) -> tuple[int, bool]:
         """The square to open, and whether a budget ran out on the way. Exact deduction must have left its count."""
+        if self.mind and counter.board.tally["opened"] <= _OPENING_CELLS:
+            key = blake2b(counter.board.squares, digest_size=16).digest(), int(counter.board.tally["mines"])
+            if key not in self._openings and len(self._openings) < _OPENINGS_KEPT:
+                self._openings[key] = self._think(counter)
+            return self._openings.get(key) or self._think(counter)
         if self.mind:
-            return guessing.think(counter, self.mind), self.mind.choice["reason"] == guessing.FALLBACK
+            return self._think(counter)
         if self._at_random:
             return guessing.random_square(counter.board, self._stream), False
         return guessing.safest_square(counter.board, counter.plan), False
+
+    def _think(self, counter: Counter) -> tuple[int, bool]:
+        assert self.mind
+        return guessing.think(counter, self.mind), self.mind.choice["reason"] == guessing.FALLBACK

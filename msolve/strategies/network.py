@@ -45,7 +45,7 @@ def decode(content: bytes) -> Layers:
         first, second, output = layers = tuple(np.array(layer, np.float32) for layer in stored["layers"])
         sizes = len(FEATURES), first.shape[1], second.shape[1], 1
     except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
-        raise FormatError("this is not a network file; msolve.lab.tune writes one") from None
+        raise FormatError("this is not a network file; msolve.tune writes one") from None
     shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise(sizes)]
     if not fits or [first.shape, second.shape, output.shape] != shapes or not 0 < min(sizes) <= max(sizes) <= MAX_UNITS:
         raise FormatError(f"the network file does not have the format {FORMAT}, with its features and three layers")

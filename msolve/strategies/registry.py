@@ -13,13 +13,13 @@ from msolve.strategies.base import Deduction, Strategy, StrategyLike
 from msolve.strategies.parameters import PARAMETERS
 
 
-def _with_network(base: Strategy, weights: bytes) -> Strategy:
+def with_network(base: Strategy, weights: bytes) -> Strategy:
     return replace(base, network=weights, code=sha256(weights).hexdigest()[:16])
 
 
 def _thinker(name: str, description: str) -> Strategy:
     defaults = {key: getattr(parameter, name) for key, parameter in PARAMETERS.items()}
-    return _with_network(Strategy(name, "exact", "1", defaults, description), network.read())
+    return with_network(Strategy(name, "exact", "1", defaults, description), network.read())
 
 
 # A version changes whenever play does; the bench signatures in the tests hold that.
@@ -58,7 +58,7 @@ def strategy(
     if deduction not in (None, spec.deduction) or version not in (None, spec.version):
         raise MsolveError(f"the deduction and version of the built-in strategy {spec.name} are fixed")
     if spec.network and "network" in parameters:
-        spec = _with_network(spec, network.read(parameters.pop("network")))
+        spec = with_network(spec, network.read(parameters.pop("network")))
     return replace(spec, parameters=spec.parameters | {key: _checked(spec, key, parameters[key]) for key in parameters})
 
 

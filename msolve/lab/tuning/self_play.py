@@ -52,20 +52,20 @@ class Rollouts:
         self._player = Player(rules, strategy, seed, "sweep")
         if self._player.guesser.mind is None:
             raise MsolveError(f"only lookahead and best can be tuned and scored, not {strategy.name}")
-        self._mind, self._table, self._width, self._trust = (
+        self.mind, self.table, self._width, self._trust = (
             self._player.guesser.mind,
             self._player.table,
             rules.width,
             trust,
         )
-        self._board, self._learned = self._table.counter.board, strategy.parameters["learned"]
+        self._board, self._learned = self.table.counter.board, strategy.parameters["learned"]
         self._scores: dict[bytes, float] = {}
 
     def begin(self, game: int) -> int:
         self._scores.clear()
         start = self._player.begin(game, None)
-        table.deal(self._table, game, *start)
-        return table.click(self._table, square_of(start, self._width))
+        table.deal(self.table, game, *start)
+        return table.click(self.table, square_of(start, self._width))
 
     def score(self, status: int) -> float:
         """Play on from the table's position."""
@@ -79,8 +79,8 @@ class Rollouts:
         return score
 
     def _step(self) -> tuple[float, float, int]:
-        square = guessing.think(self._table.counter, self._mind)
-        reason, win_chance = self._mind.choice.item()
+        square = guessing.think(self.table.counter, self.mind)
+        reason, win_chance = self.mind.choice.item()
         if reason == guessing.ENDGAME:
             return 0.0, win_chance, table.WON
         if reason == guessing.SEALED:
@@ -88,58 +88,58 @@ class Rollouts:
         expected = after = 0.0
         trust = 1.0
         if reason == guessing.LOOKAHEAD and self._learned:
-            best = self._mind.outlook.candidates[0]
-            branches = self._mind.outlook.branches[best["first_leaf"] : best["end_leaf"]]
-            came_true = branches["value"][branches["clue"] == self._table.field[square]]
-            after = came_true[0] if len(came_true) else win_chance / (1 - self._mind.outlook.risks[square])
+            best = self.mind.outlook.candidates[0]
+            branches = self.mind.outlook.branches[best["first_leaf"] : best["end_leaf"]]
+            came_true = branches["value"][branches["clue"] == self.table.field[square]]
+            after = came_true[0] if len(came_true) else win_chance / (1 - self.mind.outlook.risks[square])
             expected, trust = win_chance, self._trust
-        elif reason in (guessing.LOOKAHEAD, guessing.COIN_FLIP):
-            expected, after = _UNINFORMED * (1 - self._mind.outlook.risks[square]), _UNINFORMED
-        status = table.click(self._table, square) if trust else table.LOST
+        elif reason in (guessing.LOOKAHEAD, guessing.COIN_FLIP, guessing.SAFEST):
+            expected, after = _UNINFORMED * (1 - self.mind.outlook.risks[square]), _UNINFORMED
+        status = table.click(self.table, square) if trust else table.LOST
         return (expected, 0.0, status) if status == table.LOST else (expected - trust * after, trust, status)
 
     def _pass_sealed_region(self) -> int:
         """Nothing else depends on a sealed region, so the game may go on as if it had been won."""
-        endgame, status = self._mind.endgame, table.GUESS_DUE
+        endgame, status = self.mind.endgame, table.GUESS_DUE
         for square in endgame.places["square"][: endgame.status["places"]].tolist():
-            if self._board.squares["state"][square] == UNKNOWN and self._table.field[square] < table.MINED:
-                status = table.click(self._table, square)
+            if self._board.squares["state"][square] == UNKNOWN and self.table.field[square] < table.MINED:
+                status = table.click(self.table, square)
         return status
 
     def examples(self, game: int, rng: np.random.Generator) -> list[Examples]:
         """Play a game, and at each guess also play out its rivals."""
         status, forks = self.begin(game), []
         while status == table.GUESS_DUE:
-            square = guessing.think(self._table.counter, self._mind)
-            reason = self._mind.choice["reason"]
+            square = guessing.think(self.table.counter, self.mind)
+            reason = self.mind.choice["reason"]
             if reason == guessing.ENDGAME:
                 break
-            if reason == guessing.LOOKAHEAD and self._mind.outlook.survey["candidates"] >= RIVALS:
+            if reason == guessing.LOOKAHEAD and self.mind.outlook.survey["candidates"] >= RIVALS:
                 rivals = self._rivals(rng)
-                forks.append((self._save(), self._mind.outlook.candidates["square"][rivals], self._describe(rivals)))
-            status = self._pass_sealed_region() if reason == guessing.SEALED else table.click(self._table, square)
+                forks.append((self._save(), self.mind.outlook.candidates["square"][rivals], self._describe(rivals)))
+            status = self._pass_sealed_region() if reason == guessing.SEALED else table.click(self.table, square)
         for saved, rivals, example in forks:
             for index, square in enumerate(rivals.tolist()):
                 if example.shown[0, index] >= 0:
                     self._restore(saved)
-                    example.scores[0, index] = self.score(table.click(self._table, square))
+                    example.scores[0, index] = self.score(table.click(self.table, square))
         return [example for _, _, example in forks]
 
     def _rivals(self, rng: np.random.Generator) -> NDArray[np.int64]:
         """The best candidate, and others drawn from those close to it."""
-        outlook = self._mind.outlook
+        outlook = self.mind.outlook
         values = outlook.candidates["value"][1 : outlook.survey["candidates"]]
-        appeal = values / self._mind.choice["win_chance"] + _RIVAL_SPREAD * rng.gumbel(size=len(values))
+        appeal = values / self.mind.choice["win_chance"] + _RIVAL_SPREAD * rng.gumbel(size=len(values))
         return np.append(0, 1 + np.argsort(-appeal)[: RIVALS - 1])
 
     def _describe(self, rivals: NDArray[np.int64]) -> Examples:
-        outlook = self._mind.outlook
+        outlook = self.mind.outlook
         outlook.survey["leaves"] = 0
         for index in rivals.tolist():
-            lookahead.try_candidate(self._table.counter, self._mind, index, True)
+            lookahead.try_candidate(self.table.counter, self.mind, index, True)
         candidates, leaves = outlook.candidates[rivals], slice(outlook.survey["leaves"])
         branches, sizes = outlook.branches[leaves], candidates["end_leaf"] - candidates["first_leaf"]
-        came_true = np.flatnonzero(branches["clue"] == self._table.field[candidates["square"]].repeat(sizes))
+        came_true = np.flatnonzero(branches["clue"] == self.table.field[candidates["square"]].repeat(sizes))
         rival, shown = np.searchsorted(candidates["end_leaf"], came_true, side="right"), np.full(RIVALS, -1)
         shown[rival] = came_true - candidates["first_leaf"][rival]
         by_leaf = (
@@ -157,7 +157,7 @@ class Rollouts:
         self._board.squares.view(np.uint8)[:] = np.frombuffer(squares, np.uint8)
         for index, value in enumerate(tally):
             self._board.tally[index] = value
-        self._table.setup["clicks"] = 0
+        self.table.setup["clicks"] = 0
 
 
 def scores(rules: Rules, strategy: Strategy, seed: int, games: range) -> NDArray[np.float64]:

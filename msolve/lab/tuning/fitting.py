@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve.kernels.leaves import NEAR_FEATURES
-from msolve.lab.tune_play import RIVALS, Examples
+from msolve.lab.tuning.self_play import RIVALS, Examples
 from msolve.strategies.network import Layers
 
 _BATCH = 256  # positions

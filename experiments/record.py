@@ -1,0 +1,29 @@
+"""How strong are `lookahead` and `best`? The headline run is four times `--games`; `--store DIR` lets it resume."""
+
+from pathlib import Path
+
+import pandas as pd
+from _common import arguments, save
+
+import msolve
+from msolve import Rules
+
+args = arguments(__doc__, games=500_000, seed=2500, store="")
+dense, large = Rules(width=30, height=16, mines=130), Rules(width=50, height=50, mines=500)
+runs = [
+    ("best", Rules.expert(), 4),
+    ("lookahead", Rules.expert(), 1),
+    ("safest", Rules.expert(), 1),
+    ("best", Rules.expert("opening"), 1),
+    ("best", Rules.intermediate(), 1),
+    ("best", Rules.beginner(), 1),
+    *((name, rules, share) for rules, share in ((dense, 0.04), (large, 0.02)) for name in ("best", "safest")),
+]
+rows = []
+for name, rules, share in runs:
+    out = Path(args.store, f"{name}-{rules.width}-{rules.mines}-{rules.first_click}") if args.store else None
+    run = msolve.simulate(rules, name, max(round(share * args.games), 1), args.seed, workers=args.workers, out=out)
+    fallbacks = run.frame["fallbacks"].sum()
+    rows.append((name, str(rules), args.seed, run.games, run.wins, run.win_rate, *run.interval, fallbacks))
+columns = ["strategy", "rules", "seed", "games", "wins", "win_rate", "low", "high", "fallbacks"]
+save("record", args.out, pd.DataFrame(rows, columns=columns))

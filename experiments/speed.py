@@ -1,0 +1,58 @@
+"""What do an analysis and a game cost, in calls of ms-toollib on an expert position? Needs the extra `bench`.
+
+CPU times on one core. The work takes turns over several rounds, so that a change in the machine's pace hits all alike.
+"""
+
+import json
+import time
+from functools import partial
+
+import ms_toollib
+import numpy as np
+import pandas as pd
+from _common import ROOT, arguments, save
+
+import msolve
+
+args = arguments(__doc__, games=2_000, rounds=5, seed=2200)
+records = map(json.loads, (ROOT / "data" / "positions" / "play.jsonl").read_text().splitlines())
+positions = [msolve.Position.parse("\n".join(row["rows"]), 99) for row in records if row["kind"] == "expert"]
+positions = positions[: args.games]
+boards = [np.where(position.hidden, 10, position.clues).tolist() for position in positions]
+
+
+def seconds(work, *inputs):
+    began = time.process_time()
+    work(*inputs)
+    return time.process_time() - began
+
+
+def median_call(work, inputs, _round):
+    return np.median([seconds(work, each) for each in inputs])
+
+
+def probabilities(engine, position):
+    return msolve.analyze(position, engine).probabilities
+
+
+def mean_game(strategy, round_):
+    run = partial(msolve.simulate, workers=1, progress=False)
+    return seconds(run, msolve.Rules.expert(), strategy, args.games, args.seed + round_) / args.games
+
+
+def least_likely(analysis, rng):
+    return divmod(np.nanargmin(analysis.probabilities), analysis.position.width)
+
+
+work = {
+    "ms-toollib, median position": partial(median_call, lambda b: ms_toollib.cal_probability_onboard(b, 99), boards),
+    "sweep, median position": partial(median_call, partial(probabilities, "sweep"), positions),
+    "sat, median position": partial(median_call, partial(probabilities, "sat"), positions),
+    **{f"{name}, a game": partial(mean_game, name) for name in ("safest", "lookahead", "best")},
+    "one-line heuristic, a game": partial(mean_game, least_likely),
+}
+rounds = pd.DataFrame([{name: time_it(index) for name, time_it in work.items()} for index in range(args.rounds + 1)])
+rounds = rounds[1:]  # the first has loaded the kernels
+ratios = rounds.div(rounds.iloc[:, 0], axis=0)
+table = pd.DataFrame({"ms": 1000 * rounds.median(), "per_second": 1 / rounds.median(), "calls": ratios.median()})
+save("speed", args.out, table.assign(least=ratios.min(), most=ratios.max()).round(3).reset_index(names="work"))

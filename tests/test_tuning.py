@@ -1,0 +1,129 @@
+"""The tuner, scoring without luck, regret, the bench signatures, and the experiments on strength and speed."""
+
+import json
+import runpy
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from reference import ROOT, reference_cases
+
+import msolve
+from msolve import FormatError, MsolveError, Rules
+from msolve.cli import main
+from msolve.kernels import table
+from msolve.lab.tuning import fitting, self_play
+from msolve.strategies import network
+
+SMALL = Rules(width=8, height=8, mines=14)
+QUIET = {"workers": 1, "progress": False}
+SIGNATURES = {}
+
+
+def test_bench_signatures(capsys):
+    """If a change of play is meant, raise that strategy's version in the registry and renew its signature here."""
+    main(["bench", "--json"])
+    assert json.loads(capsys.readouterr().out) == SIGNATURES
+
+
+def test_the_signature_sees_a_small_change():
+    from msolve.strategies.bench import signature
+
+    assert signature(msolve.strategy("lookahead", margin=0.07)) != SIGNATURES["lookahead"]
+
+
+@pytest.mark.parametrize("learned", [0, 1])
+def test_scores_average_exactly_to_the_win_rate_over_all_minefields(learned):
+    from itertools import combinations
+
+    rules = Rules(width=5, height=3, mines=4)
+    strategy = msolve.strategy("best", endgame_layouts=12, rare_clues=0, learned=learned)
+    rollouts, scores, wins = self_play.Rollouts(rules, strategy, 0), [], []
+    for mines in combinations(range(1, 15), 4):
+        field = msolve.Minefield(np.isin(np.arange(15), mines).reshape(3, 5))
+        wins.append(msolve.play(field, strategy, start=(0, 0)).won)
+        rollouts.begin(0)
+        rollouts.table.order[:4] = mines
+        table.lay_mines(rollouts.table)
+        scores.append(rollouts.score(table.click(rollouts.table, 8)))
+    assert np.mean(scores) == pytest.approx(np.mean(wins), abs=1e-9)
+    assert np.std(scores) < np.std(wins)
+
+
+def test_the_fit_and_the_kernel_value_a_leaf_alike():
+    player = self_play.Rollouts(Rules.expert(), msolve.strategy("best"), 0)
+    for game in range(5):
+        player.examples(game, np.random.default_rng(0))
+    outlook = player.mind.outlook
+    count = outlook.survey["leaves"]
+    shares = fitting.forward(network.decode(msolve.strategy("best").network), outlook.features[:count])[1]
+    assert count > 0
+    assert shares * outlook.branches["prior"][:count] == pytest.approx(outlook.branches["value"][:count], abs=1e-5)
+
+
+def test_tuning_repairs_a_bad_network(tmp_path):
+    """The start believes that risky guesses win."""
+    layers = tuple(0.1 * layer for layer in fitting.random_layers(np.random.default_rng(0)))
+    layers[0][0, 0], layers[1][0, 0], layers[2][0, 0] = 2, 1, 1
+    (tmp_path / "bad.json").write_bytes(network.encode(layers))
+    bad = msolve.strategy("lookahead", network=tmp_path / "bad.json", margin=0.3, endgame_layouts=10)
+    files = {"store": tmp_path / "store", "out": tmp_path / "tuned.json"}
+    tuned = msolve.tune(SMALL, bad, 1500, [1, 2], **files, **QUIET)
+    assert tuned == msolve.strategy(bad, network=files["out"])
+    assert msolve.expected_wins(SMALL, [bad, tuned], 3000, 3, **QUIET)["difference_low"][1] > 0
+    assert msolve.tune(SMALL, bad, 1500, [1, 2], **files, **QUIET) == tuned  # from the store alone
+    next(files["store"].iterdir()).write_text("junk")
+    with pytest.raises(FormatError, match="no examples"):
+        msolve.tune(SMALL, bad, 1500, [1, 2], **files, **QUIET)
+
+
+def test_what_cannot_be_tuned():
+    with pytest.raises(MsolveError, match="only lookahead and best"):
+        msolve.tune(SMALL, "safest")
+    with pytest.raises(MsolveError, match="too few guesses"):
+        msolve.tune(Rules(width=4, height=4, mines=0), "best", 5, [0], **QUIET)
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"format": "msolve-network-1", "features": [], "layers": [[1], [1], [1]]}'])
+def test_a_bad_network_file(tmp_path, text):
+    (tmp_path / "network.json").write_text(text)
+    with pytest.raises(FormatError, match="network file"):
+        msolve.strategy("best", network=tmp_path / "network.json")
+
+
+def test_regret_on_the_reference_endgames():
+    positions, records = zip(*reference_cases("endgames"), strict=True)
+    best, safest = (rows for _, rows in msolve.regret(["best", "safest"], positions).groupby("strategy"))
+    assert list(best["win_chance"]) == [float(Fraction(record["win_chance"])) for record in records]
+    assert (best["regret"] == 0).all()
+    is_best = [[row.row, row.col] in record["best_cells"] for row, record in zip(safest.itertuples(), records, strict=True)]
+    assert list(safest["regret"] == 0) == is_best
+    assert not all(is_best)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "record --games=4 --workers=1",
+        "ablation --games=20 --workers=1",
+        "regret --games=2",
+        "speed --games=3 --rounds=1",
+        "startup --games=1 --cold=0 --lattice=7",
+    ],
+)
+def test_experiments(line, tmp_path, monkeypatch):
+    name, *options = line.split()
+    monkeypatch.syspath_prepend(ROOT / "experiments")
+    monkeypatch.setattr(sys, "argv", [name, *options, f"--out={tmp_path}"])
+    runpy.run_path(str(ROOT / "experiments" / f"{name}.py"), run_name="__main__")
+    assert len(pd.read_csv(tmp_path / "data" / f"{name}.csv").dropna()) >= 5
+
+
+def test_the_script_that_fits_the_network(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "experiments")
+    monkeypatch.setattr(sys, "argv", ["fit", "--games=20", "--seeds=1", "--workers=1", f"--out={tmp_path}"])
+    runpy.run_path(str(ROOT / "experiments" / "fit_network.py"), run_name="__main__")
+    fitted = msolve.strategy("best", network=tmp_path / "msolve" / "strategies" / "network.json")
+    assert fitted.code != msolve.strategy("best").code
