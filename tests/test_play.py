@@ -3,7 +3,6 @@
 import os
 import signal
 import threading
-import time
 from collections import Counter
 from itertools import combinations
 
@@ -58,7 +57,18 @@ def test_dealing_follows_the_manual(first_click, seed, game):
 
 
 def test_pinned_boards():
-    assert np.flatnonzero(msolve.deal(Rules.beginner(), (0, 0)).mask).tolist() == [6, 22, 25, 33, 47, 48, 50, 67, 68, 80]
+    assert np.flatnonzero(msolve.deal(Rules.beginner(), (0, 0)).mask).tolist() == [
+        6,
+        22,
+        25,
+        33,
+        47,
+        48,
+        50,
+        67,
+        68,
+        80,
+    ]
     field = msolve.deal(Rules.beginner("opening"), (4, 4), seed=5, game=1000)
     assert np.flatnonzero(field.mask).tolist() == [1, 10, 24, 25, 43, 44, 62, 63, 65, 73]
 
@@ -167,7 +177,9 @@ def test_a_position_past_the_budget_is_guessed_and_counted():
     rng = np.random.default_rng(0)
     mask = rng.random((41, 41)) < 0.33
     mask[1::2, 1::2] = False
-    player = Player(Rules(width=41, height=41, mines=int(mask.sum())), msolve.strategy(lattice, deduction="none"), 0, "sweep")
+    player = Player(
+        Rules(width=41, height=41, mines=int(mask.sum())), msolve.strategy(lattice, deduction="none"), 0, "sweep"
+    )
     replay = player.replay(Minefield(mask), player.begin(0, (1, 1)))
     assert replay.position().hidden.sum() < 41 * 41 - 50
     assert player._fallbacks > 0

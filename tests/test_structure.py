@@ -67,9 +67,13 @@ def test_a_sat_analysis_loads_nothing_heavy():
 
 
 def test_a_change_in_a_callee_reaches_its_cached_caller(tmp_path):
-    kernels = shutil.copytree(ROOT / "msolve", tmp_path / "msolve", ignore=shutil.ignore_patterns("__pycache__")) / "kernels"
+    kernels = (
+        shutil.copytree(ROOT / "msolve", tmp_path / "msolve", ignore=shutil.ignore_patterns("__pycache__")) / "kernels"
+    )
     header = "from msolve.kernels.jit import entry, kernel\n"
-    (kernels / "outer.py").write_text(f"{header}from msolve.kernels.inner import inner\n@entry\ndef outer(): return inner()")
+    (kernels / "outer.py").write_text(
+        f"{header}from msolve.kernels.inner import inner\n@entry\ndef outer(): return inner()"
+    )
 
     def answer_and_notice():
         done = run("from msolve.kernels.outer import outer; print(outer())", tmp_path, XDG_CACHE_HOME=str(tmp_path))

@@ -86,7 +86,9 @@ def test_what_cannot_be_tuned():
         msolve.tune(Rules(width=4, height=4, mines=0), "best", 5, [0], **QUIET)
 
 
-@pytest.mark.parametrize("text", ["", "[]", '{"format": "msolve-network-1", "features": [], "layers": [[1], [1], [1]]}'])
+@pytest.mark.parametrize(
+    "text", ["", "[]", '{"format": "msolve-network-1", "features": [], "layers": [[1], [1], [1]]}']
+)
 def test_a_bad_network_file(tmp_path, text):
     (tmp_path / "network.json").write_text(text)
     with pytest.raises(FormatError, match="network file"):
@@ -98,7 +100,9 @@ def test_regret_on_the_reference_endgames():
     best, safest = (rows for _, rows in msolve.regret(["best", "safest"], positions).groupby("strategy"))
     assert list(best["win_chance"]) == [float(Fraction(record["win_chance"])) for record in records]
     assert (best["regret"] == 0).all()
-    is_best = [[row.row, row.col] in record["best_cells"] for row, record in zip(safest.itertuples(), records, strict=True)]
+    is_best = [
+        [row.row, row.col] in record["best_cells"] for row, record in zip(safest.itertuples(), records, strict=True)
+    ]
     assert list(safest["regret"] == 0) == is_best
     assert not all(is_best)
 

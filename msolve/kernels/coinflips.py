@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from msolve.kernels.jit import Array, Record, inline, kernel, record
+from msolve.kernels.jit import Array, Record, inline, kernel, part, record
 from msolve.kernels.knowledge import OPEN, SAFE, UNKNOWN, Board, apply_single_clues, copy_board, settle
 from msolve.kernels.sweep import COUNTED, IMPOSSIBLE, Counter, count
 
@@ -64,7 +64,7 @@ def rough_split(first: float, second: float) -> float:
     return 2 * min(first, second, 1 - first, 1 - second)
 
 
-@kernel
+@part
 def _exact_chance(board: Board, log_layouts: float, scratch: Counter, flip: Record) -> float:
     copy_board(board, scratch.board)
     for index in range(flip.size):

@@ -17,7 +17,7 @@ from msolve.kernels.endgame import (
     new_endgame,
     search,
 )
-from msolve.kernels.jit import Array, Record, count_bits, entry, inline, kernel, new_record, record
+from msolve.kernels.jit import Array, Record, count_bits, entry, kernel, new_record, part, record
 from msolve.kernels.knowledge import OPEN, UNKNOWN, Board
 from msolve.kernels.leaves import Network
 from msolve.kernels.lookahead import (
@@ -92,7 +92,7 @@ def _perfect_square(counter: Counter, endgame: Endgame, settings: Record, choice
     return NO_SQUARE
 
 
-@inline
+@part
 def _is_flip_chain(counter: Counter, endgame: Endgame, index: int) -> bool:
     """Whether a component has just two layouts, which nothing outside it can tell apart."""
     board, plan, graph = counter
@@ -102,7 +102,7 @@ def _is_flip_chain(counter: Counter, endgame: Endgame, index: int) -> bool:
     return list_region(board, plan, graph, endgame, index, 2, PLAY_BUDGET) and not can_tell_apart(board, endgame)
 
 
-@kernel
+@part
 def _solved_square(counter: Counter, endgame: Endgame, settings: Record, choice: Record) -> int:
     """The perfect move in a sealed region, in a chain that is a coin flip, or in the whole endgame, if there is one."""
     board, plan, graph = counter

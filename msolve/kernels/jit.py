@@ -93,6 +93,11 @@ def inline(function: Function) -> Function:
     return _compile(function, no_cpython_wrapper=True, forceinline=True)
 
 
+def part(function: Function) -> Function:
+    """A piece of one other kernel, compiled within it: on its own, it would optimise all its callees once more."""
+    return _compile(function, inline="always")
+
+
 @intrinsic
 def check_interrupt(_typing_context: Any) -> Any:
     """Run Python's signal handlers, so that Ctrl-C raises KeyboardInterrupt out of the running kernel."""

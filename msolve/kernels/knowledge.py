@@ -51,9 +51,15 @@ def square_at(board: Board, row: int, col: int) -> int:
 
 
 @inline
+def beside(board: Board, square: int, direction: int) -> int:
+    """Unsigned, which spares each use as an index a check for a negative one."""
+    return np.uint32(square + board.steps[direction])  # type: ignore[return-value]
+
+
+@inline
 def first_of(board: Board, square: int, around: int) -> int:
     """The first neighbour of `square` in the set `around`; `around &= around - 1` then drops it."""
-    return np.uint32(square + board.steps[lowest_bit(around)])  # type: ignore[return-value]
+    return beside(board, square, lowest_bit(around))
 
 
 @kernel
@@ -100,7 +106,7 @@ def settle(board: Board, square: int, is_mine: bool) -> None:
     tally.mines -= is_mine
     tally.unknown -= 1
     for direction in range(8):
-        near = np.uint32(square + board.steps[direction])
+        near = beside(board, square, direction)
         board.squares[near].unknown &= ~(128 >> direction)
         board.squares[near].need -= is_mine
         _note_if_decisive(board, near)
@@ -122,7 +128,7 @@ def show(board: Board, square: int, clue: int) -> None:
     board.squares[square].need += clue
     board.tally.opened += 1
     for direction in range(8):
-        board.squares[np.uint32(square + board.steps[direction])].clues |= 128 >> direction
+        board.squares[beside(board, square, direction)].clues |= 128 >> direction
     _note_if_decisive(board, square)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from msolve.kernels.coinflips import FLIP, find_flips
 from msolve.kernels.endgame import Endgame
-from msolve.kernels.jit import Array, Record, count_bits, entry, inline, kernel, new_record, record
+from msolve.kernels.jit import Array, Record, count_bits, entry, inline, kernel, new_record, part, record
 from msolve.kernels.knowledge import UNKNOWN, Board
 from msolve.kernels.leaves import (
     FEATURES,
@@ -112,7 +112,7 @@ def _flip_shares(outlook: Outlook, square: int) -> tuple[float, float]:
     return member, witness
 
 
-@kernel
+@part
 def free_flip(counter: Counter, scratch: Counter, outlook: Outlook, least: float) -> int:
     """Find the coin flips. Returns a square that is a mine only within one: its risk must be run anyway."""
     log_layouts = counter.graph.ledger.log_layouts
@@ -172,7 +172,7 @@ def _two_move_value(leaf: Record, settings: Record) -> float:
     return (blended if leaf.stuck else 1 + settings.progress_weight) * (1 + leaf.in_flip + leaf.witnesses_flip)
 
 
-@inline
+@part
 def _add_leaf(counter: Counter, scratch: Counter, outlook: Outlook, first: int, chance: float, further: bool) -> Record:
     """Describe the position of a trial's count. The guess itself is described in leaf number `first`."""
     board, plan, graph = counter
@@ -220,7 +220,7 @@ def try_candidate(counter: Counter, mind: Mind, index: int, further: bool) -> in
     return survey.leaves - first if counted else -1
 
 
-@inline
+@part
 def _try_shortlist(counter: Counter, mind: Mind) -> int:
     """Value the candidates that are not known to be dead. Returns how many proved to be; -1 if one was too hard."""
     outlook, found_dead = mind.outlook, 0
@@ -247,7 +247,7 @@ def _rank(outlook: Outlook, among: int) -> int:
     return live
 
 
-@kernel
+@part
 def rank_candidates(counter: Counter, mind: Mind) -> bool:
     """Leave the shortlist's live squares in order of value, best first. False if one was too hard to count."""
     outlook, settings = mind.outlook, mind.settings

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from msolve.kernels.jit import Array, Record, count_bits, inline, kernel, lowest_bit, new_record, record, wide
-from msolve.kernels.knowledge import DIRECTIONS, Board, first_of
+from msolve.kernels.knowledge import DIRECTIONS, Board, beside, first_of
 
 SLOTS, SLOT_BITS = 32, 4  # in two words of 64 bits
 _PATIENCE = 100  # entrants that a clue waits for each square that it has more
@@ -72,8 +72,9 @@ class Plan(NamedTuple):
 
 def new_plan(squares: int) -> Plan:
     size = 2 * squares  # a trial move plans some components a second time
-    parts = (np.zeros(size, dtype) for dtype in (GROUP, ENTRANT, COMPONENT, np.uint32))
-    return Plan(new_record(EXTENT), np.zeros(squares, MARK), *parts, np.zeros(SLOTS, np.uint32))
+    groups, entrants, components, queue = (np.zeros(size, dtype) for dtype in (GROUP, ENTRANT, COMPONENT, np.uint32))
+    marks = np.zeros(squares, MARK)
+    return Plan(new_record(EXTENT), marks, groups, entrants, components, queue, np.zeros(SLOTS, np.uint32))
 
 
 # A square's clues as bits of the 5x5 window around one of them: equal windows mean the same clues.
@@ -125,7 +126,7 @@ def assign_members(board: Board, plan: Plan, index: int) -> None:
 def _ungrouped(board: Board, plan: Plan, clue: int) -> int:
     ungrouped = 0
     for direction in range(8):
-        mark = plan.marks[np.uint32(clue + board.steps[direction])]
+        mark = plan.marks[beside(board, clue, direction)]
         ungrouped |= (mark.visit != plan.extent.visit) << direction
     return ungrouped & board.squares[clue].unknown
 

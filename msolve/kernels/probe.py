@@ -101,7 +101,7 @@ def end_trial(board: Board, plan: Plan, graph: Graph, trial: Record) -> None:
 
 @kernel
 def next_risk(plan: Plan) -> tuple[float, bool]:
-    """After a count: the least risk of an unknown square, and whether no guess is due, as one is safe or none can be."""
+    """After a count: the least risk, and whether no guess is due, as a square is safe or the game is won."""
     rest = plan.groups[INTERIOR]
     least, possible, certain = 1.0, False, False
     if plan.extent.interior:

@@ -1,6 +1,6 @@
 """One move further than a leaf: will the squares that it frees, or its safest guess, keep the game going?"""
 
-from msolve.kernels.jit import Array, Record, count_bits, inline, kernel
+from msolve.kernels.jit import Array, Record, count_bits, kernel, part
 from msolve.kernels.knowledge import SAFE, Board, copy_board
 from msolve.kernels.plan import Plan
 from msolve.kernels.probe import begin_trial, end_trial, next_risk, try_clue
@@ -9,7 +9,7 @@ from msolve.kernels.sweep import COUNTED, Counter, count, settle_certain
 _RARE = 0.03  # share of a square's clues that may go untried
 
 
-@inline
+@part
 def _stall(scratch: Counter, trial: Record, square: int, safety: float) -> tuple[float, float]:
     """The chance that a square, if safe, frees no other; and the risk of the guess that is then due."""
     board, plan, graph = scratch

@@ -11,24 +11,27 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.kernels.leaves import NEAR_FEATURES
+from msolve.kernels.leaves import FEATURES, NEAR_FEATURES
 from msolve.lab.tuning.self_play import RIVALS, Examples
 from msolve.strategies.network import Layers
 
+_UNITS = (32, 16)
 _BATCH = 256  # positions
 _PLAIN_SHARE = 0.4  # of positions, shown without their third move, as most are in play
 _ADAM_MEAN, _ADAM_SQUARE = 0.9, 0.999
 Floats = NDArray[np.float32]
 
 
-def random_layers(sizes: tuple[int, ...], rng: np.random.Generator) -> Layers:
+def random_layers(rng: np.random.Generator) -> Layers:
     return tuple(
-        np.vstack([rng.normal(0, inputs**-0.5, (inputs, outputs)), np.zeros(outputs)]).astype(np.float32)
-        for inputs, outputs in pairwise(sizes)
+        np.vstack(
+            [rng.normal(0, (1 if outputs > 1 else 0.1) / inputs**0.5, (inputs, outputs)), np.zeros(outputs)]
+        ).astype(np.float32)
+        for inputs, outputs in pairwise((len(FEATURES), *_UNITS, 1))
     )
 
 
-def _forward(layers: Layers, inputs: Floats) -> tuple[list[Floats], Floats]:
+def forward(layers: Layers, inputs: Floats) -> tuple[list[Floats], Floats]:
     signals = [inputs]
     for layer in layers[:-1]:
         signals.append(np.maximum(signals[-1] @ layer[:-1] + layer[-1], 0))
@@ -72,18 +75,18 @@ def _rescaled(layers: Layers, shift: Floats, scale: Floats) -> Layers:
 
 def fit(
     examples: Examples,
-    start: Layers,
-    rng: np.random.Generator,
+    start: Layers | None,
     *,
-    epochs: int = 6,
-    rate: float = 3e-3,
-    decay: float = 0.05,
-    level_weight: float = 0.1,
+    epochs: int = 8,
+    rate: float = 1e-3,
+    decay: float = 0.5,
+    level_weight: float = 0.003,
 ) -> Layers:
     """Adam with weight decay and a rate that falls to zero, on standardised features."""
+    rng = np.random.default_rng(0)
     sample = examples.features[:: max(len(examples.features) // 100_000, 1)].astype(np.float32)
     shift, scale = sample.mean(axis=0), sample.std(axis=0) + 0.05
-    layers = tuple(layer.copy() for layer in _rescaled(start, -shift / scale, 1 / scale))
+    layers = tuple(map(np.copy, _rescaled(start, -shift / scale, 1 / scale))) if start else random_layers(rng)
     means, squares = [np.zeros_like(layer) for layer in layers], [np.zeros_like(layer) for layer in layers]
     ends = np.cumsum(examples.leaves.sum(axis=1))
     order = np.concatenate([rng.permutation(len(ends)) for _ in range(epochs)])
@@ -92,7 +95,7 @@ def fit(
         batch = _batch(examples, ends, positions)
         plain = (rng.random(len(positions)) < _PLAIN_SHARE).repeat(batch.leaves.sum(axis=1))
         batch.features[plain, NEAR_FEATURES:] = 0
-        signals, shares = _forward(layers, (batch.features.astype(np.float32) - shift) / scale)
+        signals, shares = forward(layers, (batch.features.astype(np.float32) - shift) / scale)
         values = shares * batch.priors
         gradients = _backward(layers, signals, _slopes(values, batch, level_weight) * values * (1 - shares))
         pace = rate * min(step / 100, 1 - (step - 1) / len(batches))

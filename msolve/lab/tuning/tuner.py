@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # Self-play needs many games more than it needs the last tenth of a point.
-_QUICK_PLAY = {"effort": 1, "candidates": 14, "endgame_layouts": 300, "third_move": 0}
+_QUICK_PLAY = {"effort": 1, "candidates": 14, "margin": 0.12, "endgame_layouts": 300, "third_move": 0}
 _FEWEST_POSITIONS = 10
 
 
@@ -49,7 +49,7 @@ def tune(
     workers: int | None = None,
     progress: bool = True,
 ) -> Strategy:
-    """`lookahead` or `best`, with its network refitted to self-play on `boards`: Rules, or the games for each of several.
+    """`lookahead` or `best`, with its network refitted to self-play on `boards`: Rules, or games by Rules.
 
     Each seed plays `games` games. The fit starts from the strategy's network, or from nothing if `fresh`. With a folder
     as `store`, a stopped run resumes, and the fit takes in all that earlier runs left there. `out` is a file for the
@@ -132,7 +132,9 @@ def expected_wins(
     """
     import pandas as pd
 
-    setups = {name: Setup.checked(rules, _thinker(spec), seed, None, "sweep") for name, spec in named(strategies).items()}
+    setups = {
+        name: Setup.checked(rules, _thinker(spec), seed, None, "sweep") for name, spec in named(strategies).items()
+    }
     scores: dict[str, NDArray[np.float64]] = {name: np.empty(check_games(games)) for name in setups}
     with Workers(workers) as pool, progress_bar(games * len(setups), progress) as bar:
         for name, setup in setups.items():
