@@ -8,7 +8,7 @@ from _common import arguments
 import msolve
 from msolve import Rules
 
-args = arguments(__doc__, games=4_000, first_seed=140, seeds=80)
+args = arguments(__doc__, games=4_000, first_seed=180, seeds=77)
 shares = {
     Rules.expert(): 1,
     Rules.expert("opening"): 0.25,

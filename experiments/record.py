@@ -8,7 +8,7 @@ from _common import arguments, save
 import msolve
 from msolve import Rules
 
-args = arguments(__doc__, games=500_000, seed=2500, store="")
+args = arguments(__doc__, games=500_000, seed=2700, store="")
 dense, large = Rules(width=30, height=16, mines=130), Rules(width=50, height=50, mines=500)
 runs = [
     ("best", Rules.expert(), 4),

@@ -152,7 +152,7 @@ def test_best_reaches_the_optimum_of_a_small_board():
     """Every 4x4 field with 4 mines, against the 961/1820 of codegolf.stackexchange.com question 34276."""
     strategy, wins = msolve.strategy("best", effort=20), 0
     for mines in combinations(range(16), 4):
-        wins += msolve.play(Minefield(np.isin(np.arange(16), mines).reshape(4, 4)), strategy, start=(0, 0)).won
+        wins += msolve.play(Minefield(np.isin(np.arange(16), mines).reshape(4, 4)), strategy).won
     assert wins == 961
 
 
@@ -211,3 +211,21 @@ def test_ctrl_c_leaves_a_running_kernel():
     with pytest.raises(KeyboardInterrupt):
         analysis.endgame(max_layouts=400_000)
     assert msolve.analyze(position_of(["??"], 1), "sweep").endgame().win_chance == 0.5
+
+
+def test_a_lookahead_past_its_work_takes_the_safest_cell():
+    rules, hurried = Rules.expert(), msolve.strategy("best", lookahead_work=0, endgame_layouts=0, coin_flips=0)
+    outcomes, safest = (
+        play_games(rules, hurried, 0, range(40)),
+        play_games(rules, msolve.strategy("safest"), 0, range(40)),
+    )
+    assert outcomes["fallbacks"].sum() > 40
+    assert (outcomes["opened"] == safest["opened"]).all()
+
+
+def test_advice_where_the_sweep_is_past_its_budget():
+    position = next(position for position, record in reference_cases("hard") if record["kind"] == "lattice")
+    analysis = msolve.analyze(position)
+    analysis.budget = 50
+    with pytest.warns(UserWarning, match="too hard for best"):
+        assert msolve.advise(position, analysis=analysis).risk == np.nanmin(analysis.probabilities)

@@ -19,7 +19,13 @@ from msolve.strategies import network
 
 SMALL = Rules(width=8, height=8, mines=14)
 QUIET = {"workers": 1, "progress": False}
-SIGNATURES = {}
+SIGNATURES = {
+    "random": "f64d3f78a041",
+    "single-clue": "d95758a01248",
+    "safest": "2fb7abd5357e",
+    "lookahead": "3cc9092658c5",
+    "best": "7ae2f672db8a",
+}
 
 
 def test_bench_signatures(capsys):

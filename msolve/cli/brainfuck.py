@@ -104,7 +104,7 @@ def tournament(
 ) -> None:
     """Rank PROGRAMS, files or examples, on the same fields."""
     from msolve.cli.runs import report
-    from msolve.strategies.own import _find
+    from msolve.strategies.own import find
 
     if plot:
         _style().check_path(plot)
@@ -116,7 +116,7 @@ def tournament(
     if scoring is not None:
         if ":" not in scoring.strip(":"):
             raise click.UsageError(f"--scoring is file.py:name or module:name, not {scoring!r}")
-        settings["scoring"] = _find(scoring)
+        settings["scoring"] = find(scoring)
     result = brainfuck.tournament(programs, **settings)
     report(result, as_json, csv, plot)
     if replay:

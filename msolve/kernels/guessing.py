@@ -41,7 +41,8 @@ SAFEST, FALLBACK, COIN_FLIP, SEALED, ENDGAME, LOOKAHEAD = range(6)
 
 def new_mind(shape: Shape, settings: Record, network: Network) -> Mind:
     scratch = new_counter(shape, PLAY_BUDGET)
-    outlook, endgame = new_outlook(len(scratch.board.squares)), new_endgame(int(settings["endgame_layouts"]))
+    outlook = new_outlook(len(scratch.board.squares), max(layer.shape[1] for layer in network))
+    endgame = new_endgame(int(settings["endgame_layouts"]))
     return Mind(settings, new_record(CHOICE), network, scratch, outlook, endgame)
 
 

@@ -24,13 +24,13 @@ from msolve.kernels.probe import TRIAL, begin_trial, end_trial, try_clue
 from msolve.kernels.sweep import PLAY_BUDGET, Counter, group_of, rounded
 from msolve.kernels.third_move import look_further
 
-MAX_CANDIDATES, MAX_FLIPS, MAX_UNITS = 128, 32, 256
+MAX_CANDIDATES, MAX_FLIPS = 128, 32
 _FOLLOWING = 3  # with more freed squares, a third move is taken to go well
 NO_SQUARE = 0  # a wall
 
 CANDIDATE = record(square=np.int64, promise=np.int64, value=np.float64, first_leaf=np.int64, end_leaf=np.int64)
 BRANCH = record(clue=np.int64, chance=np.float64, prior=np.float64, value=np.float64)  # of the same-numbered leaf
-SURVEY = record(candidates=np.int64, leaves=np.int64, flips=np.int64, least_risk=np.float64)
+SURVEY = record(candidates=np.int64, leaves=np.int64, flips=np.int64, least_risk=np.float64, work_limit=np.int64)
 
 
 class Outlook(NamedTuple):
@@ -50,7 +50,7 @@ class Outlook(NamedTuple):
     units: Array
 
 
-def new_outlook(squares: int) -> Outlook:
+def new_outlook(squares: int, units: int = 1) -> Outlook:
     leaves = np.zeros(2 * 9 * MAX_CANDIDATES, LEAF)
     return Outlook(
         new_record(SURVEY),
@@ -66,7 +66,7 @@ def new_outlook(squares: int) -> Outlook:
         np.zeros(len(leaves), BRANCH),
         leaves,
         leaves.view(np.float32).reshape(-1, len(FEATURES)),
-        np.zeros((2, MAX_UNITS), np.float32),
+        np.zeros((2, units), np.float32),
     )
 
 
@@ -189,9 +189,14 @@ def _add_leaf(counter: Counter, scratch: Counter, outlook: Outlook, first: int, 
     return leaf
 
 
+@inline
+def _work(counter: Counter, mind: Mind) -> int:
+    return counter.graph.ledger.work + mind.scratch.graph.ledger.work
+
+
 @entry
 def try_candidate(counter: Counter, mind: Mind, index: int, further: bool) -> int:
-    """Value a candidate. Returns how many clues it can show; -1 if a count was too hard."""
+    """Value a candidate. Returns how many clues it can show; -1 if it took too much work."""
     board, plan, graph = counter
     outlook, settings = mind.outlook, mind.settings
     survey, candidate = outlook.survey, outlook.candidates[index]
@@ -205,7 +210,7 @@ def try_candidate(counter: Counter, mind: Mind, index: int, further: bool) -> in
         if not counted or covered > safety * (1 - (settings.rare_clues if survey.leaves > first + 1 else 1e-12)):
             break
         chance = try_clue(board, plan, graph, outlook.trial, mines)
-        counted = chance >= 0
+        counted = chance >= 0 and _work(counter, mind) < survey.work_limit
         if chance > 0:
             branch, features = outlook.branches[survey.leaves], outlook.features[survey.leaves]
             leaf = _add_leaf(counter, mind.scratch, outlook, first, chance, further)
@@ -249,8 +254,9 @@ def _rank(outlook: Outlook, among: int) -> int:
 
 @part
 def rank_candidates(counter: Counter, mind: Mind) -> bool:
-    """Leave the shortlist's live squares in order of value, best first. False if one was too hard to count."""
+    """Leave the shortlist's live squares in order of value, best first. False if it took too much work."""
     outlook, settings = mind.outlook, mind.settings
+    outlook.survey.work_limit = _work(counter, mind) + int(settings.lookahead_work)
     for _ in range(2):  # a second time if earlier leaves counted on squares that proved dead
         found_dead = _try_shortlist(counter, mind)
         if found_dead <= 0:
@@ -263,6 +269,7 @@ def rank_candidates(counter: Counter, mind: Mind) -> bool:
         close += 1
     if close > 1:
         for index in range(close):
-            try_candidate(counter, mind, index, True)
+            if try_candidate(counter, mind, index, True) < 0:
+                return False
         _rank(outlook, close)
     return True

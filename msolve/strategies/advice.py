@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from msolve.board import Cell, Position
-from msolve.errors import MsolveError
+from msolve.errors import BudgetExceeded, MsolveError
 from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies import heuristic, registry
 from msolve.strategies.base import DEDUCTIONS, Strategy, StrategyLike
@@ -33,7 +35,7 @@ def advise(
     """
     resolved = registry.strategy(strategy)
     if analysis is None:
-        analysis = analyze(position, "sweep" if resolved.network else "sat")
+        analysis = _analysis(position, resolved)
     elif analysis.position != position:
         raise MsolveError("the analysis is of another position")
     if not (position.hidden & ~analysis.mine_mask).any():
@@ -41,8 +43,21 @@ def advise(
     if resolved.deduction == "exact" and not resolved.network:
         cell, win_chance = _own_guess(resolved, analysis, seed) or heuristic.safest_cell(analysis), None
     else:
-        cell, win_chance = _kernel_move(resolved, analysis, seed)
+        try:
+            cell, win_chance = _kernel_move(resolved, analysis, seed)
+        except BudgetExceeded:
+            if resolved.function:
+                raise
+            warnings.warn(f"the position is too hard for {resolved.name}; advising the safest cell", stacklevel=2)
+            cell, win_chance = heuristic.safest_cell(analysis), None
     return Advice(cell, float(analysis.probabilities[cell]), win_chance)
+
+
+def _analysis(position: Position, strategy: Strategy) -> Analysis:
+    if strategy.network:  # it loads the kernels anyway
+        with suppress(BudgetExceeded):
+            return analyze(position, "sweep")
+    return analyze(position)
 
 
 def _own_guess(strategy: Strategy, analysis: Analysis, seed: int) -> Cell | None:

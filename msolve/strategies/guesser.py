@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import lru_cache
 from hashlib import blake2b
+from math import comb
 
 import numpy as np
 
-from msolve.board import Cell, Rules, Shape
+from msolve.board import HIDDEN, Cell, Position, Rules, Shape
 from msolve.errors import MsolveError
-from msolve.kernels import dealing, guessing
+from msolve.kernels import dealing, guessing, solver
+from msolve.kernels.endgame import BITS
 from msolve.kernels.jit import Record, new_record, record
 from msolve.kernels.leaves import Network
-from msolve.kernels.lookahead import MAX_CANDIDATES
-from msolve.kernels.sweep import Counter
+from msolve.kernels.sweep import PLAY_BUDGET, Counter
 from msolve.strategies import network
 from msolve.strategies.base import Strategy
 from msolve.strategies.parameters import PARAMETERS
@@ -25,21 +27,9 @@ _SETTINGS = record(**dict.fromkeys(PARAMETERS, np.float64))
 def settings_of(strategy: Strategy) -> Record:
     """The parameters as the kernels read them, with the effort applied."""
     settings = new_record(_SETTINGS, **strategy.parameters)
-    for name in ("candidates", "endgame_layouts", "endgame_work"):
+    for name in ("candidates", "third_move", "endgame_layouts", "endgame_work", "lookahead_work"):
         settings[name] = min(np.ceil(settings[name] * settings["effort"]), PARAMETERS[name].high)
-    settings["candidates"] = min(settings["candidates"], MAX_CANDIDATES)
     return settings
-
-
-def first_click(strategy: Strategy, rules: Rules) -> Cell:
-    """A corner is likeliest to open an area. Where an opening is promised anyway, one further in shows more clues."""
-    if strategy.network and rules.first_click == "opening":
-        depth = 3 if rules.width * rules.height > 16 * 16 else 2
-        try:
-            return rules.check_start((min(depth, (rules.height - 1) // 2), min(depth, (rules.width - 1) // 2)))
-        except MsolveError:
-            pass  # too many mines to keep so many cells free
-    return Cell(0, 0)
 
 
 @lru_cache(maxsize=16)
@@ -60,6 +50,19 @@ class Guesser:
     def begin(self, seed: int, game: int) -> None:
         if self._at_random:
             self._stream[0] = dealing.open_stream(seed, game, dealing.STRATEGY_STREAM)
+
+    def first_click(self, rules: Rules) -> Cell:
+        """A corner is likeliest to open an area. Where an opening is promised, one further in shows more clues."""
+        cells = rules.width * rules.height
+        if self.mind and rules.first_click == "opening":
+            depth = 3 if cells > 16 * 16 else 2
+            with suppress(MsolveError):  # too many mines to keep so many cells free
+                return rules.check_start((min(depth, (rules.height - 1) // 2), min(depth, (rules.width - 1) // 2)))
+        elif self.mind and cells <= BITS and 1 < comb(cells, rules.mines) <= self.mind.settings["endgame_layouts"]:
+            counter = solver.deduce(Position(np.full(rules.shape, HIDDEN), rules.mines), frozenset(), PLAY_BUDGET)
+            assert counter
+            return solver.cell_of(self.guess(counter)[0], rules.width)
+        return Cell(0, 0)
 
     def guess(self, counter: Counter) -> tuple[int, bool]:
         """The square to open, and whether a budget ran out on the way. Exact deduction must have left its count."""

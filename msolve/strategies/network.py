@@ -16,7 +16,7 @@ from msolve.errors import FormatError
 
 Layers = tuple[NDArray[np.float32], ...]  # a row for each input, then the bias
 FORMAT = "msolve-network-1"
-_MAX_BYTES, MAX_UNITS = 16 * 2**20, 256
+_MAX_BYTES = 16 * 2**20
 
 
 def read(path: str | os.PathLike[str] | None = None) -> bytes:
@@ -47,7 +47,7 @@ def decode(content: bytes) -> Layers:
     except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
         raise FormatError("this is not a network file; msolve.tune writes one") from None
     shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise(sizes)]
-    if not fits or [first.shape, second.shape, output.shape] != shapes or not 0 < min(sizes) <= max(sizes) <= MAX_UNITS:
+    if not fits or [first.shape, second.shape, output.shape] != shapes:
         raise FormatError(f"the network file does not have the format {FORMAT}, with its features and three layers")
     if not all(np.isfinite(layer).all() for layer in layers):
         raise FormatError("the network file holds weights that are not finite numbers")

@@ -25,7 +25,7 @@ def load(
     parameters: Mapping[str, Any] | None = None,
 ) -> Strategy:
     """The strategy that calls `spec(analysis, rng, **parameters)` for each guess."""
-    found = _find(spec) if isinstance(spec, str) else spec
+    found = find(spec) if isinstance(spec, str) else spec
     if isinstance(found, Strategy) and found.function:
         merged = {**found.parameters, **(parameters or {})}
         return load(found.function, deduction or found.deduction, found.version if version is None else version, merged)
@@ -62,7 +62,7 @@ def _check_signature(function: Heuristic, name: str, parameters: dict[str, Any])
         pass  # compiled callables may have no signature to check
 
 
-def _find(spec: str) -> Any:
+def find(spec: str) -> Any:
     home, _, name = spec.rpartition(":")
     if not home or not name:
         raise MsolveError(f"an own heuristic is named as module:name or file.py:name, not {spec!r}")

@@ -17,7 +17,7 @@ from msolve.kernels.solver import cell_of, square_of
 from msolve.kernels.sweep import EXACT, PLAY_BUDGET, SINGLE_CLUE
 from msolve.strategies import heuristic, registry
 from msolve.strategies.base import DEDUCTIONS, Strategy, StrategyLike
-from msolve.strategies.guesser import Guesser, first_click
+from msolve.strategies.guesser import Guesser
 from msolve.strategies.outcomes import LOSSES, OUTCOME
 
 
@@ -113,7 +113,7 @@ class Player:
 
     @cached_property
     def _usual_start(self) -> Cell:
-        return first_click(self._strategy, self._rules)
+        return self.guesser.first_click(self._rules)
 
     @cached_property
     def _untouched(self) -> Position:

@@ -15,7 +15,7 @@ from msolve.kernels.leaves import FEATURES, NEAR_FEATURES
 from msolve.lab.tuning.self_play import RIVALS, Examples
 from msolve.strategies.network import Layers
 
-_UNITS = (32, 16)
+_UNITS = (48, 24)
 _BATCH = 256  # positions
 _PLAIN_SHARE = 0.4  # of positions, shown without their third move, as most are in play
 _ADAM_MEAN, _ADAM_SQUARE = 0.9, 0.999
@@ -77,9 +77,9 @@ def fit(
     examples: Examples,
     start: Layers | None,
     *,
-    epochs: int = 8,
-    rate: float = 1e-3,
-    decay: float = 0.5,
+    epochs: int = 7,
+    rate: float = 1.5e-3,
+    decay: float = 0.25,
     level_weight: float = 0.003,
 ) -> Layers:
     """Adam with weight decay and a rate that falls to zero, on standardised features."""
