@@ -4,6 +4,7 @@ import json
 import runpy
 import sys
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from msolve.cli import main
 from msolve.kernels import table
 from msolve.lab.tuning import fitting, self_play
 from msolve.strategies import network
+from msolve.strategies.bench import signature
 
 SMALL = Rules(width=8, height=8, mines=14)
 QUIET = {"workers": 1, "progress": False}
@@ -35,15 +37,11 @@ def test_bench_signatures(capsys):
 
 
 def test_the_signature_sees_a_small_change():
-    from msolve.strategies.bench import signature
-
     assert signature(msolve.strategy("lookahead", margin=0.07)) != SIGNATURES["lookahead"]
 
 
 @pytest.mark.parametrize("learned", [0, 1])
 def test_scores_average_exactly_to_the_win_rate_over_all_minefields(learned):
-    from itertools import combinations
-
     rules = Rules(width=5, height=3, mines=4)
     strategy = msolve.strategy("best", endgame_layouts=12, rare_clues=0, learned=learned)
     rollouts, scores, wins = self_play.Rollouts(rules, strategy, 0), [], []

@@ -1,6 +1,6 @@
 """The frozen dealing scheme: game i of seed s is the same board everywhere, in every release.
 
-Numbers come from SplitMix64 (Steele, Lea and Flood, 2014). docs/games.md states the scheme in full.
+Numbers come from SplitMix64. docs/games.md states the scheme in full.
 """
 
 import numpy as np

@@ -109,15 +109,21 @@ def prospects(board: Board, plan: Plan, square: int) -> tuple[float, float, int,
     return opening * (interior + frontier > 0), spread, interior, frontier
 
 
+@inline
+def interior_around(board: Board, square: int) -> int:
+    interior = 0
+    for step in board.steps:
+        interior += (board.squares[square + step].state == UNKNOWN) & (board.squares[square + step].clues == 0)
+    return interior
+
+
 @kernel
 def describe_guess(board: Board, plan: Plan, square: int, leaf: Record) -> None:
     """Fill in what the board says of a guess, before its trial."""
     tally, here = board.tally, board.squares[square]
-    walls = interior = corners = 0
+    walls = corners = 0
     for step in board.steps:
-        near = board.squares[square + step]
-        walls += near.state == WALL
-        interior += (near.state == UNKNOWN) & (near.clues == 0)
+        walls += board.squares[square + step].state == WALL
     for row in (0, tally.height - 1):
         for col in (0, tally.width - 1):
             corner = square_at(board, row, col)
@@ -126,7 +132,7 @@ def describe_guess(board: Board, plan: Plan, square: int, leaf: Record) -> None:
     row, col = min(row, tally.height - 1 - row), min(col, tally.width - 1 - col)
     leaf.near_side, leaf.near_corner = max(3 - min(row, col), 0) / 3, max(5 - max(row, col), 0) / 5
     leaf.was_interior, leaf.walls, leaf.free_corners = here.clues == 0, walls / 5, corners / 4
-    leaf.unknown_around, leaf.interior_around = count_bits(here.unknown) / 8, interior / 8
+    leaf.unknown_around, leaf.interior_around = count_bits(here.unknown) / 8, interior_around(board, square) / 8
     leaf.components, leaf.opened = _squash(plan.extent.components, 4), _squash(tally.opened, 30)
     leaf.density = 3 * tally.mines / tally.unknown
     leaf.interior, leaf.little_interior = _squash(plan.extent.interior, 200), 1 - _squash(plan.extent.interior, 12)

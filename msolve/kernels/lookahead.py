@@ -17,6 +17,7 @@ from msolve.kernels.leaves import (
     describe_guess,
     describe_outcome,
     estimate,
+    interior_around,
     prospects,
 )
 from msolve.kernels.plan import Plan
@@ -37,8 +38,8 @@ class Outlook(NamedTuple):
     survey: Record
     trial: Record
     further_trial: Record
-    following: Array
-    spare: Array
+    following: Array  # the squares of a third move
+    spare: Array  # two candidates, for sorting
     risks: Array  # by square; trials overwrite the groups'
     dead: Array
     exposed: Array  # whether a square is in the interior or touches it
@@ -89,13 +90,7 @@ def note_risks(board: Board, plan: Plan, outlook: Outlook) -> None:
         if board.squares[square].state == UNKNOWN:
             outlook.risks[square] = group_of(plan, square).risk
             outlook.dead[square] = board.squares[square].unknown == 0
-            exposed = board.squares[square].clues == 0
-            if not exposed:
-                for step in board.steps:
-                    exposed |= (board.squares[square + step].state == UNKNOWN) & (
-                        board.squares[square + step].clues == 0
-                    )
-            outlook.exposed[square] = exposed
+            outlook.exposed[square] = board.squares[square].clues == 0 or interior_around(board, square) > 0
             least = least if outlook.dead[square] else min(least, outlook.risks[square])
     outlook.survey.least_risk, outlook.survey.flips = least, 0
 

@@ -30,7 +30,7 @@ BUILT_IN = {
         Strategy("single-clue", "single-clue", "1", description="Deduces from one clue at a time; guesses at random."),
         Strategy("safest", "exact", "1", description="Deduces exactly; guesses the cell least likely to be a mine."),
         _thinker("lookahead", "Tries the clues of a few guesses, and solves small endgames."),
-        _thinker("best", "The strongest there is: more guesses tried, and larger endgames."),
+        _thinker("best", "The strongest there is: more guesses tried, a third move, and larger endgames."),
     )
 }
 

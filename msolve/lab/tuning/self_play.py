@@ -4,8 +4,8 @@ A game is scored by what its guesses were expected to bring, corrected by how th
 
     score(position) = estimate of the guess + (if it was safe) score(next position) - estimate for the clue shown
 
-The correction has mean zero exactly when the estimates are right, so the score's mean is the true win rate however
-poor they are (the idea of AIVAT, Burch and others, 2018). Solved endgames count at their exact value.
+A guess's estimate is the mean of its clues' estimates, by their exact chances. So the estimates cancel on average, and
+the score's mean is the true win rate however poor they are. Solved endgames count at their exact value.
 """
 
 from __future__ import annotations
@@ -16,7 +16,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve.board import Rules
-from msolve.errors import MsolveError
 from msolve.kernels import guessing, lookahead, table
 from msolve.kernels.knowledge import UNKNOWN
 from msolve.kernels.leaves import FEATURES
@@ -50,14 +49,9 @@ class Rollouts:
 
     def __init__(self, rules: Rules, strategy: Strategy, seed: int, trust: float = 1.0) -> None:
         self._player = Player(rules, strategy, seed, "sweep")
-        if self._player.guesser.mind is None:
-            raise MsolveError(f"only lookahead and best can be tuned and scored, not {strategy.name}")
-        self.mind, self.table, self._width, self._trust = (
-            self._player.guesser.mind,
-            self._player.table,
-            rules.width,
-            trust,
-        )
+        assert self._player.guesser.mind
+        self.mind, self.table = self._player.guesser.mind, self._player.table
+        self._width, self._trust = rules.width, trust
         self._board, self._learned = self.table.counter.board, strategy.parameters["learned"]
         self._scores: dict[bytes, float] = {}
 
@@ -95,7 +89,7 @@ class Rollouts:
             expected, trust = win_chance, self._trust
         elif reason in (guessing.LOOKAHEAD, guessing.COIN_FLIP, guessing.SAFEST):
             expected, after = _UNINFORMED * (1 - self.mind.outlook.risks[square]), _UNINFORMED
-        status = table.click(self.table, square) if trust else table.LOST
+        status = table.click(self.table, square)
         return (expected, 0.0, status) if status == table.LOST else (expected - trust * after, trust, status)
 
     def _pass_sealed_region(self) -> int:
