@@ -7,12 +7,13 @@ from math import prod
 
 import numpy as np
 
-from msolve.board import Cell
+from msolve.board import DEFAULT_BUDGET, Cell
 from msolve.errors import BudgetExceeded
 from msolve.kernels.coinflips import FLIP, find_flips
 from msolve.kernels.endgame import ANY, REST, Endgame, is_sealed, list_region, new_endgame, search
-from msolve.kernels.jit import Array, Record, count_bits, entry, new_record, record
-from msolve.kernels.knowledge import SAFE, UNKNOWN
+from msolve.kernels.jit import Array, Record, count_bits, entry, inline, new_record, part, record, wide
+from msolve.kernels.knowledge import SAFE, UNKNOWN, Board
+from msolve.kernels.leaves import interior_around
 from msolve.kernels.lookahead import new_outlook, note_risks
 from msolve.kernels.probe import TRIAL, begin_trial, end_trial, next_risk, try_clue
 from msolve.kernels.solver import cell_of
@@ -27,7 +28,7 @@ def recount(counter: Counter) -> bool:
     return count(counter.board, counter.plan, counter.graph) == COUNTED
 
 
-@entry
+@part
 def _try_square(counter: Counter, trial: Record, square: int, prospect: Record) -> bool:
     board, plan, graph = counter
     was_safe = board.squares[square].state == SAFE
@@ -46,9 +47,39 @@ def _try_square(counter: Counter, trial: Record, square: int, prospect: Record) 
     return counted
 
 
+@inline
+def _is_island(board: Board, square: int) -> bool:
+    """Whether a square and its unknown neighbours touch no clue."""
+    return board.squares[square].clues == 0 and interior_around(board, square) == count_bits(
+        board.squares[square].unknown
+    )
+
+
+@entry
+def _try_all_squares(counter: Counter, trial: Record, islands: Array, found: Array, work: int) -> bool:
+    """Islands differ only in their state and numbers of neighbours, so one of each kind is tried."""
+    board, ledger = counter.board, counter.graph.ledger
+    limit = ledger.work + work
+    for square in range(len(board.squares)):
+        here = board.squares[square]
+        if here.state == UNKNOWN or here.state == SAFE:
+            kind, is_island = (wide(here.state), -wide(here.need), count_bits(here.unknown)), _is_island(board, square)
+            if is_island and islands[kind]:
+                found[square] = found[islands[kind]]
+            elif not _try_square(counter, trial, square, found[square]) or ledger.work > limit:
+                return False
+            elif is_island:
+                islands[kind] = square
+    return True
+
+
 def _inside(counter: Counter, by_square: Array) -> Array:
     tally = counter.board.tally
     return by_square.reshape(tally["height"] + 2, tally["width"] + 2)[1:-1, 1:-1]
+
+
+def _all_work(budget: int) -> int:
+    return min(budget * _WORK_PER_STEP, 2**62)
 
 
 def _require(done: bool, budget: int) -> None:
@@ -59,19 +90,10 @@ def _require(done: bool, budget: int) -> None:
 def prospects(counter: Counter, budget: int) -> Array:
     """A PROSPECT for each cell of a deduced position; zeros where it cannot be opened."""
     _require(recount(counter), budget)
-    squares, ledger = counter.board.squares, counter.graph.ledger
+    squares = counter.board.squares
     counter.board.tally["safe"] = (squares["state"] == SAFE).sum()  # trials only ask whether any are left
-    found, trial = np.zeros(len(squares), PROSPECT), new_record(TRIAL)
-    limit = ledger["work"] + budget * _WORK_PER_STEP
-    touched = (squares["state"] == UNKNOWN) & (squares["clues"] != 0)
-    islands: dict[tuple[int, ...], int] = {}  # away from the frontier, only the number of neighbours matters
-    for square in np.flatnonzero(np.isin(squares["state"], (UNKNOWN, SAFE))).tolist():
-        state, need, unknown, clues = squares[square].tolist()
-        is_island = not clues and not touched[square + counter.board.steps].any()
-        twin = islands.setdefault((state, need, unknown.bit_count()), square) if is_island else square
-        if twin == square:
-            _require(_try_square(counter, trial, square, found[square]) and ledger["work"] < limit, budget)
-        found[square] = found[twin]
+    found, islands = np.zeros(len(squares), PROSPECT), np.zeros((SAFE + 1, 9, 9), np.int64)
+    _require(_try_all_squares(counter, new_record(TRIAL), islands, found, _all_work(budget)), budget)
     return _inside(counter, found)
 
 
@@ -85,8 +107,11 @@ def flip_chances(counter: Counter, budget: int) -> Array:
     """For each cell of a deduced position, the chance of the likeliest coin flip that it is part of."""
     _require(recount(counter), budget)
     chances = np.zeros(len(counter.board.squares))
-    scratch, flips = new_counter(_inside(counter, chances).shape, budget), np.zeros(3 * len(chances), FLIP)
-    found = _find_all_flips(counter, scratch, new_outlook(len(chances)), flips, budget * _WORK_PER_STEP)
+    scratch, flips = (
+        new_counter(_inside(counter, chances).shape, min(budget, DEFAULT_BUDGET)),
+        np.zeros(3 * len(chances), FLIP),
+    )
+    found = _find_all_flips(counter, scratch, new_outlook(len(chances)), flips, _all_work(budget))
     _require(found >= 0, budget)
     for flip in flips[:found]:
         np.maximum.at(chances, flip["squares"][: flip["members"]], min(flip["chance"], 1.0))
