@@ -16,7 +16,7 @@ from msolve.codingame.protocol import WIDTH, write_move
 from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies.advice import advise
 from msolve.strategies.base import Strategy
-from msolve.strategies.guesser import first_click
+from msolve.strategies.guesser import Guesser
 
 
 class StrategyPlayer:
@@ -36,7 +36,7 @@ class StrategyPlayer:
 
     def _choose(self, analysis: Analysis, seed: int) -> Cell:
         if analysis.position.hidden.all() and not self._strategy.function:
-            return first_click(self._strategy, RULES)
+            return Guesser(self._strategy, RULES.shape).first_click(RULES)
         if self._strategy.deduction == "exact" and analysis.safe:
             return min(analysis.safe)
         return advise(analysis.position, self._strategy, analysis=analysis, seed=seed).cell
