@@ -8,7 +8,7 @@ MOST_IN_A_SENTENCE = 8
 
 
 def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
+    return f"{number} {noun}" + "s" * (number != 1)
 
 
 def listing(items: Sequence[str], conjunction: str = "and") -> str:

@@ -8,7 +8,6 @@ from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msolve.errors import MsolveError
-from msolve.inference.wording import plural
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,7 +73,7 @@ def percent_range(low: float, high: float) -> str:
 
 
 def counted(count: int, noun: str = "game") -> str:
-    return plural(count, noun)
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str]) -> None:
