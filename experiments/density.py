@@ -5,7 +5,7 @@ from _common import arguments, save
 import msolve
 from msolve.strategies.registry import BUILT_IN
 
-args = arguments(__doc__, games=4_000, seed=2102)
+args = arguments(__doc__, games=1_500, seed=2102)
 rules = msolve.Rules.expert()
 densities = [percent / 100 for percent in range(2, 30, 2)]
 swept = msolve.sweep(rules, list(BUILT_IN), args.games, args.seed, density=densities, workers=args.workers)

@@ -8,7 +8,7 @@ import msolve
 from msolve.lab.statistics import wilson
 from msolve.strategies.registry import BUILT_IN
 
-args = arguments(__doc__, games=50_000, seed=2104)
+args = arguments(__doc__, games=20_000, seed=2104)
 rules = msolve.Rules.expert()
 comparison = msolve.compare(rules, list(BUILT_IN), args.games, args.seed, workers=args.workers)
 

@@ -1,4 +1,4 @@
-"""How strong are `lookahead` and `best`? The headline run is four times `--games`; `--store DIR` lets it resume."""
+"""How strong are `lookahead` and `best`? `--headline` is the games of `best` on expert; `--store DIR` resumes."""
 
 from pathlib import Path
 
@@ -8,10 +8,10 @@ from _common import arguments, save
 import msolve
 from msolve import Rules
 
-args = arguments(__doc__, games=500_000, seed=2700, store="")
+args = arguments(__doc__, games=500_000, headline=2_000_000, seed=2700, store="")
 dense, large = Rules(width=30, height=16, mines=130), Rules(width=50, height=50, mines=500)
 runs = [
-    ("best", Rules.expert(), 4),
+    ("best", Rules.expert(), args.headline / args.games),
     ("lookahead", Rules.expert(), 1),
     ("safest", Rules.expert(), 1),
     ("best", Rules.expert("opening"), 1),

@@ -4,7 +4,7 @@ from _common import arguments, save
 
 import msolve
 
-args = arguments(__doc__, games=500, seed=2702)
+args = arguments(__doc__, games=300, seed=2702)
 players = {name: name for name in ("random", "safest", "lookahead", "best")}
 players["best without endgame search"] = msolve.strategy("best", endgame_layouts=0)
 moves = msolve.regret(players, msolve.Rules.expert(), args.games, args.seed)

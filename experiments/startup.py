@@ -3,35 +3,19 @@
 `--games` games are played on a board of ten times the expert's cells. `--cold 0` skips the compile.
 """
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from _common import ROOT, arguments, save
+from _launch import launch
 
 import msolve
 
 
-def measure(work, command, until=None, **environment):
-    """Seconds until the command ends, or prints the text `until`."""
-    began, seconds, printed = time.perf_counter(), None, b""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen([sys.executable, "-m", "msolve", *command], env=os.environ | environment, **pipes) as process:
-        while chunk := process.stdout.read1():
-            printed += chunk
-            if until and until in printed:
-                seconds = seconds or time.perf_counter() - began
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode and b"budget" not in printed:
-        sys.exit(f"{work} failed: {printed.decode()}")
-    outcome = "refused" if process.returncode else "done"
-    return work, round(seconds or time.perf_counter() - began, 2), usage.ru_maxrss // 1024, outcome
+def measure(work, command, **options):
+    return {"work": work} | launch(command, **options)
 
 
 def simulation(strategy, games, board="--level expert"):
@@ -53,13 +37,13 @@ def halfway(rules):
     return msolve.Position(labels.clues[(labels.hidden.mean(axis=(1, 2)) < 0.6).argmax()], rules.mines)
 
 
-args = arguments(__doc__, games=1_000, cold=1, lattice=41, seed=2201)
+args = arguments(__doc__, games=300, cold=1, lattice=41, seed=2201)
 for name in ("safest", "best"):
     msolve.simulate(msolve.Rules.expert(), name, 20, workers=1)
 rows = []
 with tempfile.TemporaryDirectory() as folder:
-    for name in ("safest", "best") if args.cold else ():
-        rows.append(measure(f"first run ever: {name}", simulation(name, 10), XDG_CACHE_HOME=f"{folder}/{name}"))
+    if args.cold:
+        rows.append(measure("first run ever: best", simulation("best", 10), XDG_CACHE_HOME=folder))
     rows += [measure(f"warm start: {name}", simulation(name, 10)) for name in ("safest", "best")]
     large = "--width 96 --height 50 --mines 990"
     for name in ("safest", "best"):
@@ -73,5 +57,5 @@ with tempfile.TemporaryDirectory() as folder:
         position.write(path := Path(folder, "position.mine"))
         for engine in ("sat", "sweep"):
             command = ["analyze", path, "--engine", engine, "--strategy", "safest", "--json"]
-            rows.append(measure(f"{name}: {engine}, to the printed probabilities", command, until=b"]]"))
-save("startup", args.out, pd.DataFrame(rows, columns=["work", "seconds", "peak_mb", "outcome"]))
+            rows.append(measure(f"{name}: {engine}, to the printed probabilities", command, until="]]"))
+save("startup", args.out, pd.DataFrame(rows))

@@ -9,7 +9,7 @@ from msolve.board import FIRST_CLICKS, LEVELS
 from msolve.strategies.registry import BUILT_IN
 from msolve.viz.charts import finish, interval_rows
 
-args = arguments(__doc__, games=15_000, seed=2101)
+args = arguments(__doc__, games=5_000, seed=2101)
 tables = []
 for level in LEVELS:
     rules = msolve.Rules.level(level)

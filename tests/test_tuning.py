@@ -114,7 +114,7 @@ def test_regret_on_the_reference_endgames():
 @pytest.mark.parametrize(
     "line",
     [
-        "record --games=4 --workers=1",
+        "record --games=4 --headline=4 --workers=1",
         "ablation --games=20 --workers=1",
         "regret --games=2",
         "speed --games=3 --rounds=1",
