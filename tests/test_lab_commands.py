@@ -108,7 +108,7 @@ def test_a_faulty_heuristic_shows_its_game_and_position(cli, capsys):
         cli("simulate --level beginner --strategy idea.py:guess --set place=99")
     err = capsys.readouterr().err
     assert "game 0" in err
-    assert "?????????\n" * 9 in err
+    assert err.count("?????????\n" * 9) == 1
 
 
 @pytest.mark.parametrize(

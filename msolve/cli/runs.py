@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from msolve.cli import options
-from msolve.errors import MsolveError, StrategyError
+from msolve.errors import MsolveError
 
 _CONNECT_SECONDS = 10
 
@@ -41,10 +41,6 @@ def running(scheduler: str | None, plot: Path | None, **arguments: Any) -> Itera
         except KeyboardInterrupt:
             if arguments["out"]:
                 click.echo(f"msolve: finished games are in {arguments['out']}; the same command resumes", err=True)
-            raise
-        except StrategyError as error:
-            if position := str(error).partition("\n")[2]:  # the command's one line of error leaves it out
-                click.echo(position, err=True)
             raise
 
 
