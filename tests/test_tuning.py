@@ -40,18 +40,18 @@ def test_the_signature_sees_a_small_change():
     assert signature(msolve.strategy("lookahead", margin=0.07)) != SIGNATURES["lookahead"]
 
 
-@pytest.mark.parametrize("learned", [0, 1])
-def test_scores_average_exactly_to_the_win_rate_over_all_minefields(learned):
-    rules = Rules(width=5, height=3, mines=4)
-    strategy = msolve.strategy("best", endgame_layouts=12, rare_clues=0, learned=learned)
+@pytest.mark.parametrize("switches", [{}, {"learned": 0}, {"sealed": 0, "coin_flips": 0}])
+def test_scores_average_exactly_to_the_win_rate_over_all_minefields(switches):
+    rules = Rules(width=7, height=2, mines=4)
+    strategy = msolve.strategy("best", endgame_layouts=12, rare_clues=0, **switches)
     rollouts, scores, wins = self_play.Rollouts(rules, strategy, 0), [], []
-    for mines in combinations(range(1, 15), 4):
-        field = msolve.Minefield(np.isin(np.arange(15), mines).reshape(3, 5))
+    for mines in combinations(range(1, 14), 4):
+        field = msolve.Minefield(np.isin(np.arange(14), mines).reshape(2, 7))
         wins.append(msolve.play(field, strategy, start=(0, 0)).won)
         rollouts.begin(0)
         rollouts.table.order[:4] = mines
         table.lay_mines(rollouts.table)
-        scores.append(rollouts.score(table.click(rollouts.table, 8)))
+        scores.append(rollouts.score(table.click(rollouts.table, 10)))
     assert np.mean(scores) == pytest.approx(np.mean(wins), abs=1e-9)
     assert np.std(scores) < np.std(wins)
 

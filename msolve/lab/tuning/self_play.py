@@ -75,10 +75,8 @@ class Rollouts:
     def _step(self) -> tuple[float, float, int]:
         square = guessing.think(self.table.counter, self.mind)
         reason, win_chance = self.mind.choice.item()
-        if reason == guessing.ENDGAME:
-            return 0.0, win_chance, table.WON
-        if reason == guessing.SEALED:
-            return 0.0, win_chance, self._pass_sealed_region()
+        if reason in (guessing.ENDGAME, guessing.SEALED):
+            return 0.0, win_chance, self._pass_region()
         expected = after = 0.0
         trust = 1.0
         if reason == guessing.LOOKAHEAD and self._learned:
@@ -92,8 +90,8 @@ class Rollouts:
         status = table.click(self.table, square)
         return (expected, 0.0, status) if status == table.LOST else (expected - trust * after, trust, status)
 
-    def _pass_sealed_region(self) -> int:
-        """Nothing else depends on a sealed region, so the game may go on as if it had been won."""
+    def _pass_region(self) -> int:
+        """Nothing else depends on a solved region, so the game may go on as if it had been won."""
         endgame, status = self.mind.endgame, table.GUESS_DUE
         for square in endgame.places["square"][: endgame.status["places"]].tolist():
             if self._board.squares["state"][square] == UNKNOWN and self.table.field[square] < table.MINED:
@@ -111,7 +109,7 @@ class Rollouts:
             if reason == guessing.LOOKAHEAD and self.mind.outlook.survey["candidates"] >= RIVALS:
                 rivals = self._rivals(rng)
                 forks.append((self._save(), self.mind.outlook.candidates["square"][rivals], self._describe(rivals)))
-            status = self._pass_sealed_region() if reason == guessing.SEALED else table.click(self.table, square)
+            status = self._pass_region() if reason == guessing.SEALED else table.click(self.table, square)
         for saved, rivals, example in forks:
             for index, square in enumerate(rivals.tolist()):
                 if example.shown[0, index] >= 0:
