@@ -3,6 +3,7 @@
 import json
 import runpy
 import sys
+from collections import Counter
 from fractions import Fraction
 from itertools import combinations
 
@@ -10,14 +11,20 @@ import numpy as np
 import pandas as pd
 import pytest
 from reference import ROOT, reference_cases
+from scipy.stats import chisquare
 
 import msolve
 from msolve import FormatError, MsolveError, Rules
 from msolve.cli import main
 from msolve.kernels import table
-from msolve.lab.tuning import fitting, self_play
+from msolve.kernels.guessing import think
+from msolve.kernels.reprieve import reprieve
+from msolve.kernels.solver import deduce, square_of
+from msolve.kernels.sweep import new_counter
+from msolve.lab.tuning import examples, fitting, self_play
 from msolve.strategies import network
 from msolve.strategies.bench import signature
+from msolve.strategies.guesser import Guesser
 
 SMALL = Rules(width=8, height=8, mines=14)
 QUIET = {"workers": 1, "progress": False}
@@ -41,30 +48,63 @@ def test_the_signature_sees_a_small_change():
 
 
 @pytest.mark.parametrize("switches", [{}, {"learned": 0}, {"sealed": 0, "coin_flips": 0}])
-def test_scores_average_exactly_to_the_win_rate_over_all_minefields(switches):
+def test_scores_average_to_the_win_rate_over_all_minefields(switches):
     rules = Rules(width=7, height=2, mines=4)
-    strategy = msolve.strategy("best", endgame_layouts=12, rare_clues=0, **switches)
-    rollouts, scores, wins = self_play.Rollouts(rules, strategy, 0), [], []
-    for mines in combinations(range(1, 14), 4):
-        field = msolve.Minefield(np.isin(np.arange(14), mines).reshape(2, 7))
-        wins.append(msolve.play(field, strategy, start=(0, 0)).won)
-        rollouts.begin(0)
-        rollouts.table.order[:4] = mines
+    strategy = msolve.strategy("best", endgame_layouts=12, **switches)
+    fields = (msolve.Minefield(np.isin(np.arange(14), mines).reshape(2, 7)) for mines in combinations(range(1, 14), 4))
+    wins = [msolve.play(field, strategy, start=(0, 0)).won for field in fields]
+    scores = self_play.scores(rules, strategy, 0, range(10_000))
+    assert scores.mean() == pytest.approx(np.mean(wins), abs=3.5 * scores.std() / 100)
+    assert scores.std() < np.std(wins) / 2
+
+
+@pytest.mark.parametrize("guess", [(0, 2), (1, 3)], ids=["frontier", "interior"])
+def test_a_reprieve_deals_the_layouts_that_fit_evenly(guess):
+    """Clues of 1 and 2 at the top left of a 4x3 board with 3 mines."""
+    rules, clues, dealt = Rules(width=4, height=3, mines=3), [(0, 0), (0, 1)], Counter()
+    cells = [(row, col) for row in range(3) for col in range(4)]
+    layouts = [
+        mines
+        for mines in combinations(cells[2:], 3)
+        if all(sum(max(abs(row - r), abs(col - c)) == 1 for r, c in mines) == 1 + col for row, col in clues)
+    ]
+    rollouts, room = self_play.Rollouts(rules, msolve.strategy("best"), 0), [new_counter((3, 4), 10**5) for _ in "ab"]
+    for game, mines in enumerate(300 * [mines for mines in layouts if guess in mines]):
+        rollouts.begin(game)
+        rollouts.table.order[:3] = [4 * row + col for row, col in mines]
         table.lay_mines(rollouts.table)
-        scores.append(rollouts.score(table.click(rollouts.table, 10)))
-    assert np.mean(scores) == pytest.approx(np.mean(wins), abs=1e-9)
-    assert np.std(scores) < np.std(wins)
+        for cell in clues:
+            table.click(rollouts.table, square_of(cell, 4))
+        assert reprieve(rollouts.table, *room, square_of(guess, 4), game)
+        dealt[tuple(cell for cell in cells if rollouts.table.field[square_of(cell, 4)] >= table.MINED)] += 1
+    assert set(dealt) == {mines for mines in layouts if guess not in mines}
+    assert chisquare(list(dealt.values())).pvalue > 0.001
 
 
-def test_the_fit_and_the_kernel_value_a_leaf_alike():
-    player = self_play.Rollouts(Rules.expert(), msolve.strategy("best"), 0)
-    for game in range(5):
-        player.examples(game, np.random.default_rng(0))
-    outlook = player.mind.outlook
-    count = outlook.survey["leaves"]
-    shares = fitting.forward(network.decode(msolve.strategy("best").network), outlook.features[:count])[1]
-    assert count > 0
-    assert shares * outlook.branches["prior"][:count] == pytest.approx(outlook.branches["value"][:count], abs=1e-5)
+def test_the_fit_and_the_kernel_value_a_guess_alike():
+    strategy = msolve.strategy("best")
+    forks = self_play.forks(Rules.expert(), strategy, 0, range(5))
+    last = examples.describe(self_play.Forks(*(field[-1:] for field in forks)), strategy)
+    values = fitting.errors(last, fitting.forward(network.decode(strategy.network), last.features)[1]) + last.wins
+    counter = deduce(msolve.Position(forks.clues[-1], 99), frozenset(), 10**6)
+    mind = Guesser(msolve.strategy("best", third_move=32, third_margin=1), (16, 30)).mind
+    think(counter, mind)
+    by_square = dict(mind.outlook.candidates[["square", "value"]][: mind.outlook.survey["candidates"]].tolist())
+    assert values[0] == pytest.approx([by_square[square] for square in forks.squares[-1]], abs=5e-4)
+
+
+def test_a_network_file_may_lack_features(tmp_path):
+    layers = fitting.random_layers(np.random.default_rng(0))
+    stored = json.loads(network.encode(layers))
+    stored["features"], stored["layers"][0] = (
+        stored["features"][:1:-1],
+        [*stored["layers"][0][-2:1:-1], [1] * layers[0].shape[1]],
+    )
+    (tmp_path / "fewer.json").write_text(json.dumps(stored))
+    first = network.decode(msolve.strategy("best", network=tmp_path / "fewer.json").network)[0]
+    assert first[2:-1] == pytest.approx(layers[0][2:-1], rel=1e-4)
+    assert (first[:2] == 0).all()
+    assert (first[-1] == 1).all()
 
 
 def test_tuning_repairs_a_bad_network(tmp_path):

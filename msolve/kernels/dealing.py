@@ -7,7 +7,7 @@ import numpy as np
 
 from msolve.kernels.jit import Array, entry, inline, wide
 
-BOARD_STREAM, STRATEGY_STREAM, START_STREAM = 0, 1, 2
+BOARD_STREAM, STRATEGY_STREAM, START_STREAM, REPRIEVE_STREAM = range(4)
 PROTECTED_RADIUS = {"any": -1, "safe": 0, "opening": 1}
 
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)

@@ -19,7 +19,6 @@ from msolve.kernels.endgame import (
 )
 from msolve.kernels.jit import Array, Record, count_bits, entry, kernel, new_record, part, record
 from msolve.kernels.knowledge import OPEN, UNKNOWN, Board
-from msolve.kernels.leaves import Network
 from msolve.kernels.lookahead import (
     NO_SQUARE,
     Mind,
@@ -31,6 +30,7 @@ from msolve.kernels.lookahead import (
 )
 from msolve.kernels.plan import Plan
 from msolve.kernels.sweep import COUNTED, PLAY_BUDGET, Counter, count, group_of, new_counter, rounded
+from msolve.kernels.valuation import Network
 
 CHOICE = record(
     reason=np.int64,

@@ -4,26 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from msolve.kernels.burden import BURDEN, describe_burden, weigh_board, weigh_near
 from msolve.kernels.coinflips import FLIP, find_flips
 from msolve.kernels.endgame import Endgame
+from msolve.kernels.features import FEATURES, GUESS_FEATURES, LEAF
 from msolve.kernels.jit import Array, Record, count_bits, entry, inline, kernel, new_record, part, record
 from msolve.kernels.knowledge import UNKNOWN, Board
-from msolve.kernels.leaves import (
-    FEATURES,
-    GUESS_FEATURES,
-    LEAF,
-    Network,
-    describe_chances,
-    describe_guess,
-    describe_outcome,
-    estimate,
-    interior_around,
-    prospects,
-)
+from msolve.kernels.leaves import describe_chances, describe_guess, describe_outcome, interior_around, prospects
 from msolve.kernels.plan import Plan
 from msolve.kernels.probe import TRIAL, begin_trial, end_trial, try_clue
 from msolve.kernels.sweep import PLAY_BUDGET, Counter, group_of, rounded
 from msolve.kernels.third_move import look_further
+from msolve.kernels.valuation import Network, estimate
 
 MAX_CANDIDATES, MAX_FLIPS = 128, 32
 _FOLLOWING = 3  # with more freed squares, a third move is taken to go well
@@ -49,6 +41,8 @@ class Outlook(NamedTuple):
     leaves: Array
     features: Array  # the leaves' memory as a matrix
     units: Array
+    burdens: Array  # before a trial and in it
+    silent: Array  # room for weigh_near
 
 
 def new_outlook(squares: int, units: int = 1) -> Outlook:
@@ -68,6 +62,8 @@ def new_outlook(squares: int, units: int = 1) -> Outlook:
         leaves,
         leaves.view(np.float32).reshape(-1, len(FEATURES)),
         np.zeros((2, units), np.float32),
+        np.zeros(2, BURDEN),
+        np.zeros(squares),
     )
 
 
@@ -171,13 +167,15 @@ def _two_move_value(leaf: Record, settings: Record) -> float:
 def _add_leaf(counter: Counter, scratch: Counter, outlook: Outlook, first: int, chance: float, further: bool) -> Record:
     """Describe the position of a trial's count. The guess itself is described in leaf number `first`."""
     board, plan, graph = counter
-    survey, leaf = outlook.survey, outlook.leaves[outlook.survey.leaves]
+    survey, square, leaf = outlook.survey, outlook.trial.square, outlook.leaves[outlook.survey.leaves]
     for index in range(len(FEATURES)):
-        outlook.features[survey.leaves, index] = outlook.features[first, index] * (index < GUESS_FEATURES)
-    leaf.mines_around = board.squares[outlook.trial.square].need / 4
+        outlook.features[survey.leaves, index] = outlook.features[first, index] if index < GUESS_FEATURES else 0
+    leaf.mines_around = board.squares[square].need / 4
     describe_chances(chance, graph.ledger.log_layouts, leaf)
-    flips = outlook.flips[: survey.flips]
-    following = describe_outcome(board, plan, outlook.dead, outlook.exposed, flips, outlook.following, leaf)
+    weigh_board(board, plan, outlook.exposed, outlook.flips[: survey.flips], outlook.burdens[1])
+    weigh_near(board, plan, outlook.risks[:0], square, outlook.silent, outlook.burdens[1])
+    describe_burden(outlook.burdens[0], outlook.burdens[1], plan.extent.interior, leaf)
+    following = describe_outcome(board, plan, outlook.dead, square, outlook.following, leaf)
     if further:
         look_further(board, plan, scratch, outlook.further_trial, outlook.following[:following], leaf)
     survey.leaves += 1
@@ -197,8 +195,10 @@ def try_candidate(counter: Counter, mind: Mind, index: int, further: bool) -> in
     survey, candidate = outlook.survey, outlook.candidates[index]
     square, first = candidate.square, survey.leaves
     guess, safety = outlook.leaves[first], 1 - outlook.risks[square]
-    describe_guess(board, plan, square, guess)
-    guess.risk, guess.least_risk, guess.was_exposed = 3 * (1 - safety), 3 * survey.least_risk, outlook.exposed[square]
+    describe_guess(board, plan, outlook.risks, outlook.exposed, square, guess)
+    weigh_near(board, plan, outlook.risks, square, outlook.silent, outlook.burdens[0])
+    guess.least_risk, guess.extra_risk = 3 * survey.least_risk, 10 * (1 - safety - survey.least_risk)
+    guess.below_interior = 5 * (min(outlook.burdens[0].interior_risk, 0.5) - (1 - safety))
     guess.in_flip, guess.witnesses_flip = _flip_shares(outlook, square)
     counted, covered, value = begin_trial(board, plan, graph, outlook.trial, square), 0.0, 0.0
     for mines in range(count_bits(board.squares[square].unknown) + 1):
@@ -252,6 +252,7 @@ def rank_candidates(counter: Counter, mind: Mind) -> bool:
     """Leave the shortlist's live squares in order of value, best first. False if it took too much work."""
     outlook, settings = mind.outlook, mind.settings
     outlook.survey.work_limit = _work(counter, mind) + int(settings.lookahead_work)
+    weigh_board(counter.board, counter.plan, outlook.exposed, outlook.flips[: outlook.survey.flips], outlook.burdens[0])
     for _ in range(2):  # a second time if earlier leaves counted on squares that proved dead
         found_dead = _try_shortlist(counter, mind)
         if found_dead <= 0:

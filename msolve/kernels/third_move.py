@@ -1,12 +1,14 @@
-"""One move further than a leaf: will the squares that it frees, or its safest guess, keep the game going?"""
+"""One move further than a leaf: will the squares that it frees, or its best guesses, keep the game going?"""
 
+from msolve.kernels.features import clip
 from msolve.kernels.jit import Array, Record, count_bits, kernel, part
-from msolve.kernels.knowledge import SAFE, Board, copy_board
+from msolve.kernels.knowledge import Board, copy_board
 from msolve.kernels.plan import Plan
 from msolve.kernels.probe import begin_trial, end_trial, next_risk, try_clue
-from msolve.kernels.sweep import COUNTED, Counter, count, settle_certain
+from msolve.kernels.sweep import COUNTED, Counter, count, group_of, settle_certain
 
 _RARE = 0.03  # share of a square's clues that may go untried
+_STALL_COST = 0.04  # of freeing nothing, beyond the risk of the next guess
 
 
 @part
@@ -34,13 +36,23 @@ def look_further(board: Board, plan: Plan, scratch: Counter, trial: Record, squa
     settle_certain(scratch.board, plan)
     if count(scratch.board, scratch.plan, scratch.graph) != COUNTED:
         return
-    stall, risk = 1.0, 0.5
+    all_stall, least, best, safest = 1.0, 0.5, 0.0, 0.0
     for square in squares:
-        if stall > 0:
-            safety = 1.0 if scratch.board.squares[square].state == SAFE else 1 - leaf.next_risk / 3
-            chance, then = _stall(scratch, trial, square, safety)
-            stall, risk = stall * chance, min(risk, then)
-    if leaf.stuck:
-        leaf.guess_frees, leaf.guess_stall_risk = 1 - stall, 5 * stall * risk
-    else:
-        leaf.freed_stall, leaf.freed_stall_risk = stall, 5 * stall * risk
+        safety = 1 - group_of(plan, square).risk
+        stall, risk = _stall(scratch, trial, square, safety)
+        if not leaf.stuck:
+            all_stall, least = all_stall * stall, min(least, risk)
+            leaf.freed_stall, leaf.freed_stall_risk = all_stall, 5 * all_stall * least
+            leaf.freed_relief = 8 * all_stall * (min(leaf.next_risk, leaf.interior_risk) / 3 - least)
+            if all_stall == 0:
+                return
+            continue
+        value = safety * (1 - stall * (risk + _STALL_COST))
+        if square == squares[0]:
+            safest, leaf.guess_frees, leaf.guess_stall_risk = value, 1 - stall, 5 * stall * risk
+        if value > best + 1e-9:
+            best, leaf.guess_outlook = value, clip(8 * (value / (1 - leaf.next_risk / 3) - 0.9))
+            leaf.other_guess_gain, leaf.other_guess_frees = (
+                clip(15 * (value / safest - 1)),
+                1 - stall - leaf.guess_frees,
+            )

@@ -14,8 +14,8 @@ from msolve.errors import MsolveError
 from msolve.kernels import dealing, guessing, solver
 from msolve.kernels.endgame import BITS
 from msolve.kernels.jit import Record, new_record, record
-from msolve.kernels.leaves import Network
 from msolve.kernels.sweep import PLAY_BUDGET, Counter
+from msolve.kernels.valuation import Network
 from msolve.strategies import network
 from msolve.strategies.base import Strategy
 from msolve.strategies.parameters import PARAMETERS

@@ -29,7 +29,7 @@ def read(path: str | os.PathLike[str] | None = None) -> bytes:
 
 
 def encode(layers: Layers) -> bytes:
-    from msolve.kernels.leaves import FEATURES
+    from msolve.kernels.features import FEATURES
 
     rounded = [[[float(f"{weight:.5g}") for weight in row] for row in layer] for layer in layers]
     return json.dumps({"format": FORMAT, "features": FEATURES, "layers": rounded}, separators=(",", ":")).encode()
@@ -37,13 +37,13 @@ def encode(layers: Layers) -> bytes:
 
 @lru_cache(maxsize=4)
 def decode(content: bytes) -> Layers:
-    from msolve.kernels.leaves import FEATURES
+    from msolve.kernels.features import FEATURES
 
     try:
         stored = json.loads(content)
-        fits = stored["format"] == FORMAT and tuple(stored["features"]) == FEATURES
+        fits, rows = stored["format"] == FORMAT, [FEATURES.index(name) for name in stored["features"]]
         first, second, output = layers = tuple(np.array(layer, np.float32) for layer in stored["layers"])
-        sizes = len(FEATURES), first.shape[1], second.shape[1], 1
+        sizes = len(rows), first.shape[1], second.shape[1], 1
     except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
         raise FormatError("this is not a network file; msolve.tune writes one") from None
     shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise(sizes)]
@@ -51,4 +51,6 @@ def decode(content: bytes) -> Layers:
         raise FormatError(f"the network file does not have the format {FORMAT}, with its features and three layers")
     if not all(np.isfinite(layer).all() for layer in layers):
         raise FormatError("the network file holds weights that are not finite numbers")
-    return layers
+    inputs = np.zeros((len(FEATURES) + 1, first.shape[1]), np.float32)  # features that the file lacks count for nothing
+    inputs[[*rows, -1]] = first
+    return inputs, second, output

@@ -11,8 +11,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.kernels.leaves import FEATURES, NEAR_FEATURES
-from msolve.lab.tuning.self_play import RIVALS, Examples
+from msolve.kernels.features import FEATURES, NEAR_FEATURES
+from msolve.lab.tuning.examples import Examples
+from msolve.lab.tuning.self_play import RIVALS
 from msolve.strategies.network import Layers
 
 _UNITS = (48, 24)
@@ -47,24 +48,17 @@ def _backward(layers: Layers, signals: list[Floats], slope: Floats) -> list[Floa
     return gradients[::-1]
 
 
-def _slopes(values: Floats, batch: Examples, level_weight: float) -> Floats:
-    """The loss's slope by each leaf's value."""
-    sizes, came_true = batch.leaves.ravel(), batch.shown.ravel() >= 0
-    actual = (np.cumsum(sizes) - sizes + batch.shown.ravel())[came_true]
-    errors = np.zeros(len(sizes), np.float32)
-    errors[came_true] = values[actual] - batch.scores.ravel()[came_true]
-    by_rival = errors.reshape(-1, RIVALS)
-    # Spread over all of a rival's leaves by their chances: the leaf that came true would give away the shared luck.
-    slopes = np.repeat((by_rival - by_rival.mean(axis=1, keepdims=True)).ravel(), sizes) * batch.chances
-    slopes[actual] += level_weight * errors[came_true]
-    return slopes
+def errors(batch: Examples, shares: Floats) -> Floats:
+    """[position, rival]: the estimate of its win chance, less what came of it."""
+    sizes = batch.leaves.ravel()
+    return np.add.reduceat(shares * batch.weights, np.cumsum(sizes) - sizes).reshape(-1, RIVALS) - batch.wins
 
 
 def _batch(examples: Examples, ends: NDArray[np.int64], positions: NDArray[np.int64]) -> Examples:
     sizes = examples.leaves[positions].sum(axis=1)
     leaves = np.repeat(ends[positions] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
-    by_leaf = examples.features[leaves], examples.chances[leaves], examples.priors[leaves]
-    return Examples(*by_leaf, examples.leaves[positions], examples.shown[positions], examples.scores[positions])
+    by_leaf = examples.features.take(leaves, axis=0), examples.weights[leaves]
+    return Examples(*by_leaf, examples.leaves[positions], examples.wins[positions])
 
 
 def _rescaled(layers: Layers, shift: Floats, scale: Floats) -> Layers:
@@ -96,8 +90,10 @@ def fit(
         plain = (rng.random(len(positions)) < _PLAIN_SHARE).repeat(batch.leaves.sum(axis=1))
         batch.features[plain, NEAR_FEATURES:] = 0
         signals, shares = forward(layers, (batch.features.astype(np.float32) - shift) / scale)
-        values = shares * batch.priors
-        gradients = _backward(layers, signals, _slopes(values, batch, level_weight) * values * (1 - shares))
+        missed = errors(batch, shares)
+        missed -= (1 - level_weight) * missed.mean(axis=1, keepdims=True)
+        slopes = missed.ravel().repeat(batch.leaves.ravel()) * batch.weights * shares * (1 - shares)
+        gradients = _backward(layers, signals, slopes)
         pace = rate * min(step / 100, 1 - (step - 1) / len(batches))
         for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):
             mean += (1 - _ADAM_MEAN) * (gradient - mean)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 import zipfile
+import zlib
 from collections.abc import Iterable, Mapping
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,8 +24,9 @@ from msolve.lab.naming import named
 from msolve.lab.setup import Setup, check_rules
 from msolve.lab.simulation import Folder, check_games, progress_bar
 from msolve.lab.statistics import mean_interval
-from msolve.lab.tuning import fitting, self_play
-from msolve.lab.tuning.self_play import Examples
+from msolve.lab.tuning import examples, fitting, self_play
+from msolve.lab.tuning.examples import Examples
+from msolve.lab.tuning.self_play import Forks
 from msolve.lab.workers import Workers
 from msolve.strategies import network
 from msolve.strategies.base import Strategy, StrategyLike
@@ -60,11 +63,11 @@ def tune(
         raise MsolveError(f"cannot write the network to {out}: it must be a file in a folder that exists")
     counts = boards if isinstance(boards, Mapping) else {boards: games}
     tasks = [(check_rules(rules), check_seed(seed), check_games(counts[rules])) for seed in seeds for rules in counts]
-    parts = _self_play(msolve.strategy(start, **_QUICK_PLAY), tasks, store, workers, progress)
-    if sum(len(part.leaves) for part in parts) < _FEWEST_POSITIONS:
+    played = _self_play(msolve.strategy(start, **_QUICK_PLAY), tasks, store, workers, progress)
+    if len(played.wins) < _FEWEST_POSITIONS:
         raise MsolveError("these games held too few guesses to learn from; play more, or on a harder board")
     assert start.network
-    layers = fitting.fit(self_play.joined(parts), None if fresh else network.decode(start.network))
+    layers = fitting.fit(played, None if fresh else network.decode(start.network))
     tuned = with_network(replace(start, parameters=start.parameters | {"learned": 1}), network.encode(layers))
     if out is not None:
         Path(out).write_bytes(network.encode(layers))
@@ -73,40 +76,38 @@ def tune(
 
 def _self_play(
     player: Strategy, tasks: list[tuple[Rules, int, int]], store: Folder | None, workers: int | None, progress: bool
-) -> list[Examples]:
-    def path(rules: Rules, seed: int, games: int) -> Path:
-        return Path(store or "", f"{seed}-{rules.width}x{rules.height}-{rules.mines}-{rules.first_click}-{games}.npz")
-
-    if store is not None:
-        Path(store).mkdir(parents=True, exist_ok=True)
-        tasks = [task for task in tasks if not path(*task).exists()]
-    if tasks:
-        self_play.examples(Rules.expert(), player, 0, range(2))  # compiles the kernels once, before any worker would
+) -> Examples:
     pool = Parallel(-1 if workers is None else whole_number(workers, "workers", 1), return_as="generator")
-    played = pool(delayed(self_play.examples)(rules, player, seed, range(games)) for rules, seed, games in tasks)
-    parts = []
-    with progress_bar(sum(games for *_, games in tasks), progress) as bar:
-        for examples, task in zip(played, tasks, strict=True):
-            if store is None:
-                parts.append(examples)
-            else:
-                _write(examples, path(*task))
-            bar.update(task[-1])
-    return parts if store is None else [_read(file) for file in sorted(Path(store).glob("*.npz"))]
+    examples.describe(self_play.forks(Rules.expert(), player, 0, range(9)), player)  # compiles before workers would
+    with ExitStack() as cleanup:
+        folder = Path(cleanup.enter_context(TemporaryDirectory()) if store is None else store)
+        folder.mkdir(parents=True, exist_ok=True)
+        due = [task for task in dict.fromkeys(tasks) if not _path(folder, *task).exists()]
+        with progress_bar(sum(games for *_, games in due), progress) as bar:
+            for games in pool(delayed(_play)(player, folder, *task) for task in due):
+                bar.update(games)
+        files = sorted(folder.glob("*.forks.npz"))
+        return examples.joined(list(pool(delayed(_read)(player, file) for file in files)))
 
 
-def _write(examples: Examples, path: Path) -> None:
+def _path(folder: Path, rules: Rules, seed: int, games: int) -> Path:
+    return folder / f"{seed}-{rules.width}x{rules.height}-{rules.mines}-{rules.first_click}-{games}.forks.npz"
+
+
+def _play(player: Strategy, folder: Path, rules: Rules, seed: int, games: int) -> int:
+    forks, path = self_play.forks(rules, player, seed, range(games)), _path(folder, rules, seed, games)
     partial = path.with_suffix(f".{os.getpid()}.partial")
     with partial.open("wb") as file:
-        np.savez(file, **examples._asdict())
+        np.savez_compressed(file, **forks._asdict())
     partial.replace(path)
+    return games
 
 
-def _read(path: Path) -> Examples:
+def _read(player: Strategy, path: Path) -> Examples:
     try:
         with np.load(path) as arrays:
-            return Examples(**arrays)
-    except (OSError, EOFError, ValueError, TypeError, zipfile.BadZipFile):
+            return examples.describe(Forks(**arrays), player)
+    except (OSError, EOFError, ValueError, TypeError, zipfile.BadZipFile, zlib.error):
         raise FormatError(f"{path} holds no examples of self-play; delete it, and it is played again") from None
 
 

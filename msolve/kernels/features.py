@@ -1,0 +1,110 @@
+"""The numbers that sum up a guess and one of its clues for the network. All are scaled to about 0..1, or -1..1."""
+
+import numpy as np
+
+from msolve.kernels.jit import inline, record
+
+# "Freed" squares are those now certainly safe, but for dead ones. "Exposed" ones lie in the interior or touch it.
+FEATURES = (
+    # the guess, the same for each of its clues
+    "risk",
+    "least_risk",  # of any guess
+    "extra_risk",  # the difference
+    "below_interior",  # how much safer it is than the interior
+    "was_interior",
+    "walls",
+    "near_side",
+    "near_corner",
+    "was_exposed",
+    "unknown_around",
+    "interior_around",
+    "clues_around",
+    "opening",  # roughly the chance that it frees all its neighbours
+    "in_flip",  # risk that it shares with coin flips
+    "witnesses_flip",
+    "component_size",
+    "component_closed",  # the more the fewer of its squares are exposed
+    "component_fixed",  # in its number of mines
+    "free_corners",
+    "components",
+    "density",
+    "interior",
+    "little_interior",
+    "opened",
+    # what its clue changes
+    "mines_around",
+    "surprise",
+    "new_mines",
+    "stuck",
+    "one_freed",
+    "two_freed",
+    "freed",
+    "freed_opening",  # that some freed square frees all its neighbours
+    "freed_spread",  # variance of the freed squares' clues
+    "freed_interior",  # their neighbours in the interior
+    "freed_frontier",  # and on the frontier
+    "freed_best_spread",
+    "freed_settles",
+    "freed_stall_guess",
+    "freed_open_sum",
+    "freed_nearest",
+    # the next guess
+    "next_risk",
+    "second_risk",
+    "third_risk",
+    "interior_risk",
+    "next_opening",
+    "next_spread",
+    "next_interior",
+    "next_gain",  # how much safer it is than the safest guess before
+    "next_promise",  # how much a nearly as safe one may bring
+    "next_near",  # whether it lies beside this guess
+    # what is left; burden.py explains the names
+    "entropy",
+    "few_layouts",
+    "frontier",
+    "frontier_spread",
+    "even_odds",
+    "low_risks",
+    "landlocked",
+    "cornered",
+    "flips",
+    "sure_flips",
+    # and how that differs from before the guess
+    "added_mines",  # in the interior
+    "added_density",
+    "added_frontier",
+    "added_spread",
+    "added_even_odds",
+    "added_landlocked",
+    "added_cornered",
+    "added_flips",
+    "added_sure_flips",
+    "added_near_flips",
+    "added_near_pairs",
+    "added_near_isolation",
+    "added_near_spread",
+    # the third move; all zero unless it was tried
+    "looked_further",
+    "freed_stall",  # that the freed squares free no more
+    "freed_stall_risk",
+    "freed_relief",  # how much safer they then leave the next guess
+    "guess_frees",  # of the safest next guess
+    "guess_stall_risk",
+    "guess_outlook",  # of the best one, apart from the least risk
+    "other_guess_gain",  # the best one over the safest
+    "other_guess_frees",
+)
+LEAF = record(**dict.fromkeys(FEATURES, np.float32))
+GUESS_FEATURES = FEATURES.index("mines_around")
+NEAR_FEATURES = FEATURES.index("looked_further")
+
+
+@inline
+def squash(amount: float, half: float) -> float:
+    return amount / (amount + half)
+
+
+@inline
+def clip(change: float) -> float:
+    return min(max(change, -2.0), 2.0)
