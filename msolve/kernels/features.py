@@ -9,7 +9,6 @@ FEATURES = (
     # the guess, the same for each of its clues
     "risk",
     "least_risk",  # of any guess
-    "extra_risk",  # the difference
     "below_interior",  # how much safer it is than the interior
     "was_interior",
     "walls",
@@ -19,12 +18,10 @@ FEATURES = (
     "unknown_around",
     "interior_around",
     "clues_around",
-    "opening",  # roughly the chance that it frees all its neighbours
     "in_flip",  # risk that it shares with coin flips
     "witnesses_flip",
     "component_size",
     "component_closed",  # the more the fewer of its squares are exposed
-    "component_fixed",  # in its number of mines
     "free_corners",
     "components",
     "density",
@@ -44,10 +41,8 @@ FEATURES = (
     "freed_interior",  # their neighbours in the interior
     "freed_frontier",  # and on the frontier
     "freed_best_spread",
-    "freed_settles",
-    "freed_stall_guess",
-    "freed_open_sum",
-    "freed_nearest",
+    "freed_inward",  # the more the more of those neighbours lie on the frontier
+    "freed_reach",  # interior squares that their openings may free
     # the next guess
     "next_risk",
     "second_risk",
@@ -57,7 +52,6 @@ FEATURES = (
     "next_spread",
     "next_interior",
     "next_gain",  # how much safer it is than the safest guess before
-    "next_promise",  # how much a nearly as safe one may bring
     "next_near",  # whether it lies beside this guess
     # what is left; burden.py explains the names
     "entropy",
@@ -65,7 +59,6 @@ FEATURES = (
     "frontier",
     "frontier_spread",
     "even_odds",
-    "low_risks",
     "landlocked",
     "cornered",
     "flips",
@@ -73,27 +66,22 @@ FEATURES = (
     # and how that differs from before the guess
     "added_mines",  # in the interior
     "added_density",
-    "added_frontier",
     "added_spread",
-    "added_even_odds",
-    "added_landlocked",
     "added_cornered",
     "added_flips",
     "added_sure_flips",
-    "added_near_flips",
-    "added_near_pairs",
-    "added_near_isolation",
-    "added_near_spread",
     # the third move; all zero unless it was tried
     "looked_further",
     "freed_stall",  # that the freed squares free no more
     "freed_stall_risk",
     "freed_relief",  # how much safer they then leave the next guess
+    "freed_thin",  # that they free only a few
     "guess_frees",  # of the safest next guess
     "guess_stall_risk",
     "guess_outlook",  # of the best one, apart from the least risk
+    "guess_thin",
+    "guess_over_interior",
     "other_guess_gain",  # the best one over the safest
-    "other_guess_frees",
 )
 LEAF = record(**dict.fromkeys(FEATURES, np.float32))
 GUESS_FEATURES = FEATURES.index("mines_around")

@@ -2,15 +2,20 @@
 
 import math
 
+import numpy as np
+
 from msolve.kernels.burden import exposed_members
 from msolve.kernels.features import squash
-from msolve.kernels.jit import Array, Record, count_bits, inline, kernel, wide
+from msolve.kernels.jit import Array, Record, count_bits, inline, kernel, record, wide
 from msolve.kernels.knowledge import UNKNOWN, WALL, Board, first_of, square_at
 from msolve.kernels.plan import INTERIOR, Plan
 from msolve.kernels.sweep import group_of
 
 _FREED_LOOKED_AT = 8
-_NEARLY_AS_SAFE = 0.05
+_FREED_FOLLOWED = 6  # with more, a third move is taken to go well
+_NEARLY_AS_SAFE = 0.1
+
+FOLLOWER = record(square=np.int64, promise=np.float64)
 
 
 @kernel
@@ -44,30 +49,28 @@ def interior_around(board: Board, square: int) -> int:
 
 @inline
 def _describe_component(board: Board, plan: Plan, exposed: Array, square: int, leaf: Record) -> None:
-    leaf.component_size = leaf.component_closed = leaf.component_fixed = 0
+    leaf.component_size = leaf.component_closed = 0
     if board.squares[square].clues:
         component, size, doors = plan.components[group_of(plan, square).component], 0, 0
         for group in plan.groups[component.first_group : component.end_group]:
             size, doors = size + group.size, doors + exposed_members(board, exposed, group)
         leaf.component_size, leaf.component_closed = squash(size, 10), 1 / (1 + doors)
-        leaf.component_fixed = component.fewest == component.most
 
 
 @kernel
-def describe_guess(board: Board, plan: Plan, risks: Array, exposed: Array, square: int, leaf: Record) -> None:
+def describe_guess(board: Board, plan: Plan, exposed: Array, square: int, leaf: Record) -> None:
     """Fill in what the board says of a guess, before its trial."""
     tally, here = board.tally, board.squares[square]
-    walls, corners, opening = 0, 0, 1.0
+    walls = corners = 0
     for step in board.steps:
         walls += board.squares[square + step].state == WALL
-        opening *= 1 - risks[square + step] * (board.squares[square + step].state == UNKNOWN)
     for row in (0, tally.height - 1):
         for col in (0, tally.width - 1):
             corner = square_at(board, row, col)
             corners += corner != square and board.squares[corner].state == UNKNOWN and board.squares[corner].clues == 0
     row, col = square // (tally.width + 2) - 1, square % (tally.width + 2) - 1
     row, col = min(row, tally.height - 1 - row), min(col, tally.width - 1 - col)
-    leaf.risk, leaf.opening, leaf.was_exposed = 3 * risks[square], opening, exposed[square]
+    leaf.was_exposed = exposed[square]
     leaf.near_side, leaf.near_corner = max(3 - min(row, col), 0) / 3, max(5 - max(row, col), 0) / 5
     leaf.was_interior, leaf.walls, leaf.free_corners = here.clues == 0, walls / 5, corners / 4
     leaf.unknown_around, leaf.interior_around = count_bits(here.unknown) / 8, interior_around(board, square) / 8
@@ -85,36 +88,34 @@ def _describe_freed(board: Board, plan: Plan, square: int, leaf: Record) -> bool
     leaf.freed_best_spread = max(leaf.freed_best_spread, spread)
     leaf.freed_interior += interior
     leaf.freed_frontier += frontier
-    if interior + frontier:
-        leaf.freed_open_sum += opening * interior / 4
-        leaf.freed_settles = max(leaf.freed_settles, 1 / (interior + frontier))
-        leaf.freed_stall_guess += (1 - leaf.freed_stall_guess) * frontier / (frontier + interior + 1)
-        if interior:
-            leaf.freed_nearest = max(leaf.freed_nearest, 1 / interior)
+    leaf.freed_reach += opening * interior / 4
+    leaf.freed_inward += (1 - leaf.freed_inward) * frontier / (frontier + interior + 1)
     return interior + frontier > 0
 
 
 @inline
-def _list_next_guesses(board: Board, plan: Plan, dead: Array, safest: int, following: Array, leaf: Record) -> int:
-    """The safest square, then the two most promising of those nearly as safe. Returns how many there are."""
-    least, lead, second, promise = group_of(plan, safest).risk, 0.0, 0.0, 0.0
-    following[0] = safest
+def _list_next_guesses(board: Board, plan: Plan, dead: Array, safest: int, following: Array) -> int:
+    """The safest square, then the most promising of those nearly as safe. Returns how many there are."""
+    bar, listed = group_of(plan, safest).risk + _NEARLY_AS_SAFE + 1e-9, 1
+    following[0].square, following[0].promise = safest, np.inf
     for component in plan.components[: plan.extent.components]:
         for group in plan.groups[component.first_group : component.end_group if component.active else 0]:
-            members = wide(group.members) * (group.can_be_mine & (group.risk < least + _NEARLY_AS_SAFE + 1e-9))
+            members = wide(group.members) * (group.can_be_mine & (group.risk < bar))
             while members:
                 square = first_of(board, group.anchor, members)
                 members &= members - 1
+                if square == safest or dead[square]:
+                    continue
                 opening, _, interior, frontier = prospects(board, plan, square)
                 bonus = 0.12 * opening + 0.05 * frontier / (1 + frontier + interior) - 0.004 * interior
-                worth = (1 - group.risk) * (1 + bonus) * (not dead[square])
-                promise = max(promise, worth)
-                if square != safest and worth > lead + 1e-9:
-                    following[1], following[2], lead, second = square, following[1], worth, lead
-                elif square != safest and worth > second + 1e-9:
-                    following[2], second = square, worth
-    leaf.next_promise = 8 * (promise / (1 - least) - 1)
-    return 1 + (lead > 0) + (second > 0)
+                promise, place = (1 - group.risk) * (1 + bonus), listed
+                while following[place - 1].promise < promise - 1e-9:
+                    following[min(place, len(following) - 1)] = following[place - 1]
+                    place -= 1
+                if place < len(following):
+                    following[place].square, following[place].promise = square, promise
+                listed = min(listed + 1, len(following))
+    return listed
 
 
 @kernel
@@ -135,8 +136,8 @@ def describe_outcome(board: Board, plan: Plan, dead: Array, guess: int, followin
                 if dead[square]:
                     continue
                 if not group.can_be_mine:
-                    if freed < len(following):
-                        following[freed] = square
+                    if freed < _FREED_FOLLOWED:
+                        following[freed].square = square
                     freed += freed >= _FREED_LOOKED_AT or _describe_freed(board, plan, square, leaf)
                     continue
                 safest = square if group.risk < first - 1e-9 else safest
@@ -152,14 +153,14 @@ def describe_outcome(board: Board, plan: Plan, dead: Array, guess: int, followin
     opening, variance, outside, _ = prospects(board, plan, safest) if safest else (0.0, 0.0, 0, 0)
     leaf.next_opening, leaf.next_spread, leaf.next_interior = opening, variance, outside / 5
     leaf.stuck, leaf.one_freed, leaf.two_freed, leaf.freed = freed == 0, freed == 1, freed == 2, squash(freed, 4)
-    leaf.freed_spread, leaf.freed_open_sum = squash(leaf.freed_spread, 1.5), squash(leaf.freed_open_sum, 1)
+    leaf.freed_spread, leaf.freed_reach = squash(leaf.freed_spread, 1.5), squash(leaf.freed_reach, 1)
     leaf.freed_interior, leaf.freed_frontier = squash(leaf.freed_interior, 6), squash(leaf.freed_frontier, 6)
     if freed:
-        return freed if freed <= len(following) and (rest.can_be_mine or not interior) else 0
+        return freed if freed <= _FREED_FOLLOWED and (rest.can_be_mine or not interior) else 0
     stride = board.tally.width + 2
     leaf.next_near = max(abs(safest // stride - guess // stride), abs(safest % stride - guess % stride)) <= 2
     leaf.next_gain = 5 * (leaf.least_risk / 3 - min(first, rest.risk))
-    return _list_next_guesses(board, plan, dead, safest, following, leaf) if safest else 0
+    return _list_next_guesses(board, plan, dead, safest, following) if safest else 0
 
 
 @inline

@@ -4,13 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msolve.kernels.burden import BURDEN, describe_burden, weigh_board, weigh_near
+from msolve.kernels.burden import BURDEN, describe_burden, weigh_board
 from msolve.kernels.coinflips import FLIP, find_flips
 from msolve.kernels.endgame import Endgame
 from msolve.kernels.features import FEATURES, GUESS_FEATURES, LEAF
 from msolve.kernels.jit import Array, Record, count_bits, entry, inline, kernel, new_record, part, record
 from msolve.kernels.knowledge import UNKNOWN, Board
-from msolve.kernels.leaves import describe_chances, describe_guess, describe_outcome, interior_around, prospects
+from msolve.kernels.leaves import (
+    FOLLOWER,
+    describe_chances,
+    describe_guess,
+    describe_outcome,
+    interior_around,
+    prospects,
+)
 from msolve.kernels.plan import Plan
 from msolve.kernels.probe import TRIAL, begin_trial, end_trial, try_clue
 from msolve.kernels.sweep import PLAY_BUDGET, Counter, group_of, rounded
@@ -18,7 +25,8 @@ from msolve.kernels.third_move import look_further
 from msolve.kernels.valuation import Network, estimate
 
 MAX_CANDIDATES, MAX_FLIPS = 128, 32
-_FOLLOWING = 3  # with more freed squares, a third move is taken to go well
+_FOLLOWING = 8  # squares tried as a third move
+_RARE_LEAF = 0.02  # a clue with a smaller chance gets none
 NO_SQUARE = 0  # a wall
 
 CANDIDATE = record(square=np.int64, promise=np.int64, value=np.float64, first_leaf=np.int64, end_leaf=np.int64)
@@ -42,7 +50,6 @@ class Outlook(NamedTuple):
     features: Array  # the leaves' memory as a matrix
     units: Array
     burdens: Array  # before a trial and in it
-    silent: Array  # room for weigh_near
 
 
 def new_outlook(squares: int, units: int = 1) -> Outlook:
@@ -51,7 +58,7 @@ def new_outlook(squares: int, units: int = 1) -> Outlook:
         new_record(SURVEY),
         new_record(TRIAL),
         new_record(TRIAL),
-        np.zeros(_FOLLOWING, np.int64),
+        np.zeros(_FOLLOWING, FOLLOWER),
         np.zeros(2, CANDIDATE),
         np.zeros(squares),
         np.zeros(squares, bool),
@@ -63,7 +70,6 @@ def new_outlook(squares: int, units: int = 1) -> Outlook:
         leaves.view(np.float32).reshape(-1, len(FEATURES)),
         np.zeros((2, units), np.float32),
         np.zeros(2, BURDEN),
-        np.zeros(squares),
     )
 
 
@@ -173,10 +179,9 @@ def _add_leaf(counter: Counter, scratch: Counter, outlook: Outlook, first: int, 
     leaf.mines_around = board.squares[square].need / 4
     describe_chances(chance, graph.ledger.log_layouts, leaf)
     weigh_board(board, plan, outlook.exposed, outlook.flips[: survey.flips], outlook.burdens[1])
-    weigh_near(board, plan, outlook.risks[:0], square, outlook.silent, outlook.burdens[1])
     describe_burden(outlook.burdens[0], outlook.burdens[1], plan.extent.interior, leaf)
     following = describe_outcome(board, plan, outlook.dead, square, outlook.following, leaf)
-    if further:
+    if further and chance > _RARE_LEAF:
         look_further(board, plan, scratch, outlook.further_trial, outlook.following[:following], leaf)
     survey.leaves += 1
     return leaf
@@ -195,9 +200,8 @@ def try_candidate(counter: Counter, mind: Mind, index: int, further: bool) -> in
     survey, candidate = outlook.survey, outlook.candidates[index]
     square, first = candidate.square, survey.leaves
     guess, safety = outlook.leaves[first], 1 - outlook.risks[square]
-    describe_guess(board, plan, outlook.risks, outlook.exposed, square, guess)
-    weigh_near(board, plan, outlook.risks, square, outlook.silent, outlook.burdens[0])
-    guess.least_risk, guess.extra_risk = 3 * survey.least_risk, 10 * (1 - safety - survey.least_risk)
+    describe_guess(board, plan, outlook.exposed, square, guess)
+    guess.risk, guess.least_risk = 3 * (1 - safety), 3 * survey.least_risk
     guess.below_interior = 5 * (min(outlook.burdens[0].interior_risk, 0.5) - (1 - safety))
     guess.in_flip, guess.witnesses_flip = _flip_shares(outlook, square)
     counted, covered, value = begin_trial(board, plan, graph, outlook.trial, square), 0.0, 0.0
