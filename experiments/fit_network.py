@@ -1,6 +1,6 @@
 """Fit the network that msolve ships, on self-play of the one that it ships now. docs/strategy.md has the method.
 
-Each seed plays `--games` expert games, and other boards in proportion. Earlier rounds' examples stay in the store.
+Each seed plays `--games` expert games, and other boards in proportion. Earlier rounds' positions stay in the store.
 """
 
 from _common import arguments
@@ -8,18 +8,18 @@ from _common import arguments
 import msolve
 from msolve import Rules
 
-args = arguments(__doc__, games=4_000, first_seed=180, seeds=77)
+args = arguments(__doc__, games=4_000, first_seed=300, seeds=120)
 shares = {
     Rules.expert(): 1,
-    Rules.expert("opening"): 0.25,
+    Rules.expert("opening"): 0.1,
     Rules.intermediate(): 0.2,
     Rules.beginner(): 0.2,
-    Rules(width=30, height=16, mines=130): 0.0375,
-    Rules(width=50, height=50, mines=500): 0.005,
+    Rules(width=30, height=16, mines=130): 0.01,
+    Rules(width=50, height=50, mines=500): 0.0025,
 }
 boards = {rules: max(round(share * args.games), 1) for rules, share in shares.items()}
 seeds = range(args.first_seed, args.first_seed + args.seeds)
 path = args.out / "msolve" / "strategies" / "network.json"
 path.parent.mkdir(parents=True, exist_ok=True)
-msolve.tune(boards, seeds=seeds, fresh=True, store=args.out / "runs" / "self-play", out=path, workers=args.workers)
+msolve.tune(boards, seeds=seeds, store=args.out / "runs" / "self-play", out=path, workers=args.workers)
 print(f"wrote {path}")

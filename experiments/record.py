@@ -8,7 +8,7 @@ from _common import arguments, save
 import msolve
 from msolve import Rules
 
-args = arguments(__doc__, games=500_000, headline=2_000_000, seed=2700, store="")
+args = arguments(__doc__, games=500_000, headline=2_000_000, seed=3000, store="")
 dense, large = Rules(width=30, height=16, mines=130), Rules(width=50, height=50, mines=500)
 runs = [
     ("best", Rules.expert(), args.headline / args.games),
@@ -17,7 +17,7 @@ runs = [
     ("best", Rules.expert("opening"), 1),
     ("best", Rules.intermediate(), 1),
     ("best", Rules.beginner(), 1),
-    *((name, rules, share) for rules, share in ((dense, 0.04), (large, 0.02)) for name in ("best", "safest")),
+    *((name, rules, share) for rules, share in ((dense, 0.06), (large, 0.02)) for name in ("best", "safest")),
 ]
 rows = []
 for name, rules, share in runs:

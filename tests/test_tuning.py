@@ -32,8 +32,8 @@ SIGNATURES = {
     "random": "f64d3f78a041",
     "single-clue": "d95758a01248",
     "safest": "2fb7abd5357e",
-    "lookahead": "3cc9092658c5",
-    "best": "7ae2f672db8a",
+    "lookahead": "c274615458f1",
+    "best": "d98ca543e762",
 }
 
 
@@ -85,7 +85,7 @@ def test_the_fit_and_the_kernel_value_a_guess_alike():
     strategy = msolve.strategy("best")
     forks = self_play.forks(Rules.expert(), strategy, 0, range(5))
     last = examples.describe(self_play.Forks(*(field[-1:] for field in forks)), strategy)
-    values = fitting.errors(last, fitting.forward(network.decode(strategy.network), last.features)[1]) + last.wins
+    values = fitting.win_chances(network.decode(strategy.network), last)
     counter = deduce(msolve.Position(forks.clues[-1], 99), frozenset(), 10**6)
     mind = Guesser(msolve.strategy("best", third_move=32, third_margin=1), (16, 30)).mind
     think(counter, mind)

@@ -181,7 +181,7 @@ def _add_leaf(counter: Counter, scratch: Counter, outlook: Outlook, first: int, 
     weigh_board(board, plan, outlook.exposed, outlook.flips[: survey.flips], outlook.burdens[1])
     describe_burden(outlook.burdens[0], outlook.burdens[1], plan.extent.interior, leaf)
     following = describe_outcome(board, plan, outlook.dead, square, outlook.following, leaf)
-    if further and chance > _RARE_LEAF:
+    if further and chance > _RARE_LEAF + 1e-9:
         look_further(board, plan, scratch, outlook.further_trial, outlook.following[:following], leaf)
     survey.leaves += 1
     return leaf

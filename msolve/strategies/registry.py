@@ -19,7 +19,7 @@ def with_network(base: Strategy, weights: bytes) -> Strategy:
 
 def _thinker(name: str, description: str) -> Strategy:
     defaults = {key: getattr(parameter, name) for key, parameter in PARAMETERS.items()}
-    return with_network(Strategy(name, "exact", "1", defaults, description), network.read())
+    return with_network(Strategy(name, "exact", "2", defaults, description), network.read())
 
 
 # A version changes whenever play does; the bench signatures in the tests hold that.

@@ -2,11 +2,15 @@
 
 What matters in play is which rival is better, so most of the gradient comes from their differences, in which the
 minefield's luck cancels. A smaller part fits the values themselves, which keeps them win chances.
+
+Games are noisy, so the mean of several fits beats each of them. The network that plays learns from that mean, which
+also teaches it to guess what a third move would have shown.
 """
 
 from __future__ import annotations
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +21,21 @@ from msolve.lab.tuning.self_play import RIVALS
 from msolve.strategies.network import Layers
 
 _UNITS = (48, 24)
-_BATCH = 256  # positions
-_PLAIN_SHARE = 0.4  # of positions, shown without their third move, as most are in play
+_BATCH, _FEWEST_STEPS = 512, 400  # a batch counts positions
+_FRESH_TEACHERS = 2
+_LEVEL_WEIGHT = 0.005  # of the values themselves, beside their differences
+_PLAIN_SHARE = 0.3  # of positions, shown to the pupil without their third move, as most are in play
 _ADAM_MEAN, _ADAM_SQUARE = 0.9, 0.999
 Floats = NDArray[np.float32]
+
+
+class _Pace(NamedTuple):
+    epochs: int
+    rate: float
+    decay: float
+
+
+_REFIT, _FRESH, _TAUGHT = _Pace(2, 6e-4, 0.1), _Pace(4, 2e-3, 0.15), _Pace(4, 2e-3, 0)
 
 
 def random_layers(rng: np.random.Generator) -> Layers:
@@ -48,10 +63,15 @@ def _backward(layers: Layers, signals: list[Floats], slope: Floats) -> list[Floa
     return gradients[::-1]
 
 
-def errors(batch: Examples, shares: Floats) -> Floats:
-    """[position, rival]: the estimate of its win chance, less what came of it."""
-    sizes = batch.leaves.ravel()
-    return np.add.reduceat(shares * batch.weights, np.cumsum(sizes) - sizes).reshape(-1, RIVALS) - batch.wins
+def _win_chances(examples: Examples, shares: Floats) -> Floats:
+    sizes = examples.leaves.ravel()
+    return np.add.reduceat(shares * examples.weights, np.cumsum(sizes) - sizes).reshape(-1, RIVALS)
+
+
+def win_chances(layers: Layers, examples: Examples) -> Floats:
+    """[position, rival], as the network estimates them."""
+    chunks = np.array_split(examples.features, len(examples.features) // 8192 + 1)
+    return _win_chances(examples, np.concatenate([forward(layers, chunk.astype(np.float32))[1] for chunk in chunks]))
 
 
 def _batch(examples: Examples, ends: NDArray[np.int64], positions: NDArray[np.int64]) -> Examples:
@@ -67,37 +87,39 @@ def _rescaled(layers: Layers, shift: Floats, scale: Floats) -> Layers:
     return np.vstack([weights, layers[0][-1] - shift @ weights]), *layers[1:]
 
 
-def fit(
-    examples: Examples,
-    start: Layers | None,
-    *,
-    epochs: int = 7,
-    rate: float = 1.5e-3,
-    decay: float = 0.25,
-    level_weight: float = 0.003,
+def _descend(
+    examples: Examples, start: Layers | None, pace: _Pace, plain_share: float, rng: np.random.Generator
 ) -> Layers:
     """Adam with weight decay and a rate that falls to zero, on standardised features."""
-    rng = np.random.default_rng(0)
     sample = examples.features[:: max(len(examples.features) // 100_000, 1)].astype(np.float32)
     shift, scale = sample.mean(axis=0), sample.std(axis=0) + 0.05
     layers = tuple(map(np.copy, _rescaled(start, -shift / scale, 1 / scale))) if start else random_layers(rng)
     means, squares = [np.zeros_like(layer) for layer in layers], [np.zeros_like(layer) for layer in layers]
     ends = np.cumsum(examples.leaves.sum(axis=1))
-    order = np.concatenate([rng.permutation(len(ends)) for _ in range(epochs)])
-    batches = np.array_split(order, max(len(order) // _BATCH, 1))
+    order = np.concatenate([rng.permutation(len(ends)) for _ in range(pace.epochs)])
+    batches = np.array_split(order, max(len(order) // _BATCH, min(len(order), _FEWEST_STEPS)))
     for step, positions in enumerate(batches, 1):
         batch = _batch(examples, ends, positions)
-        plain = (rng.random(len(positions)) < _PLAIN_SHARE).repeat(batch.leaves.sum(axis=1))
+        plain = (rng.random(len(positions)) < plain_share).repeat(batch.leaves.sum(axis=1))
         batch.features[plain, NEAR_FEATURES:] = 0
         signals, shares = forward(layers, (batch.features.astype(np.float32) - shift) / scale)
-        missed = errors(batch, shares)
-        missed -= (1 - level_weight) * missed.mean(axis=1, keepdims=True)
+        missed = _win_chances(batch, shares) - batch.wins
+        missed -= (1 - _LEVEL_WEIGHT) * missed.mean(axis=1, keepdims=True)
         slopes = missed.ravel().repeat(batch.leaves.ravel()) * batch.weights * shares * (1 - shares)
         gradients = _backward(layers, signals, slopes)
-        pace = rate * min(step / 100, 1 - (step - 1) / len(batches))
+        rate = pace.rate * min(step / 100, 1 - (step - 1) / len(batches))
         for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):
             mean += (1 - _ADAM_MEAN) * (gradient - mean)
             square += (1 - _ADAM_SQUARE) * (gradient**2 - square)
-            layer -= pace * mean / (np.sqrt(square / (1 - _ADAM_SQUARE**step)) + 1e-6)
-            layer[:-1] *= 1 - pace * decay
+            layer -= rate * mean / (np.sqrt(square / (1 - _ADAM_SQUARE**step)) + 1e-6)
+            layer[:-1] *= 1 - rate * pace.decay
     return _rescaled(layers, shift, scale)
+
+
+def fit(examples: Examples, start: Layers | None) -> Layers:
+    """Fit a few teachers to the games, one of them from `start`, and then one pupil to the teachers' mean."""
+    rng = np.random.default_rng(0)
+    starts = start, *[None] * _FRESH_TEACHERS
+    teachers = [_descend(examples, layers, _REFIT if layers else _FRESH, 0, rng) for layers in starts]
+    taught = examples._replace(wins=np.mean([win_chances(teacher, examples) for teacher in teachers], axis=0))
+    return _descend(taught, teachers[0], _TAUGHT, _PLAIN_SHARE, rng)
