@@ -123,6 +123,17 @@ def test_tuning_repairs_a_bad_network(tmp_path):
         msolve.tune(SMALL, bad, 1500, [1, 2], **files, **QUIET)
 
 
+@pytest.mark.parametrize(
+    ("field", "change"),
+    [("squares", 10**6), ("squares", -(10**6)), ("mines", 60), ("clues", 1), ("scores", np.nan), ("scores", 2)],
+)
+def test_a_store_with_wrong_numbers(tmp_path, field, change):
+    forks = self_play.forks(SMALL, msolve.strategy("lookahead"), 0, range(20))._asdict()
+    np.savez(tmp_path / "wrong.forks.npz", **forks | {field: forks[field] + change})
+    with pytest.raises(FormatError, match=r"wrong\.forks\.npz holds no examples"):
+        msolve.tune(SMALL, "lookahead", 1, [], store=tmp_path, **QUIET)
+
+
 def test_what_cannot_be_tuned():
     with pytest.raises(MsolveError, match="only lookahead and best"):
         msolve.tune(SMALL, "safest")

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve.board import Position
+from msolve.errors import FormatError
 from msolve.kernels import guessing, lookahead, solver
 from msolve.kernels.features import FEATURES
+from msolve.kernels.knowledge import UNKNOWN
 from msolve.kernels.sweep import PLAY_BUDGET
 from msolve.lab.tuning.self_play import RIVALS, Forks
 from msolve.strategies.base import Strategy
@@ -31,7 +33,9 @@ def joined(parts: list[Examples]) -> Examples:
 
 
 def describe(forks: Forks, strategy: Strategy) -> Examples:
-    _, height, width = forks.clues.shape
+    positions, height, width = forks.clues.shape
+    if not forks.squares.shape == forks.scores.shape == (positions, RIVALS) or not (abs(forks.scores) <= 1).all():
+        raise FormatError(f"each fork must have {RIVALS} rivals, with scores up to 1")
     mind = Guesser(strategy, (height, width)).mind
     assert mind
     rows = zip(forks.mines.tolist(), forks.clues, forks.squares, forks.scores, strict=True)
@@ -44,7 +48,9 @@ def _describe(
 ) -> Examples | None:
     """None if the lookahead would not choose this guess."""
     counter, outlook = solver.deduce(position, frozenset(), PLAY_BUDGET), mind.outlook
-    assert counter
+    unknown = np.flatnonzero(counter.board.squares["state"] == UNKNOWN).tolist() if counter else []
+    if not counter or counter.board.tally["safe"] or not set(rivals.tolist()) <= set(unknown):
+        raise FormatError("a fork must be a position in which a guess is due, with rivals that are uncertain cells")
     guessing.think(counter, mind)
     if mind.choice["reason"] != guessing.LOOKAHEAD:
         return None

@@ -31,7 +31,6 @@ class Forks(NamedTuple):
     mines: NDArray[np.int64]  # [position]
     clues: NDArray[np.int8]  # [position, row, col]
     squares: NDArray[np.int64]  # [position, rival]
-    shown: NDArray[np.int64]  # [position, rival]: its clue
     scores: NDArray[np.float64]  # [position, rival]
 
 
@@ -109,15 +108,14 @@ class Rollouts:
         return candidates["square"][np.argsort(-appeal)[:RIVALS]].tolist()
 
     def _fork(self, saved: tuple[Any, ...], rivals: list[int]) -> tuple[Any, ...]:
-        clues, shown, scores = np.empty(self._rules.shape, np.int8), [], []
+        clues, scores = np.empty(self._rules.shape, np.int8), []
         self._restore(saved)
         table.read_clues(self.table, clues)
         for square in rivals:
             self._restore(saved)
             self._make_safe(square)
-            shown.append(self.table.field[square])
             scores.append(self.score(table.click(self.table, square)))
-        return self._rules.mines, clues, rivals, shown, scores
+        return self._rules.mines, clues, rivals, scores
 
     def _save(self) -> tuple[Any, ...]:
         return self._board.squares.tobytes(), self._board.tally.item(), self.table.field.copy()
@@ -138,7 +136,7 @@ def scores(rules: Rules, strategy: Strategy, seed: int, games: range) -> NDArray
 
 def forks(rules: Rules, strategy: Strategy, seed: int, games: range) -> Forks:
     rollouts, rng = Rollouts(rules, strategy, seed), np.random.default_rng([seed, games.start])
-    per_rival = np.int64, RIVALS
-    fields = zip(Forks._fields, (np.int64, (np.int8, rules.shape), per_rival, per_rival, (float, RIVALS)), strict=True)
-    rows = np.array([row for game in games for row in rollouts.forks(game, rng)], list(fields))
+    kinds = np.int64, (np.int8, rules.shape), (np.int64, RIVALS), (np.float64, RIVALS)
+    fields = list(zip(Forks._fields, kinds, strict=True))
+    rows = np.array([row for game in games for row in rollouts.forks(game, rng)], fields)
     return Forks(*(rows[field] for field in Forks._fields))
