@@ -5,7 +5,7 @@ from _common import arguments, save
 import msolve
 from msolve.viz.charts import finish, interval_rows, new_axes
 
-args = arguments(__doc__, games=40_000, seed=2701)
+args = arguments(__doc__, games=30_000, seed=2701)
 changes = {
     "best": {},
     "no lookahead": {"candidates": 0},
