@@ -1,4 +1,4 @@
-"""Letting a guess survive, for measuring: the hidden mines move, as few as can be, until its square is safe.
+"""Letting a guess survive, for measuring: a few hidden mines move, so that its square is safe.
 
 Before, the mines are a fair draw from the layouts with a mine on the square; after, from those without. So a game can
 go on, weighted by the guess's safety, and keeps the luck of the rest of its board. The frontier is dealt again square
