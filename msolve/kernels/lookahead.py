@@ -29,8 +29,8 @@ _FOLLOWING = 8  # squares tried as a third move
 _RARE_LEAF = 0.02  # a clue with a smaller chance gets none
 NO_SQUARE = 0  # a wall
 
-CANDIDATE = record(square=np.int64, promise=np.int64, value=np.float64, first_leaf=np.int64, end_leaf=np.int64)
-BRANCH = record(clue=np.int64, chance=np.float64, prior=np.float64, value=np.float64)  # of the same-numbered leaf
+CANDIDATE = record(square=np.int64, promise=np.int64, value=np.float64)
+BRANCH = record(chance=np.float64, prior=np.float64)  # of the same-numbered leaf
 SURVEY = record(candidates=np.int64, leaves=np.int64, flips=np.int64, least_risk=np.float64, work_limit=np.int64)
 
 
@@ -213,13 +213,10 @@ def try_candidate(counter: Counter, mind: Mind, index: int, further: bool) -> in
         if chance > 0:
             branch, features = outlook.branches[survey.leaves], outlook.features[survey.leaves]
             leaf = _add_leaf(counter, mind.scratch, outlook, first, chance, further)
-            branch.clue, branch.chance = mines - outlook.trial.need, chance
-            branch.value = branch.prior = _two_move_value(leaf, settings)
-            if settings.learned:
-                branch.value *= estimate(mind.network, features, outlook.units)
-            covered, value = covered + chance, value + chance * branch.value
+            branch.chance, branch.prior = chance, _two_move_value(leaf, settings)
+            share = estimate(mind.network, features, outlook.units) if settings.learned else 1.0
+            covered, value = covered + chance, value + chance * (branch.prior * share)
     end_trial(board, plan, graph, outlook.trial)
-    candidate.first_leaf, candidate.end_leaf = first, survey.leaves
     candidate.value = value * safety / covered if covered else 0.0
     return survey.leaves - first if counted else -1
 

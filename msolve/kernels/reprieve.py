@@ -11,23 +11,13 @@ from msolve.kernels.dealing import REPRIEVE_STREAM, mix, open_stream
 from msolve.kernels.jit import entry, inline, kernel, part, wide
 from msolve.kernels.knowledge import MINE, UNKNOWN, apply_single_clues, copy_board, settle
 from msolve.kernels.sweep import COUNTED, Counter, count, group_of
-from msolve.kernels.table import MINED, Table
+from msolve.kernels.table import MINED, Table, toggle_mine
 
 
 @inline
 def _uniform(stream: np.uint64, number: int) -> float:
     """A draw that is the same whenever a game asks for it, so that rival lines of play share their luck."""
     return wide(mix(stream + mix(np.uint64(number))) >> np.uint64(11)) / 2.0**53
-
-
-@kernel
-def _toggle(table: Table, square: int) -> int:
-    """Lay or lift a mine. Returns the change in their number."""
-    change = -1 if table.field[square] >= MINED else 1
-    table.field[square] += change * MINED
-    for step in table.counter.board.steps:
-        table.field[square + step] += change
-    return change
 
 
 @kernel
@@ -57,7 +47,7 @@ def _balance(table: Table, guess: int, surplus: int, stream: np.uint64) -> None:
             fits = here.state == UNKNOWN and here.clues == 0 and (table.field[square] >= MINED) == (surplus > 0)
             if fits and square != guess and _uniform(stream, square) < least:
                 chosen, least = square, _uniform(stream, square)
-        surplus += _toggle(table, chosen)
+        surplus += toggle_mine(table, chosen)
 
 
 @entry
@@ -66,13 +56,13 @@ def reprieve(table: Table, old: Counter, new: Counter, guess: int, game: int) ->
     board, stream = table.counter.board, open_stream(table.setup.seed, game, REPRIEVE_STREAM)
     copy_board(board, old.board)
     copy_board(board, new.board)
-    counted, surplus = _suppose(old, guess, True) and _suppose(new, guess, False), _toggle(table, guess)
+    counted, surplus = _suppose(old, guess, True) and _suppose(new, guess, False), toggle_mine(table, guess)
     for square, here in enumerate(board.squares):
         if counted and here.state == UNKNOWN and here.clues and square != guess:
             was_mine = table.field[square] >= MINED
             draw = _uniform(stream, guess * len(board.squares) + square)
             moves = draw * _chance(old, square, was_mine) >= _chance(new, square, was_mine)
-            surplus += _toggle(table, square) if moves else 0
+            surplus += toggle_mine(table, square) if moves else 0
             counted = _suppose(old, square, was_mine) and _suppose(new, square, was_mine != moves)
     if counted:
         _balance(table, guess, surplus, stream)

@@ -33,6 +33,16 @@ def new_table(shape: Shape, **setup: int) -> Table:
     return Table(new_record(SETUP, **setup), counter, np.empty(squares, np.uint8), order, clicks)
 
 
+@inline
+def toggle_mine(table: Table, square: int) -> int:
+    """Lay or lift a mine. Returns the change in their number."""
+    change = -1 if table.field[square] >= MINED else 1
+    table.field[square] += change * MINED
+    for step in table.counter.board.steps:
+        table.field[np.uint32(square + step)] += change
+    return change
+
+
 @entry
 def lay_mines(table: Table) -> None:
     """Start a game on the mines in `table.order`."""
@@ -42,10 +52,7 @@ def lay_mines(table: Table) -> None:
     for square in range(len(table.field)):
         table.field[square] = 0
     for cell in table.order[: setup.mines]:
-        square = square_at(board, cell // board.tally.width, cell % board.tally.width)
-        table.field[square] += MINED
-        for step in board.steps:
-            table.field[np.uint32(square + step)] += 1
+        toggle_mine(table, square_at(board, cell // board.tally.width, cell % board.tally.width))
 
 
 @entry
