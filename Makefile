@@ -1,35 +1,52 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4
 
-.PHONY: run test test-browser lab bench
+.PHONY: run test test-quick test-browser test-3.14 test-lowest reference lab bench
 
-run: .venv/.core  ## Analyse an expert position, play 10,000 games, and save both pictures in out/
+run: $(VENV)/.core  ## Analyse an expert position, play 10,000 games, and save both pictures in out/
 	mkdir -p out
 	$(BIN)/msolve analyze data/examples/expert.txt --plot out/heatmap.png
 	$(BIN)/msolve simulate --level expert --games 10000 --plot out/simulation.png
 
-test: .venv/.dev
+test: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(MAKE) test-quick
+	$(PYTEST) -m "not quick and not browser"
 
-test-browser: .venv/.dev  ## Needs chromium on PATH
+test-quick: $(VENV)/.dev  ## The tests that need no kernels
+	NUMBA_DISABLE_JIT=1 $(PYTEST) -m quick
+
+test-browser: $(VENV)/.dev  ## Needs chromium on PATH
 	$(BIN)/pytest -m browser
 
-lab: .venv/.notebook
+test-3.14:  ## Needs python3.14 on PATH
+	$(MAKE) test PYTHON=python3.14 VENV=.venv-3.14
+
+test-lowest: $(VENV)/.dev  ## With the oldest versions that pyproject.toml allows
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable ".[dev]"
+	.venv-lowest/bin/pytest -n auto --maxprocesses 4
+
+reference: $(VENV)/.dev  ## Write docs/reference.md from the docstrings
+	$(BIN)/python docs/reference.py
+
+lab: $(VENV)/.notebook
 	$(BIN)/jupyter lab notebooks
 
-bench: .venv/.bench
+bench: $(VENV)/.bench
 	$(BIN)/python experiments/speed.py --out out
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.core: pyproject.toml | $(BIN)/python
+$(VENV)/.core: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/.dev .venv/.notebook .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
+$(VENV)/.dev $(VENV)/.notebook $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@

@@ -34,7 +34,7 @@ bot.perf_counter = situation.perf_counter = process_time
 gc.disable()  # as the bot does
 table = []
 for kind, shown in SHOWN.items():
-    player = bot.Player(first_thought_ms=bot.THOUGHT_MS)
+    player = bot.Bot(first_thought_ms=bot.THOUGHT_MS)
     times = [milliseconds(player, shown(), game) for game in range(options.boards)]
     table.append((kind, options.boards, *np.percentile(times, [50, 99, 100]).round(1)))
 save("codingame_hard_turns", options.out, pd.DataFrame(table, columns=["clues", "boards", "median", "p99", "worst"]))

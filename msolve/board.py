@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, get_args
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 HIDDEN = -1
 MAX_SIDE = 512
 DEFAULT_BUDGET = 10_000_000  # steps of work for one analysis; each engine spends it within 30 s and 2 GB
+PLAY_BUDGET = 1_000_000  # the same, for one count in a game
+ROUNDING_SCALE, ROUNDING_OFFSET = 2**30, 0.382  # the odd offset keeps simple fractions away from the rounding edge
 LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99)}  # width, height, mines
 
 FirstClick = Literal["safe", "opening", "any"]
@@ -45,6 +47,18 @@ def whole_number(value: Any, name: str, low: int = 0, high: int | None = None) -
         bounds = f"at least {low}" if high is None else f"from {low} to {high}"
         raise MsolveError(f"{name} must be {bounds}, not {value}")
     return int(value)
+
+
+def one_of(value: Any, name: str, options: Collection[str]) -> Any:
+    """`value` if it is among the options, or an error that names them."""
+    if not isinstance(value, str) or value not in options:
+        raise MsolveError(f"{name} must be one of {', '.join(options)}, not {value!r}")
+    return value
+
+
+def rounded(score: Any) -> Any:
+    """Scores are compared rounded, so that floats from any engine or machine tie alike. The kernels have a twin."""
+    return np.floor(score * ROUNDING_SCALE + ROUNDING_OFFSET)
 
 
 def as_cell(cell: Any, shape: Shape) -> Cell:
@@ -116,8 +130,7 @@ class Rules:
         object.__setattr__(self, "width", whole_number(self.width, "width", 1, MAX_SIDE))
         object.__setattr__(self, "height", whole_number(self.height, "height", 1, MAX_SIDE))
         object.__setattr__(self, "mines", whole_number(self.mines, "mines"))
-        if self.first_click not in FIRST_CLICKS:
-            raise MsolveError(f"first_click must be one of {', '.join(FIRST_CLICKS)}, not {self.first_click!r}")
+        one_of(self.first_click, "first_click", FIRST_CLICKS)
         room = self._room(Cell(0, 0))  # no start protects fewer cells than a corner
         if self.mines > room:
             raise MsolveError(f"{self} cannot be dealt: there is room for at most {room} mines")
@@ -125,9 +138,7 @@ class Rules:
     @classmethod
     def level(cls, name: str, first_click: FirstClick = "safe") -> Rules:
         """The standard level of that name."""
-        if name not in LEVELS:
-            raise MsolveError(f"level must be one of {', '.join(LEVELS)}, not {name!r}")
-        width, height, mines = LEVELS[name]
+        width, height, mines = LEVELS[one_of(name, "level", LEVELS)]
         return cls(width=width, height=height, mines=mines, first_click=first_click)
 
     @classmethod

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, Rules, as_cell, neighbours, whole_number
+from msolve import kernels
+from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, Rules, Shape, as_cell, neighbours, whole_number
 from msolve.errors import MsolveError
-from msolve.kernels import dealing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,13 +26,14 @@ def check_seed(value: int, name: str = "seed") -> int:
 
 def deal(rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0) -> Minefield:
     """The minefield of game number `game` of `seed`, when the first click is `start`."""
-    row, col = rules.check_start(start)
-    order = np.empty(rules.width * rules.height, np.int32)
-    radius = dealing.PROTECTED_RADIUS[rules.first_click]
-    first = row * rules.width + col
-    dealing.shuffle_mines(order, rules.width, rules.mines, first, radius, check_seed(seed), check_seed(game, "game"))
-    mask = np.zeros(rules.shape, bool)
-    mask.flat[order[: rules.mines]] = True
+    cell = rules.check_start(start)
+    return minefield_of(rules.shape, kernels.deal_mines(rules, cell, check_seed(seed), check_seed(game, "game")))
+
+
+def minefield_of(shape: Shape, mines: ArrayLike) -> Minefield:
+    """The minefield with mines on these cells, each given as row * width + col."""
+    mask = np.zeros(shape, bool)
+    np.put(mask, np.asarray(mines), True)
     return Minefield(mask)
 
 

@@ -1,24 +1,38 @@
-"""Tests must not depend on whether the kernels are in the cache: a compile takes time, and prints a notice."""
+"""What every test can count on, however pytest was started."""
+
+import os
+import signal
+import sys
 
 import pytest
 
 import msolve
-from msolve.kernels import jit
 
 
 def pytest_sessionstart(session):
-    """Compile the main kernels once, before the workers or any test's subprocess would."""
-    if not hasattr(session.config, "workerinput"):
-        rules = msolve.Rules.beginner("opening")
+    """Compile the kernels once, before the workers or any test's subprocess would, and print their notice.
+
+    The quick tests run with NUMBA_DISABLE_JIT set, so one that needs a kernel fails.
+    """
+    if not hasattr(session.config, "workerinput") and not os.environ.get("NUMBA_DISABLE_JIT"):
+        rules, quiet = msolve.Rules.beginner("opening"), {"workers": 1, "progress": False}
         field = msolve.deal(rules, (4, 4))
-        msolve.simulate(rules, "best", 20, workers=1, progress=False)
-        msolve.simulate(rules, "random", 1, workers=1, progress=False)
+        msolve.simulate(msolve.Rules.expert(), "random", 5, **quiet)
+        msolve.expected_wins(msolve.Rules.expert(), "best", 20, **quiet)
         position = msolve.play(field, "safest", (4, 4), engine="sat").position(1)
-        msolve.advise(position, "best")
         msolve.analyze(position, "sweep").candidates()
-        msolve.brainfuck.run(".", field, start=(4, 4))
+        msolve.brainfuck.tournament(["runner"], rounds=1, **quiet)
 
 
 @pytest.fixture(autouse=True)
-def _no_compile_notice(monkeypatch):
-    monkeypatch.setattr(jit._CompileNotice, "given", True)
+def _own_surroundings(tmp_path, monkeypatch):
+    """An empty folder, no colour, and a Ctrl-C that works: a shell starts its background jobs with SIGINT ignored."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    for name in ("FORCE_COLOR", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].close("all")

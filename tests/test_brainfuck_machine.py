@@ -11,7 +11,6 @@ from reference import ROOT
 
 from msolve import Cell, FormatError, Minefield, MsolveError, Rules, brainfuck
 from msolve.board import cells_of
-from msolve.brainfuck import machine
 from msolve.brainfuck.program import MAX_BYTES, read_source
 
 plain = runpy.run_path(ROOT / "experiments" / "_plain_brainfuck.py")
@@ -58,7 +57,7 @@ def test_reference_games():
 
 @pytest.mark.parametrize("slice_steps", [7, 10**7])
 def test_random_programs_agree_with_a_plain_interpreter(slice_steps, monkeypatch):
-    monkeypatch.setattr(machine, "_SLICE", slice_steps)
+    monkeypatch.setattr("msolve.kernels.brainfuck._SLICE", slice_steps)
     rng, endings = random.Random(slice_steps), set()
     for game in range(1500):
         rules = Rules(width=rng.randint(4, 14), height=rng.randint(4, 9), mines=rng.randint(0, 7))

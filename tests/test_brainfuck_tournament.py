@@ -1,19 +1,16 @@
 import doctest
 import json
-import os
-import subprocess
-import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from commands import cli, experiment
 from PIL import Image
 from reference import ROOT
 from scipy import stats
 
 from msolve import MsolveError, Rules, brainfuck
-from msolve.cli import main
 from msolve.viz.brainfuck import frame_steps, scene_at
 
 SMALL = ["--level", "beginner"]
@@ -24,23 +21,6 @@ def result():
     return brainfuck.tournament(["runner", "solver", "one-one"], Rules.beginner(), rounds=40, seed=5, limit=10**6)
 
 
-@pytest.fixture
-def cli(capsys, tmp_path, monkeypatch):
-    """Runs `msolve brainfuck` in an empty folder; gives its exit status, stdout and stderr."""
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        status = 0
-        try:
-            main(["brainfuck", *arguments])
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    yield call
-    plt.close("all")
-
-
 def test_every_game_is_the_solo_game(result):
     assert len(result.frame) == 120
     for game in result.frame.itertuples():
@@ -48,11 +28,6 @@ def test_every_game_is_the_solo_game(result):
         run = brainfuck.run(brainfuck.example(game.program), *field, limit=10**6)
         assert game[3:] == (run.ending, run.steps, run.opened, run.cleared, run.score)
         assert result.round(game.round).runs[game.program] == run
-
-
-def test_workers_change_nothing():
-    frames = [brainfuck.tournament(["solver", "one-one"], rounds=30, workers=count).frame for count in (1, 3)]
-    pd.testing.assert_frame_equal(*frames)
 
 
 def test_leaderboard(result):
@@ -135,29 +110,33 @@ def test_a_replay_keeps_the_players_in_step(result):
     assert "blast" in midway["runner"].faces
 
 
-def test_run_command(cli, tmp_path):
+def test_run_command(tmp_path):
     (tmp_path / "field.txt").write_text("...*\n....\n...*\n")
     (tmp_path / "p.bf").write_text(".\n+++>-<.")
-    status, out, _ = cli("run", "p.bf", "--field", "field.txt", "--start", "1,0", "--trace", "--plot", "end.png")
+    status, out, _ = cli(
+        "brainfuck run", "p.bf", "--field", "field.txt", "--start", "1,0", "--trace", "--plot", "end.png"
+    )
     assert status == 0
     assert " ".join(out.splitlines()[1].split()).startswith("step 8 2:7 . x=3 y=0 hits a mine")
     assert out.endswith("Killed at step 8 with 9 of 10 tiles; score 450.0\n")
     assert Image.open(tmp_path / "end.png").width > 100
 
 
-def test_run_command_as_json(cli, result):
-    _, out, err = cli("run", "solver", *SMALL, "--seed=5", "--round=3", "--json", "--trace", "--events=2")
+def test_run_command_as_json(result):
+    _, out, err = cli("brainfuck run", "solver", *SMALL, "--seed=5", "--round=3", "--json", "--trace", "--events=2")
     report, run = json.loads(out), result.round(3).runs["solver"]
     assert (report["steps"], report["start"], len(report["trace"])) == (run.steps, list(run.start), 2)
     assert "the trace goes on" in err
 
 
-def test_tournament_command(cli, tmp_path):
+def test_tournament_command(tmp_path):
     (tmp_path / "broken.bf").write_text("+]")
-    (tmp_path / "mine.bf").write_text(cli("example", "one-one")[1])
+    (tmp_path / "mine.bf").write_text(cli("brainfuck example", "one-one")[1])
     (tmp_path / "score.py").write_text("def tiles(outcome):\n    return outcome.opened\n")
     files = ["--plot=chart.svg", "--replay=round.gif", "--csv=games.csv", "--scoring=score.py:tiles"]
-    status, out, err = cli("tournament", "broken.bf", "mine.bf", "runner", *SMALL, "--rounds=5", "--json", *files)
+    status, out, err = cli(
+        "brainfuck tournament", "broken.bf", "mine.bf", "runner", *SMALL, "--rounds=5", "--json", *files
+    )
     report = json.loads(out)
     assert (status, list(report["refused"]), report["scoring"]) == (0, ["broken"], "tiles")
     assert all(row["score"] == row["opened"] for row in report["leaderboard"])
@@ -182,18 +161,15 @@ def test_tournament_command(cli, tmp_path):
         ("tournament solver --replay r.gif --round 1000", "--round must be from 0 to 999"),
     ],
 )
-def test_bad_commands(cli, tmp_path, arguments, message):
+def test_bad_commands(tmp_path, arguments, message):
     (tmp_path / "broken.bf").write_text("[")
     (tmp_path / "field.txt").write_text("...*\n....\n")
-    status, out, err = cli(*arguments.split())
-    assert (status, out, err.count("\n")) == (2, "", 1)
-    assert message in err
+    assert cli(f"brainfuck {arguments}").is_refusal(message)
 
 
 @pytest.mark.parametrize(("name", "rows"), [("brainfuck_leaderboard", 15), ("brainfuck_speed", 3)])
 def test_experiments(name, rows, tmp_path):
-    script = [sys.executable, ROOT / "experiments" / f"{name}.py", "--games=1", "--seed=1", f"--out={tmp_path}"]
-    subprocess.run(script, check=True, capture_output=True, env={**os.environ, "PYTHONPATH": str(ROOT)})
+    experiment(f"{name} --games=1 --seed=1", tmp_path)
     assert len(pd.read_csv(tmp_path / "data" / f"{name}.csv")) == rows
 
 

@@ -3,8 +3,6 @@
 import ast
 import gc
 import inspect
-import os
-import subprocess
 import sys
 from collections import Counter
 from fractions import Fraction
@@ -13,15 +11,16 @@ from math import inf
 
 import numpy as np
 import pytest
+from commands import cli, python
 from reference import ROOT, reference_cases, reference_chances
 
 import msolve
 from msolve import Cell, FormatError, InconsistentPosition, MsolveError, Position, Rules, codingame
 from msolve.codingame import bot, situation
-from msolve.codingame.bot import Player
-from msolve.codingame.endgame import Endgame, list_layouts
-from msolve.codingame.guessing import ENDGAME_LAYOUTS, coin_tosses
-from msolve.codingame.lookahead import Lookahead
+from msolve.codingame.bot import Bot
+from msolve.codingame.endgame import PerfectPlay, list_layouts
+from msolve.codingame.guessing import ENDGAME_LAYOUTS, fifty_fifties
+from msolve.codingame.lookahead import TwoMoveScores
 from msolve.codingame.protocol import read_boards, read_points, write_board
 from msolve.codingame.strategy_bot import StrategyPlayer
 from msolve.inference import counting
@@ -62,18 +61,17 @@ def lattice(seed):
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
     path = tmp_path_factory.mktemp("export") / "bot.py"
-    path.write_text(run("export").stdout)
+    path.write_text(cli("codingame export").text)
     return path
 
 
 def run(*arguments, stdin=""):
-    command = [sys.executable, "-m", "msolve", "codingame", *arguments]
-    return subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=ROOT, timeout=300)
+    return python("-m", "msolve", "codingame", *arguments, stdin=stdin)
 
 
 @pytest.mark.parametrize("number", range(6))
 def test_it_guesses_only_when_it_must_and_flags_each_known_mine_once(number):
-    game, player, flagged = msolve.Game(RULES, seed=5, game=number), Player(inf, inf), []
+    game, player, flagged = msolve.Game(RULES, seed=5, game=number), Bot(inf, inf), []
     game.open(answer(player, game.position)[0])
     while not game.over:
         analysis = msolve.analyze(game.position)
@@ -85,7 +83,7 @@ def test_it_guesses_only_when_it_must_and_flags_each_known_mine_once(number):
 
 
 def test_unrelated_boards_in_a_row_are_each_answered_afresh():
-    player = Player(inf, inf)
+    player = Bot(inf, inf)
     for position, record in PLAY[::10]:
         chances = reference_chances(record)
         click, flags = answer(player, position)
@@ -97,7 +95,7 @@ def test_it_plays_small_endgames_perfectly():
     small = [case for case in ENDGAMES if int(case[1]["layouts"]) <= ENDGAME_LAYOUTS]
     assert len(small) > 20
     for position, record in small:
-        assert list(answer(Player(inf, inf), position)[0]) in record["best_cells"]
+        assert list(answer(Bot(inf, inf), position)[0]) in record["best_cells"]
 
 
 def test_the_endgame_search_finds_the_exact_win_chance():
@@ -106,13 +104,13 @@ def test_the_endgame_search_finds_the_exact_win_chance():
         region = known, known.unknown, 99 - len(known.mines)
         assert len(set(list_layouts(*region))) == int(record["layouts"])
         row, col = record["best_cells"][0]
-        assert Fraction(Endgame(*region).wins(row * 30 + col), known.layouts) == Fraction(record["win_chance"])
+        assert Fraction(PerfectPlay(*region).wins(row * 30 + col), known.layouts) == Fraction(record["win_chance"])
 
 
-def test_a_coin_toss_is_always_a_best_move():
-    tosses = [(cell, record) for position, record in ENDGAMES for cell in coin_tosses(situation_of(position))]
-    assert len(tosses) > 5
-    for cell, record in tosses:
+def test_a_fifty_fifty_is_always_a_best_move():
+    found = [(cell, record) for position, record in ENDGAMES for cell in fifty_fifties(situation_of(position))]
+    assert len(found) > 5
+    for cell, record in found:
         assert list(divmod(cell, 30)) in record["best_cells"]
 
 
@@ -120,7 +118,7 @@ def test_plainly_dead_cells_can_show_one_number_only():
     checked = 0
     for position, _ in PLAY[:40]:
         known = situation_of(position)
-        for cell in Lookahead(known)._dead:
+        for cell in TwoMoveScores(known)._dead:
             assert sum(known.count_after(cell, mines) is not None for mines in range(9)) == 1
             checked += 1
     assert checked > 10
@@ -145,7 +143,7 @@ def test_the_clock_may_stop_it_at_any_point(monkeypatch):
     for position, mines in [*cases, (lattice(0), set())]:
         for limit in (0, 1, 10, 30, 100, 300, 1000, 3000):
             start = next(ticks)
-            click, flags = answer(Player(limit, limit), position)
+            click, flags = answer(Bot(limit, limit), position)
             assert next(ticks) - start <= limit + 4
             assert position.hidden[click]
             assert click not in mines
@@ -155,7 +153,7 @@ def test_the_clock_may_stop_it_at_any_point(monkeypatch):
 def test_without_time_to_count_it_still_picks_a_fairly_safe_cell():
     positions = [position for position, _ in PLAY[:60]]
     risks = [msolve.analyze(position).probabilities for position in positions]
-    excess = [risk[answer(Player(0, 0), p)[0]] - np.nanmin(risk) for p, risk in zip(positions, risks, strict=True)]
+    excess = [risk[answer(Bot(0, 0), p)[0]] - np.nanmin(risk) for p, risk in zip(positions, risks, strict=True)]
     assert np.mean(excess) < 0.03
 
 
@@ -164,7 +162,7 @@ def test_it_makes_no_garbage_that_needs_the_collector():
     gc.disable()
     try:
         for position, _ in [*PLAY[:5], *ENDGAMES[:5]]:
-            answer(Player(), position)
+            answer(Bot(), position)
         assert gc.collect() == 0
     finally:
         gc.enable()
@@ -181,7 +179,7 @@ def test_it_makes_no_garbage_that_needs_the_collector():
 )
 def test_boards_that_no_game_can_reach(board, error, message):
     with pytest.raises(error, match=message):
-        Player(inf, inf).answer(board)
+        Bot(inf, inf).answer(board)
 
 
 def test_boards_are_read_through_blank_lines_and_stray_spaces():
@@ -210,7 +208,7 @@ def test_the_export_is_the_packages_own_code_within_the_limit(exported):
     assert len(source) <= 100_000
     assert source.isascii()
     assert inspect.getsource(counting.tally_models) in source
-    assert inspect.getsource(Player) in source
+    assert inspect.getsource(Bot) in source
 
 
 def test_the_export_imports_the_standard_library_only_and_defines_no_name_twice(exported):
@@ -228,8 +226,8 @@ def test_the_export_imports_the_standard_library_only_and_defines_no_name_twice(
             stored = [name for target in getattr(node, "targets", ()) for name in ast.walk(target)]
             names.update(name.id for name in stored if isinstance(name, ast.Name))
     assert [name for name, times in names.items() if times > 1] == []
-    check = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select", "F", exported]
-    assert subprocess.run(check, capture_output=True, text=True).stdout.strip() == "All checks passed!"
+    check = ["-m", "ruff", "check", "--isolated", "--no-cache", "--select", "F", exported]
+    assert python(*check).out.strip() == "All checks passed!"
 
 
 def test_the_export_plays_the_referee(exported):
@@ -244,9 +242,9 @@ def test_the_export_and_the_command_behave_alike(exported):
         (BLANK, 0, "3 3\n", ""),
         (BLANK + "? ?\n", 2, "3 3\n", "msolve: line 1 of the board should have 30 space-separated cells, not 2\n"),
     ]:
-        alone = subprocess.run([sys.executable, "-I", "-S", exported], input=stdin, capture_output=True, text=True)
+        alone = python("-I", "-S", exported, stdin=stdin)
         for process in (alone, run("bot", stdin=stdin)):
-            assert (process.returncode, process.stdout, process.stderr) == (status, stdout, stderr)
+            assert process == (status, stdout, stderr)
 
 
 @pytest.mark.parametrize("name", ["safest", "best"])
@@ -263,7 +261,7 @@ def test_a_strategy_as_a_bot_plays_the_labs_games(name):
 def test_the_command_plays_an_own_heuristic_that_prints(tmp_path):
     (tmp_path / "own.py").write_text("print('hi')\ndef pick(analysis, rng, col):\n    print(1, 1)\n    return 2, col\n")
     process = run("bot", "--strategy", f"{tmp_path / 'own.py'}:pick", "--set", "col=7", stdin=BLANK)
-    assert (process.returncode, process.stdout) == (0, "7 2\n")
+    assert process[:2] == (0, "7 2\n")
 
 
 @pytest.mark.parametrize(
@@ -271,6 +269,6 @@ def test_the_command_plays_an_own_heuristic_that_prints(tmp_path):
     [("codingame", "--games=2", "1,2,"), ("codingame_hard_turns", "--boards=2", "lattice,2,")],
 )
 def test_the_benchmarks_run(tmp_path, name, size, first_row):
-    command = [sys.executable, ROOT / "experiments" / f"{name}.py", size, "--seed=1", f"--out={tmp_path}"]
-    subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": str(ROOT)})
+    """In a process of their own, as one changes the bot's clock."""
+    assert python(ROOT / "experiments" / f"{name}.py", size, "--seed=1", f"--out={tmp_path}").text
     assert (tmp_path / "data" / f"{name}.csv").read_text().splitlines()[1].startswith(first_row)

@@ -9,6 +9,7 @@ import time
 
 import psutil
 import pytest
+from commands import cli
 from reference import ROOT
 
 import msolve
@@ -48,10 +49,6 @@ def winning_lines(game=0):
         if not play.over and play.open(cell):
             lines.append(f"{cell.col} {cell.row}")
     return lines
-
-
-def run(*arguments):
-    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, cwd=ROOT, timeout=300)
 
 
 @pytest.mark.parametrize(
@@ -249,12 +246,12 @@ def test_a_stored_run_resumes_and_refuses_a_changed_bot(tmp_path):
 def test_the_command_reports_as_json():
     limits = "--first-turn-ms", 60_000, "--turn-ms", 60_000
     source = f"for line in {winning_lines()}: read(); say(line)"
-    report = json.loads(run("referee", "--games", 3, "--json", *limits, "--", *program(source)).stdout)
+    report = cli("codingame referee --games 3 --json", *limits, "--", *program(source)).json
     assert (report["games"], report["wins"], report["verdicts"]) == (3, 1, {"won": 1, "mine": 2})
     assert report["interval"][0] < report["win_rate"] == 1 / 3 < report["interval"][1]
     assert 0 < report["turn_ms"]["later"]["median"] <= report["turn_ms"]["later"]["p99"]
 
 
 def test_the_command_names_a_missing_bot():
-    process = run("referee", "--", "no-such-bot", "--games", "1")
-    assert (process.returncode, process.stderr) == (2, "msolve: missing bot: the program 'no-such-bot' is not found\n")
+    refusal = "msolve: missing bot: the program 'no-such-bot' is not found\n"
+    assert cli("codingame referee -- no-such-bot --games 1") == (2, "", refusal)

@@ -1,38 +1,22 @@
-import io
 import json
 import math
-import subprocess
-import sys
 from decimal import Decimal
 
 import pytest
+from commands import cli, python
 from reference import ROOT, reference_cases, reference_chances
 
 import msolve
-from msolve.cli import main
 
 EXPERT = ROOT / "data" / "examples" / "expert.txt"
 
 
-@pytest.fixture
-def run(capsys, monkeypatch):
-    def run(board, *arguments):
-        stdin = io.BytesIO(board.encode() if isinstance(board, str) else board)
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stdin))
-        try:
-            main(["analyze", "-", *map(str, arguments)])
-            status = 0
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    for name in ("FORCE_COLOR", "NO_COLOR"):
-        monkeypatch.delenv(name, raising=False)
-    return run
+def run(board, *arguments):
+    return cli("analyze -", *arguments, stdin=board)
 
 
 @pytest.mark.parametrize("engine", ["sat", "sweep"])
-def test_json_has_the_reference_probabilities(run, engine):
+def test_json_has_the_reference_probabilities(engine):
     position, record = reference_cases("play")[0]
     board = str(position).encode("utf-16")
     status, out, _ = run(board, "--mines", position.mines, "--json", "--engine", engine, "--strategy", "safest")
@@ -45,7 +29,7 @@ def test_json_has_the_reference_probabilities(run, engine):
     assert chances[tuple(report["advice"]["cell"])] == min(chances.values())
 
 
-def test_wrong_flags_explanations_and_a_safe_move(run):
+def test_wrong_flags_explanations_and_a_safe_move():
     status, out, err = run("?1?F", "--mines", 1, "--explain", "0,3", "--explain", "0,0")
     assert (status, err) == (0, "")
     assert out.splitlines()[-5:] == [
@@ -57,24 +41,24 @@ def test_wrong_flags_explanations_and_a_safe_move(run):
     ]
 
 
-def test_codes_and_trusted_flags(run):
+def test_codes_and_trusted_flags():
     arguments = ("9,1,-1", "--mines", 1, "--hidden", -1, "--flag", 9, "--json", "--strategy", "safest")
     assert json.loads(run(*arguments)[1])["probabilities"] == [[0.5, None, 0.5]]
     assert json.loads(run(*arguments, "--trust-flags")[1])["probabilities"] == [[1, None, 0]]
 
 
-def test_the_default_strategy_advises_a_guess(run):
+def test_the_default_strategy_advises_a_guess():
     assert "a guess with 50.0% risk" in run("??\n11", "--mines", 1)[1]
 
 
 @pytest.mark.parametrize(("board", "mines"), [("1?", 1), ("00", 0), ("??", 2)])
-def test_a_finished_position_has_no_move(run, board, mines):
+def test_a_finished_position_has_no_move(board, mines):
     status, out, _ = run(board, "--mines", mines)
     assert (status, out.splitlines()[-1]) == (0, "No move: every safe cell is open.")
     assert json.loads(run(board, "--mines", mines, "--json")[1])["advice"] is None
 
 
-def test_more_layouts_than_str_can_print(run):
+def test_more_layouts_than_str_can_print():
     board = "0" + "?" * 129 + ("\n" + "?" * 130) * 129
     layouts = Decimal(math.comb(130**2 - 4, 8000))
     assert layouts.adjusted() > 4300
@@ -83,19 +67,19 @@ def test_more_layouts_than_str_can_print(run):
 
 
 @pytest.mark.filterwarnings("default")
-def test_notices_stay_out_of_the_json(run):
+def test_notices_stay_out_of_the_json():
     _, out, err = run("0???????\n" + "????????\n" * 7, "--json")
     assert json.loads(out)["mines"] == 10
     assert err.startswith("msolve: assuming 10 mines")
 
 
-def test_colour_only_on_request_in_a_pipe(run, monkeypatch):
+def test_colour_only_on_request_in_a_pipe(monkeypatch):
     assert "\x1b[" not in run("?1??", "--mines", 1)[1]
     monkeypatch.setenv("FORCE_COLOR", "1")
     assert "\x1b[" in run("?1??", "--mines", 1)[1]
 
 
-def test_plot(run, tmp_path):
+def test_plot(tmp_path):
     assert run("?1??", "--mines", 1, "--plot", tmp_path / "odds.png")[0] == 0
     assert (tmp_path / "odds.png").read_bytes().startswith(b"\x89PNG")
 
@@ -115,23 +99,23 @@ def test_plot(run, tmp_path):
     ],
     ids=range(9),
 )
-def test_bad_input_is_one_line_and_status_2(run, board, arguments, cause):
+def test_bad_input_is_one_line_and_status_2(board, arguments, cause):
     status, out, err = run(board, *arguments)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
 
 
-def test_an_own_heuristic_advises_and_may_print(run, tmp_path):
+def test_an_own_heuristic_advises_and_may_print(tmp_path):
     (tmp_path / "own.py").write_text("def right(analysis, rng):\n    print('thinking')\n    return 0, 2\n")
     _, out, err = run("?1?", "--mines", 1, "--json", "--strategy", f"{tmp_path / 'own.py'}:right")
     assert (json.loads(out)["advice"]["cell"], err) == ([0, 2], "thinking\n")
 
 
-def test_json_stays_whole_when_the_strategy_fails(run, monkeypatch):
+def test_json_stays_whole_when_the_strategy_fails(monkeypatch):
     def fail(*_, **__):
         raise msolve.StrategyError("no idea")
 
-    monkeypatch.setattr(msolve, "advise", fail)
+    monkeypatch.setattr("msolve.cli.analyze.advise", fail)
     status, out, err = run("?1?", "--mines", 1, "--json")
     assert (status, json.loads(out)["advice"], err) == (2, None, "msolve: no idea\n")
 
@@ -153,7 +137,6 @@ main()
     ],
 )
 def test_probabilities_are_flushed_before_anything_heavy_loads(arguments, statuses, printed):
-    command = [sys.executable, "-c", STOP_AT_HEAVY_IMPORT, "analyze", *arguments]
-    done = subprocess.run(command, input="?1??", capture_output=True, text=True, cwd=ROOT)
-    assert done.returncode in statuses
-    assert printed in done.stdout
+    done = python("-c", STOP_AT_HEAVY_IMPORT, "analyze", *arguments, stdin="?1??")
+    assert done.status in statuses
+    assert printed in done.out

@@ -4,7 +4,7 @@ import pytest
 
 from msolve import FormatError, Minefield, Position
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("error")]
 
 FIELD = Minefield([[0, 0, 0, 1], [0, 0, 0, 0], [1, 0, 0, 0]])
 MBF = bytes([4, 3, 0, 2, 3, 0, 0, 2])

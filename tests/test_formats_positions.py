@@ -8,7 +8,7 @@ from reference import ROOT, position_of, reference_cases, small_position
 
 from msolve import FormatError, InconsistentPosition, Minefield, MsolveError, Position
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("error")]
 
 ROWS = ["001???", "012???", "01????", "012?1?"]
 BOARD = position_of(ROWS, 4)
@@ -77,6 +77,19 @@ def test_a_title_is_skipped(title):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be", "mac-roman", "utf-8"])
 def test_encodings_without_a_mark(encoding):
     assert Position.parse(("Partie gagnée\n" + grid(" ")).encode(encoding), mines=4) == BOARD
+
+
+@pytest.mark.parametrize(("title", "encoding"), [("Игра 12", "cp1251"), ("第3局", "gbk"), ("Größe", "cp850")])
+def test_a_title_in_an_old_code_page(title, encoding):
+    assert Position.parse(f"{title}\n{grid()}".encode(encoding), mines=4) == BOARD
+
+
+def test_bytes_of_an_old_code_page_are_spaces_with_a_warning_and_never_cells():
+    for text in (grid("\xa0"), each_line(grid("\xa0"), "\xa0" * 4), each_line(grid(), "\xa0\xa0", "\xa0")):
+        with pytest.warns(UserWarning, match="not UTF-8"):
+            assert Position.parse(text.encode("cp1252"), mines=4) == BOARD
+    with pytest.raises(FormatError, match="save it as UTF-8"):
+        Position.parse("1·1\n1·1".encode("cp1252"), mines=1, hidden="·")
 
 
 @pytest.mark.parametrize("flag", "Ff*")
@@ -250,7 +263,7 @@ def test_the_total():
         ("", {}, "no grid"),
         ("board.txt", {}, "no grid.*board.txt"),
         (b"PK\x03\x04\x14\0\0\0\x08", {}, "neither text"),
-        (grid().encode("utf-16")[:-1], {}, "UTF-16"),
+        (grid().encode("utf-16")[:-4], {}, "line 4"),
         (None, {}, "not NoneType"),
         (b"\x02\x02\0\x01\0\0", {}, "MBF holds a minefield"),
         ("Width: 2\nHeight: 1\nBoard:\n0*\nEvents:", {}, "RAWVF holds a minefield"),

@@ -2,19 +2,17 @@
 
 import itertools
 import math
-import os
 import pickle
 import re
-import subprocess
-import sys
 from collections import Counter
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from commands import python
 from pysat.formula import CNF
 from pysat.solvers import Glucose4
-from reference import ROOT, all_layouts, position_of, reference_cases, reference_chances, small_position
+from reference import all_layouts, position_of, reference_cases, reference_chances, small_position
 
 from msolve import BudgetExceeded, InconsistentPosition, Minefield, MsolveError, Position, analyze
 from msolve.board import cells_of
@@ -233,20 +231,6 @@ def test_bad_arguments(call, cause):
         call(position_of(["?1?"], 1))
 
 
-def python(script):
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests")])}
-    return subprocess.check_output([sys.executable, "-c", script], env=environment, text=True, timeout=120)
-
-
-def test_a_sat_analysis_loads_nothing_heavy():
-    script = """
-import sys, msolve
-msolve.analyze(msolve.Position([[-1, 1, -1, -1]], 1)).explain((0, 3))
-print([name for name in ("numba", "pandas", "matplotlib") if name in sys.modules])
-"""
-    assert python(script) == "[]\n"
-
-
 def test_no_ctrl_c_is_lost_or_leaves_the_solver_unusable():
     script = """
 import os, random, signal, sys
@@ -267,4 +251,4 @@ for _ in range(1500):
         pass
 print(analyze(positions[-1]).layouts == layouts)
 """
-    assert python(script) == "True\n"
+    assert python("-c", script).text == "True\n"

@@ -1,12 +1,10 @@
 """The counter that needs only the standard library, with and without python-sat."""
 
-import os
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pytest
+from commands import experiment, python
 from reference import ROOT, reference_cases, reference_chances
 
 from msolve import BudgetExceeded, Minefield, Position
@@ -14,6 +12,8 @@ from msolve.inference.budget import spending
 from msolve.inference.cnf import SatOracle
 from msolve.inference.counting import Oracle
 from msolve.inference.weighting import Count
+
+pytestmark = pytest.mark.quick
 
 
 def count(position, **options):
@@ -67,7 +67,7 @@ def test_the_three_modules_run_as_one_file_without_site_packages():
     folder = ROOT / "msolve" / "inference"
     source = "".join((folder / f"{name}.py").read_text() for name in ("frontier", "counting", "weighting"))
     script = re.sub(r"(?m)^from msolve.*", "", source) + "print(Count([-1, 1, -1, 1, -1, -1, -1], 7, 2).layouts())"
-    assert subprocess.check_output([sys.executable, "-I", "-S", "-c", script], text=True) == "3\n"
+    assert python("-I", "-S", "-c", script).text == "3\n"
 
 
 @pytest.mark.parametrize("oracle", [Oracle, SatOracle])
@@ -78,8 +78,7 @@ def test_a_chain_far_longer_than_the_recursion_limit(oracle):
 
 
 def test_the_oracle_experiment_runs(tmp_path):
-    command = [sys.executable, ROOT / "experiments" / "sat_oracle.py", "--positions", "3", "--out", tmp_path]
-    subprocess.run(command, check=True, env={**os.environ, "PYTHONPATH": str(ROOT)})
+    experiment("sat_oracle --positions 3", tmp_path)
     header, plain, exact = (line.split(",") for line in (tmp_path / "data" / "sat_oracle.csv").read_text().splitlines())
     assert int(plain[header.index("states")]) >= int(exact[header.index("states")]) > 0
 

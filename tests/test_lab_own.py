@@ -2,12 +2,12 @@
 
 import functools
 import pickle
-import subprocess
 import sys
 import threading
 
 import numpy as np
 import pytest
+from commands import python
 
 import msolve
 from msolve import MsolveError, Rules, StrategyError
@@ -50,10 +50,6 @@ def folder(tmp_path, monkeypatch):
         sys.modules.pop(name, None)
 
 
-def python(code, **options):
-    return subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, **options).stdout
-
-
 def test_a_one_liner_plays_as_safest_does():
     own, built_in = (msolve.simulate(RULES, strategy, 200, start=(0, 0)) for strategy in (least_likely, "safest"))
     assert own.frame.equals(built_in.frame)
@@ -68,8 +64,8 @@ def test_hash_is_the_same_in_every_process(folder, monkeypatch):
     spec = f"{folder}/lab_idea.py:guess"
     for seed in "12":
         monkeypatch.setenv("PYTHONHASHSEED", seed)
-        printed = python(f"from msolve.strategies.own import load; print(load({spec!r}).code)")
-        assert printed.decode().strip() == msolve.strategy(spec).code
+        printed = python("-c", f"import msolve; print(msolve.strategy({spec!r}).code)").text
+        assert printed.strip() == msolve.strategy(spec).code
 
 
 @pytest.mark.parametrize(
@@ -114,10 +110,10 @@ def test_a_packed_heuristic_works_where_its_files_are_missing(folder, monkeypatc
     with monkeypatch.context() as inside:
         inside.chdir(folder)
         function = msolve.strategy(spec).function
-    call = (
-        "print(*map(int, pickle.load(sys.stdin.buffer)(msolve.analyze(msolve.Position([[-1, 1, -1, -1]], 1)), None)))"
-    )
-    assert python(f"import msolve, pickle, sys; {call}", input=pack(function, function)).split() == [b"0", b"3"]
+    (folder / "elsewhere").mkdir()
+    (folder / "elsewhere" / "packed").write_bytes(pack(function, [function]))
+    call = "pickle.load(open('packed', 'rb'))(msolve.analyze(msolve.Position([[-1, 1, -1, -1]], 1)), None)"
+    assert python("-c", f"import msolve, pickle; print(*{call})", cwd=folder / "elsewhere").text == "0 3\n"
 
 
 def test_hash_survives_cycles_and_deep_nesting():
@@ -130,7 +126,7 @@ def test_a_module_that_cannot_be_copied_goes_by_name(folder, monkeypatch):
     monkeypatch.chdir(folder)
     function = msolve.strategy("lab_idea:guess").function
     sys.modules["lab_helper"].lock = threading.Lock()
-    assert pickle.loads(pack(function, function)) is function
+    assert pickle.loads(pack(function, [function])) is function
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import sys
 import threading
 import time
 import tracemalloc
@@ -14,7 +15,7 @@ import pytest
 
 import msolve
 from msolve import MsolveError, Results, Rules, StrategyError
-from msolve.lab import workers
+from msolve.lab.runs import batches, jobs, runner
 from msolve.strategies.outcomes import LOSSES, OUTCOME
 
 RULES = Rules.beginner()
@@ -29,7 +30,7 @@ def noisy(analysis, rng):
 def eager(monkeypatch):
     """Workers start however small the run."""
     for name in ("TRIAL_SECONDS", "WORTH_SECONDS"):
-        monkeypatch.setattr(workers, name, 0)
+        monkeypatch.setattr(runner, name, 0)
 
 
 def test_results_agree_with_their_replays():
@@ -67,6 +68,24 @@ def test_games_are_the_same_for_any_workers(eager, strategy):
         assert msolve.simulate(RULES, strategy, 500, executor=threads).frame.equals(alone)
         assert threads.submit(int).result() == 0  # it is the user's to shut down
     assert not multiprocessing.active_children()
+
+
+def test_every_call_gives_the_same_for_any_workers_or_executor(eager):
+    small = Rules(width=8, height=8, mines=14)
+    bot = [sys.executable, "-I", "-S", "-c", "print('0 0\\n9 9\\n20 5\\nbye', flush=True); input()"]
+    calls = [
+        lambda **how: msolve.compare(small, ["safest", noisy], 60, **how).frame.to_csv(),
+        lambda **how: msolve.sweep(small, noisy, 30, mines=[9, 12], **how).frame.to_csv(),
+        lambda **how: msolve.expected_wins(small, ["best", "lookahead"], 60, start=(2, 2), **how).to_csv(),
+        lambda **how: msolve.labelled_positions(small, noisy, 40, **how).clues.tolist(),
+        lambda **how: msolve.regret(["random", noisy], small, 12, **how).to_csv(),
+        lambda **how: msolve.tune(small, "lookahead", 30, range(4), **how).code,
+        lambda **how: msolve.brainfuck.tournament(["solver", "one-one"], small, rounds=30, **how).frame.to_csv(),
+        lambda **how: msolve.codingame.referee(bot, 8, first_turn_ms=6e4, turn_ms=6e4, **how).frame.to_csv(),
+    ]
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        for call in calls:
+            assert call(workers=1, progress=False) == call(executor=pool) == call(workers=2)
 
 
 def test_a_plain_process_pool_takes_a_lambda_and_reports_its_fault():
@@ -113,9 +132,11 @@ def test_a_long_run_shows_its_progress(capsys, monkeypatch):
     assert "5/5 games" in capsys.readouterr().err
 
 
-def test_a_worker_of_another_release_is_refused():
-    with pytest.raises(MsolveError, match="a worker has msolve"):
-        workers._play_packed("0.0.1", b"", "", range(1))
+def test_a_worker_of_another_release_is_refused(monkeypatch):
+    packed = jobs.PackedJob(jobs.Job("counting", len))
+    monkeypatch.setattr(jobs, "__version__", "0.0.1")
+    with pytest.raises(MsolveError, match=r"a worker has msolve 0\.0\.1"):
+        packed.do(batches.Batch(0, range(1)))
 
 
 def test_dask_survives_a_killed_worker(tmp_path):
@@ -147,10 +168,11 @@ def test_dask_survives_a_killed_worker(tmp_path):
 
 def test_batches_follow_the_pace():
     for pace, most in ((1e-5, 20_000), (0.01, 20), (5, 1)):
-        backlog, taken = workers._Backlog([range(3, 50), range(60, 60 + 20 * most)]), []
+        backlog, taken = batches.Backlog([range(3, 50), range(60, 60 + 20 * most)]), []
         while backlog.left:
-            taken.append(games := backlog.take(workers=2))
-            backlog.record(workers.Batch(games, None, pace * len(games), ()))
+            place, games = backlog.take(workers=2)
+            taken.append(games)
+            backlog.record(batches.Finished(place, len(games), None, pace * len(games), ()))
         assert [game for games in taken for game in games] == [*range(3, 50), *range(60, 60 + 20 * most)]
         assert max(map(len, taken)) == pytest.approx(most, rel=0.06)
 
@@ -162,7 +184,7 @@ def test_memory_grows_only_by_the_results(tmp_path, monkeypatch):
         outcomes["game"] = games
         return outcomes
 
-    monkeypatch.setattr("msolve.strategies.playing.play_games", numbered)
+    monkeypatch.setattr("msolve.lab.setup.play_games", numbered)
 
     def peak(games):
         tracemalloc.start()

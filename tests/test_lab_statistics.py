@@ -9,6 +9,8 @@ from scipy import stats
 from msolve.lab import statistics
 from msolve.lab.comparing import _looks
 
+pytestmark = pytest.mark.quick
+
 TRIALS = 4000
 SLACK = 3 * (0.05 * 0.95 / TRIALS) ** 0.5  # of a rate near 5%, measured on that many trials
 

@@ -17,7 +17,7 @@ import pytest
 
 import msolve
 from msolve import FormatError, MsolveError, Results, Rules
-from msolve.lab import store
+from msolve.lab.runs import store
 from msolve.lab.setup import Setup
 
 RULES = Rules.beginner()

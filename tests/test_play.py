@@ -12,9 +12,8 @@ from reference import position_of, reference_cases
 from scipy.stats import chisquare
 
 import msolve
-from msolve import Game, Minefield, MsolveError, Position, Rules
-from msolve.strategies.losses import classify
-from msolve.strategies.outcomes import LOSSES
+from msolve import Game, Minefield, MsolveError, Position, Rules, kernels
+from msolve.strategies.outcomes import LOSSES, classify_loss
 from msolve.strategies.playing import Player, play_games, replay_game
 from msolve.strategies.registry import BUILT_IN
 
@@ -166,7 +165,7 @@ def test_best_reaches_the_optimum_of_a_small_board():
     ],
 )
 def test_classes_of_loss(rows, mines, cell, loss):
-    assert LOSSES[classify(position_of(rows, mines), cell)] == loss
+    assert LOSSES[classify_loss(kernels.Solver.of(position_of(rows, mines), deduction="none"), cell)] == loss
 
 
 def test_a_position_past_the_budget_is_guessed_and_counted():
@@ -180,7 +179,7 @@ def test_a_position_past_the_budget_is_guessed_and_counted():
     player = Player(
         Rules(width=41, height=41, mines=int(mask.sum())), msolve.strategy(lattice, deduction="none"), 0, "sweep"
     )
-    replay = player.replay(Minefield(mask), player.begin(0, (1, 1)))
+    replay = player.replay(0, (1, 1), np.flatnonzero(mask))
     assert replay.position().hidden.sum() < 41 * 41 - 50
     assert player._fallbacks > 0
 

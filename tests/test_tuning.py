@@ -1,8 +1,6 @@
 """The tuner, scoring without luck, regret, the bench signatures, and the experiments on strength and speed."""
 
 import json
-import runpy
-import sys
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
@@ -10,21 +8,17 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from reference import ROOT, reference_cases
+from commands import cli, experiment
+from reference import reference_cases
 from scipy.stats import chisquare
 
 import msolve
-from msolve import FormatError, MsolveError, Rules
-from msolve.cli import main
-from msolve.kernels import table
-from msolve.kernels.guessing import think
-from msolve.kernels.reprieve import reprieve
-from msolve.kernels.solver import deduce, square_of
-from msolve.kernels.sweep import new_counter
+from msolve import FormatError, MsolveError, Rules, kernels
+from msolve.lab.setup import Setup
 from msolve.lab.tuning import examples, fitting, self_play
 from msolve.strategies import network
 from msolve.strategies.bench import signature
-from msolve.strategies.guesser import Guesser
+from msolve.strategies.guessers.lookahead import LookaheadGuesser
 
 SMALL = Rules(width=8, height=8, mines=14)
 QUIET = {"workers": 1, "progress": False}
@@ -37,10 +31,9 @@ SIGNATURES = {
 }
 
 
-def test_bench_signatures(capsys):
+def test_bench_signatures():
     """If a change of play is meant, raise that strategy's version in the registry and renew its signature here."""
-    main(["bench", "--json"])
-    assert json.loads(capsys.readouterr().out) == SIGNATURES
+    assert cli("bench --json").json == SIGNATURES
 
 
 def test_the_signature_sees_a_small_change():
@@ -53,30 +46,27 @@ def test_scores_average_to_the_win_rate_over_all_minefields(switches):
     strategy = msolve.strategy("best", endgame_layouts=12, **switches)
     fields = (msolve.Minefield(np.isin(np.arange(14), mines).reshape(2, 7)) for mines in combinations(range(1, 14), 4))
     wins = [msolve.play(field, strategy, start=(0, 0)).won for field in fields]
-    scores = self_play.scores(rules, strategy, 0, range(10_000))
+    scores = self_play.scores(Setup.checked(rules, strategy, 0), range(10_000))
     assert scores.mean() == pytest.approx(np.mean(wins), abs=3.5 * scores.std() / 100)
     assert scores.std() < np.std(wins) / 2
 
 
 @pytest.mark.parametrize("guess", [(0, 2), (1, 3)], ids=["frontier", "interior"])
-def test_a_reprieve_deals_the_layouts_that_fit_evenly(guess):
+def test_redealing_gives_the_layouts_that_fit_evenly(guess):
     """Clues of 1 and 2 at the top left of a 4x3 board with 3 mines."""
-    rules, clues, dealt = Rules(width=4, height=3, mines=3), [(0, 0), (0, 1)], Counter()
+    loop, clues, dealt = kernels.GameLoop((3, 4), "exact"), [(0, 0), (0, 1)], Counter()
     cells = [(row, col) for row in range(3) for col in range(4)]
     layouts = [
         mines
         for mines in combinations(cells[2:], 3)
         if all(sum(max(abs(row - r), abs(col - c)) == 1 for r, c in mines) == 1 + col for row, col in clues)
     ]
-    rollouts, room = self_play.Rollouts(rules, msolve.strategy("best"), 0), [new_counter((3, 4), 10**5) for _ in "ab"]
     for game, mines in enumerate(300 * [mines for mines in layouts if guess in mines]):
-        rollouts.begin(game)
-        rollouts.table.order[:3] = [4 * row + col for row, col in mines]
-        table.lay_mines(rollouts.table)
+        loop.begin(np.array([4 * row + col for row, col in mines]))
         for cell in clues:
-            table.click(rollouts.table, square_of(cell, 4))
-        assert reprieve(rollouts.table, *room, square_of(guess, 4), game)
-        dealt[tuple(cell for cell in cells if rollouts.table.field[square_of(cell, 4)] >= table.MINED)] += 1
+            loop.click(cell)
+        loop.make_safe(guess, 0, game)
+        dealt[tuple(filter(loop.is_mine, cells))] += 1
     assert set(dealt) == {mines for mines in layouts if guess not in mines}
     assert chisquare(list(dealt.values())).pvalue > 0.001
 
@@ -86,11 +76,10 @@ def test_the_fit_and_the_kernel_value_a_guess_alike():
     forks = self_play.forks(Rules.expert(), strategy, 0, range(5))
     last = examples.describe(self_play.Forks(*(field[-1:] for field in forks)), strategy)
     values = fitting.win_chances(network.decode(strategy.network), last)
-    counter = deduce(msolve.Position(forks.clues[-1], 99), frozenset(), 10**6)
-    mind = Guesser(msolve.strategy("best", third_move=32, third_margin=1), (16, 30)).mind
-    think(counter, mind)
-    by_square = dict(mind.outlook.candidates[["square", "value"]][: mind.outlook.survey["candidates"]].tolist())
-    assert values[0] == pytest.approx([by_square[square] for square in forks.squares[-1]], abs=5e-4)
+    searcher = LookaheadGuesser(msolve.strategy("best", third_move=32, third_margin=1), (16, 30)).searcher
+    searcher.guess(kernels.Solver.of(msolve.Position(forks.clues[-1], 99)))
+    by_cell = searcher.candidates()
+    assert values[0] == pytest.approx([by_cell[kernels.cell_of(square, 30)] for square in forks.squares[-1]], abs=5e-4)
 
 
 def test_a_network_file_may_lack_features(tmp_path):
@@ -172,17 +161,12 @@ def test_regret_on_the_reference_endgames():
         "startup --games=1 --cold=0 --lattice=7",
     ],
 )
-def test_experiments(line, tmp_path, monkeypatch):
-    name, *options = line.split()
-    monkeypatch.syspath_prepend(ROOT / "experiments")
-    monkeypatch.setattr(sys, "argv", [name, *options, f"--out={tmp_path}"])
-    runpy.run_path(str(ROOT / "experiments" / f"{name}.py"), run_name="__main__")
-    assert len(pd.read_csv(tmp_path / "data" / f"{name}.csv").dropna()) >= 5
+def test_experiments(line, tmp_path):
+    experiment(line, tmp_path)
+    assert len(pd.read_csv(tmp_path / "data" / f"{line.split()[0]}.csv").dropna()) >= 5
 
 
-def test_the_script_that_fits_the_network(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "experiments")
-    monkeypatch.setattr(sys, "argv", ["fit", "--games=20", "--seeds=1", "--workers=1", f"--out={tmp_path}"])
-    runpy.run_path(str(ROOT / "experiments" / "fit_network.py"), run_name="__main__")
+def test_the_script_that_fits_the_network(tmp_path):
+    experiment("fit_network --games=20 --seeds=1 --workers=1", tmp_path)
     fitted = msolve.strategy("best", network=tmp_path / "msolve" / "strategies" / "network.json")
     assert fitted.code != msolve.strategy("best").code

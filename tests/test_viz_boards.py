@@ -2,8 +2,6 @@
 
 import io
 import re
-import subprocess
-import sys
 from fractions import Fraction
 
 import matplotlib as mpl
@@ -164,13 +162,6 @@ def test_colour_adds_nothing_but_colour_and_bands_fit_the_width():
     assert re.sub("\x1b.*?m", "", coloured) == plain
     assert max(map(len, plain.splitlines()[:-1])) <= 60
     assert plain.count("*") == len(analysis.mines) + 1
-
-
-def test_printing_an_analysis_loads_nothing_heavy():
-    code = "import sys, msolve; print(msolve.analyze(msolve.Position([[1, -1, -1]], 1))); print(*sys.modules)"
-    printed = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    assert "*[ok]" in printed
-    assert not {"matplotlib", "numba", "pandas"} & set(printed.split())
 
 
 def test_gif_rests_on_guesses(tmp_path):

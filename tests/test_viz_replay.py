@@ -1,29 +1,23 @@
 """msolve replay"""
 
-import json
 import sys
 from fractions import Fraction
 
 import pytest
+from commands import cli
 from PIL import Image
 from reference import ROOT, all_layouts, position_of
 
 import msolve
 from msolve import Rules
-from msolve.cli import main
 
 SMALL = Rules(width=4, height=4, mines=4)
 SETUP = ["--width", 4, "--height", 4, "--mines", 4, "--seed", 5]
 
 
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        main(["replay", *map(str, arguments)])
-        printed = capsys.readouterr().out
-        return json.loads(printed) if "--json" in arguments else printed
-
-    return run
+def run(*arguments):
+    done = cli("replay", *arguments)
+    return done.json if "--json" in arguments else done.text
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +26,7 @@ def stored(tmp_path_factory):
     return folder, msolve.simulate(SMALL, "safest", games=12, seed=5, out=folder, workers=1, progress=False)
 
 
-def test_it_is_the_simulated_game_with_true_odds(run, stored):
+def test_it_is_the_simulated_game_with_true_odds(stored):
     folder, results = stored
     assert 0 < results.wins < results.games
     for row in results.frame.itertuples():
@@ -53,7 +47,7 @@ def test_it_is_the_simulated_game_with_true_odds(run, stored):
         assert wins == sorted(wins, reverse=True)
 
 
-def test_without_a_number_it_shows_the_first_loss(run, stored, tmp_path):
+def test_without_a_number_it_shows_the_first_loss(stored, tmp_path):
     folder, results = stored
     text = run(folder, "--plot", tmp_path / "a.png", "--gif", tmp_path / "a.gif")
     assert text == run(*SETUP, "--strategy", "safest")
@@ -65,13 +59,13 @@ def test_without_a_number_it_shows_the_first_loss(run, stored, tmp_path):
         assert (plot.format, gif.n_frames) == ("PNG", len(replay.moves) + 1)
 
 
-def test_the_example_in_the_docs(run):
+def test_the_example_in_the_docs():
     page = (ROOT / "docs" / "notebook.md").read_text(encoding="utf-8")
     arguments, _, printed = page.split("$ msolve replay ")[1].partition("```")[0].partition("\n")
     assert run(*arguments.split()) == printed
 
 
-def test_a_needless_guess_is_explained(run):
+def test_a_needless_guess_is_explained():
     rules = Rules.beginner()
     frame = msolve.simulate(rules, "single-clue", games=30, workers=1, progress=False).frame
     game = frame.game[frame.loss == "safe cell existed"].min()
@@ -79,11 +73,10 @@ def test_a_needless_guess_is_explained(run):
 
 
 @pytest.mark.parametrize("answers", ["for i in range(480): print(i % 30, i // 30 * 5 % 16)", "print('pardon?')"])
-def test_a_refereed_game(answers, run, tmp_path, capsys):
+def test_a_refereed_game(answers, tmp_path):
     bot = [sys.executable, "-c", f"{answers}\nimport sys; sys.stdout.flush(); sys.stdin.read()"]
     limits = ["--first-turn-ms", "30000", "--turn-ms", "30000"]
-    main(["codingame", "referee", "--games", "1", *limits, "--out", str(tmp_path / "run"), "--", *bot])
-    capsys.readouterr()
+    assert cli("codingame referee --games 1", *limits, "--out", tmp_path / "run", "--", *bot).status == 0
     replay = msolve.Results.load(tmp_path / "run").replay(0)
     assert replay.loss in run(tmp_path / "run", "--gif", tmp_path / "a.gif")
     report = run(tmp_path / "run", "--json")
@@ -105,7 +98,5 @@ def test_a_refereed_game(answers, run, tmp_path, capsys):
         (["--width", 2, "--height", 1, "--mines", 1, "--strategy", "safest"], "none of the first"),
     ],
 )
-def test_bad_input_is_one_line(arguments, cause, run, stored, capsys):
-    with pytest.raises(SystemExit, match="2"):
-        run(*(stored[0] if word == "RUN" else word for word in arguments))
-    assert cause in capsys.readouterr().err.splitlines()[-1]
+def test_bad_input_is_one_line(arguments, cause, stored):
+    assert cli("replay", *(stored[0] if word == "RUN" else word for word in arguments)).is_refusal(cause)

@@ -3,8 +3,6 @@
 Cells are numbered from the start of the current record, so the same code works wherever a loop has carried it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 

@@ -1,7 +1,5 @@
 """The programs that come with the package."""
 
-from __future__ import annotations
-
 import os
 from importlib.resources import files
 

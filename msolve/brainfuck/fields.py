@@ -1,15 +1,12 @@
 """The fields that the game allows, and where a program starts on them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
 
-from msolve import game as games
+from msolve import game as games, kernels
 from msolve.board import Cell, CellLike, Minefield, Rules, as_cell
 from msolve.errors import MsolveError
-from msolve.kernels.dealing import draw_start
 
 MAX_SIDE = 256
 
@@ -17,7 +14,7 @@ MAX_SIDE = 256
 def deal(rules: Rules, *, seed: int = 0, game: int = 0) -> tuple[Minefield, Cell]:
     """A field and its start. The start is uniform and always a zero, whatever `rules.first_click` says."""
     rules = check_rules(rules)
-    place = draw_start(games.check_seed(seed), games.check_seed(game, "game"), rules.width * rules.height)
+    place = kernels.draw_start(games.check_seed(seed), games.check_seed(game, "game"), rules.width * rules.height)
     start = Cell(*divmod(place, rules.width))
     return games.deal(rules, start, seed=seed, game=game), start
 

@@ -8,14 +8,12 @@ when few tiles are left, and a guess.
 Nearly all steps go into walking between columns, so records are short and only clues that changed are looked at again.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+from msolve import kernels
 from msolve.brainfuck.assembler import Assembler
-from msolve.kernels.brainfuck import TAPE_CELLS
 
 SAFE, MINE = KINDS = 0, 1
 
@@ -63,7 +61,7 @@ class _Writer(Assembler):
         self.around = [x * self.column + y * SIZE for x in (1, 0, -1) for y in (1, 0, -1) if x or y]
 
     def play(self, guessing: bool) -> None:
-        columns = TAPE_CELLS // self.column - 5  # the rest is margin, which the pair rule looks into
+        columns = kernels.TAPE_CELLS // self.column - 5  # the rest is margin, which the pair rule looks into
         with (
             self.when(WIDTH),  # a side of 256 reads 0, and 255 mines may be more
             self.when(HEIGHT),

@@ -3,29 +3,24 @@
 from __future__ import annotations
 
 import re
-import threading
 from bisect import bisect_left
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from msolve import kernels
 from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, whole_number
 from msolve.brainfuck.fields import check_start
-from msolve.brainfuck.program import compile_source
-from msolve.brainfuck.scoring import Ending, Outcome
-from msolve.kernels import brainfuck as kernels
-from msolve.kernels.jit import Array
+from msolve.brainfuck.program import Program, compile_source
+from msolve.brainfuck.scoring import ENDINGS, Outcome
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LIMIT = 10_000_000
-_SLICE = 20_000_000  # steps between chances for Ctrl-C
-_ENDINGS: dict[int, Ending] = {kernels.HALTED: "halted", kernels.LIMIT: "limit", kernels.KILLED: "killed"}
 
 
 @dataclass(frozen=True)
@@ -40,7 +35,7 @@ class Run(Outcome):
     def position(self, step: int | None = None) -> Position:
         """The board after that many steps, or at the end."""
         last = self.steps if step is None else whole_number(step, "step")
-        shown = (self.opened_at != kernels.NEVER) & (self.opened_at <= last)
+        shown = (self.opened_at >= 0) & (self.opened_at <= last)
         return Position(np.where(shown, self.minefield.clues, HIDDEN), self.minefield.mines)
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -88,47 +83,16 @@ def check_limit(limit: int) -> int:
     return whole_number(limit, "limit", 1, 10**18)
 
 
-class Machine:
-    """A compiled program with its own tape and its own copy of a field."""
-
-    def __init__(self, program: Array, minefield: Minefield, start: CellLike | None, limit: int) -> None:
-        self.program = program
-        self.minefield, self.start, self.limit = minefield, check_start(minefield, start), check_limit(limit)
-        self.tape = np.zeros(kernels.TAPE_CELLS, np.uint8)
-        height, width = minefield.shape
-        self.tape[:5] = self.start.col, self.start.row, width % 256, height % 256, min(minefield.mines, 255)
-        self.opened_at = np.full(minefield.shape, kernels.NEVER, np.int64)
-        self._queue = np.empty(width * height, np.int32)
-        self._states = np.zeros(1, kernels.MACHINE)
-        self.state = self._states[0]
-
-    def advance(self, tracing: bool = False) -> int:
-        """Run for a moment, or when tracing to the next `.` or `,`. Returns the kernel's status."""
-        board = self.minefield.mask, self.minefield.clues, self.opened_at, self._queue
-        return kernels.execute(self.program, self._states, self.tape, *board, self.limit, _SLICE, tracing)
-
-    def finish(self, stop: threading.Event | None = None) -> Run:
-        """Play to the end. Ctrl-C reaches only the main thread, so others are given a `stop`."""
-        while (status := self.advance()) == kernels.PAUSED:
-            if stop and stop.is_set():
-                raise CancelledError
-        self.opened_at.flags.writeable = False
-        return Run(
-            ending=_ENDINGS[status],
-            steps=int(self.state["steps"]),
-            opened=int(self.state["opened"]),
-            safe_cells=self.minefield.mask.size - self.minefield.mines,
-            limit=self.limit,
-            minefield=self.minefield,
-            start=self.start,
-            fatal=self.cell if status == kernels.KILLED else None,
-            opened_at=self.opened_at,
-        )
-
-    @property
-    def cell(self) -> Cell:
-        """The tile of the last `.` or `,`."""
-        return Cell(int(self.state["y"]), int(self.state["x"]))
+def play(program: Program, minefield: Minefield, start: CellLike | None, limit: int) -> Run:
+    """Play a compiled program to the end."""
+    start, limit = check_start(minefield, start), check_limit(limit)
+    machine = kernels.Interpreter(program, minefield, start, limit)
+    while (ending := machine.advance()) not in ENDINGS:
+        pass
+    machine.opened_at.flags.writeable = False
+    steps, opened, y, x = (int(machine.registers[name]) for name in ("steps", "opened", "y", "x"))
+    fatal, safe_cells = Cell(y, x) if ending == "killed" else None, minefield.mask.size - minefield.mines
+    return Run(ending, steps, opened, safe_cells, limit, minefield, start, fatal, machine.opened_at)
 
 
 def run(source: str, minefield: Minefield, start: CellLike | None = None, limit: int = LIMIT) -> Run:
@@ -136,25 +100,25 @@ def run(source: str, minefield: Minefield, start: CellLike | None = None, limit:
 
     `start` is the (row, col) of the zero that the program is told of; by default the field's first.
     """
-    return Machine(compile_source(source), minefield, start, limit).finish()
+    return play(compile_source(source), minefield, start, limit)
 
 
 def trace(
     source: str, minefield: Minefield, start: CellLike | None = None, limit: int = LIMIT, *, reach: int = 4
 ) -> Iterator[Event]:
     """Every `.` and `,` of the game that `run` plays, with `reach` tape cells on each side. It plays as you iterate."""
-    machine = Machine(compile_source(source), minefield, start, limit)
-    return _events(machine, source, whole_number(reach, "reach", 0, kernels.TAPE_CELLS // 2 - 1))
+    machine = kernels.Interpreter(compile_source(source), minefield, check_start(minefield, start), check_limit(limit))
+    return _events(machine, source, minefield, whole_number(reach, "reach", 0, kernels.TAPE_CELLS // 2 - 1))
 
 
-def _events(machine: Machine, source: str, reach: int) -> Iterator[Event]:
+def _events(machine: kernels.Interpreter, source: str, minefield: Minefield, reach: int) -> Iterator[Event]:
     line_ends = [-1, *(match.start() for match in re.finditer("\n", source))]
-    status, opened = kernels.PAUSED, 0
-    while status not in _ENDINGS:
-        if (status := machine.advance(tracing=True)) not in (kernels.TRACED, kernels.KILLED):
+    program, state, status, opened = compile_source(source), machine.registers, "paused", 0
+    while status not in ENDINGS:
+        if (status := machine.advance(tracing=True)) not in ("traced", "killed"):
             continue
-        state, cell = machine.state, machine.cell
-        place, pointer = int(machine.program[state["next"] - 1]["place"]), int(state["pointer"])
+        cell = Cell(int(state["y"]), int(state["x"]))
+        place, pointer = int(program[state["next"] - 1]["place"]), int(state["pointer"])
         line = bisect_left(line_ends, place)
         tape = machine.tape.take(range(pointer - reach, pointer + reach + 1), mode="wrap").tolist()
         tape[reach] = int(state["found"])
@@ -164,9 +128,9 @@ def _events(machine: Machine, source: str, reach: int) -> Iterator[Event]:
             line=line,
             column=place - line_ends[line - 1],
             cell=cell,
-            clue=None if machine.opened_at[cell] == kernels.NEVER else int(machine.minefield.clues[cell]),
+            clue=None if machine.opened_at[cell] < 0 else int(minefield.clues[cell]),
             opened=int(state["opened"]) - opened,
-            fatal=status == kernels.KILLED,
+            fatal=status == "killed",
             pointer=pointer,
             tape=tuple(tape),
         )

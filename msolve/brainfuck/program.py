@@ -1,16 +1,15 @@
 """Source text: read from a file, checked, and compiled for the machine."""
 
-from __future__ import annotations
-
 import os
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
+from msolve import kernels
 from msolve.errors import FormatError, MsolveError
-from msolve.kernels import brainfuck as kernels
-from msolve.kernels.jit import Array
 
+Program = NDArray[np.void]  # its folded operations
 MAX_BYTES = 16 * 2**20
 _TOO_LONG = "the program is longer than 16 MB"
 
@@ -27,7 +26,7 @@ def read_source(path: str | os.PathLike[str]) -> str:
     return content.decode("utf-8-sig", "surrogateescape")
 
 
-def compile_source(source: str) -> Array:
+def compile_source(source: str) -> Program:
     """The folded operations of a program. Recent programs are compiled only once."""
     if not isinstance(source, str):
         raise MsolveError(f"a program is its source text, not {type(source).__name__}")
@@ -35,16 +34,14 @@ def compile_source(source: str) -> Array:
 
 
 @lru_cache(maxsize=16)
-def _compile(source: str) -> Array:
+def _compile(source: str) -> Program:
     if len(source) > MAX_BYTES or len(source.encode(errors="replace")) > MAX_BYTES:
         raise FormatError(_TOO_LONG)
-    symbols = np.frombuffer(source.encode("ascii", "replace"), np.uint8)  # a byte for each character keeps the places
-    program = np.zeros(sum(map(source.count, "+-[].,")) + 1, kernels.OPERATION)
-    length, unmatched = kernels.fold(symbols, program)
+    program, unmatched = kernels.fold_source(source)
     if unmatched >= 0:
         line, column = locate(source, unmatched)
         raise FormatError(f"unmatched '{source[unmatched]}' at line {line}, column {column}")
-    return program[:length].copy()
+    return program
 
 
 def locate(source: str, place: int) -> tuple[int, int]:

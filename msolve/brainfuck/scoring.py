@@ -1,7 +1,5 @@
 """How a game went, and what that is worth."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass

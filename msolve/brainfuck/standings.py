@@ -12,17 +12,18 @@ import pandas as pd
 
 from msolve.board import Rules, whole_number
 from msolve.brainfuck.fields import deal
-from msolve.brainfuck.machine import Machine, Run
+from msolve.brainfuck.machine import Run, play
+from msolve.brainfuck.program import Program
 from msolve.brainfuck.scoring import ENDINGS, Outcome, Scoring, apply_scoring, check_scoring
-from msolve.kernels.jit import Array, record
-from msolve.lab.reports import Report, Table, counted, write_csv
+from msolve.lab.reports import Report, Table
 from msolve.lab.statistics import mean_interval, wilson
+from msolve.wording import plural
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-GAME = record(ending=np.uint8, steps=np.int64, opened=np.int32)
+GAME = np.dtype([("ending", np.uint8), ("steps", np.int64), ("opened", np.int32)])
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,13 @@ class Round:
 class Tournament(Report):
     """What `tournament` returns. `refused` gives the reason for each program that did not play."""
 
-    _players: dict[str, Array]
+    _players: dict[str, Program]
     refused: dict[str, str]
     rules: Rules
     seed: int
     limit: int
     scoring: Scoring
-    _games: Array  # of GAME, [round, player]
+    _games: np.ndarray  # of GAME, [round, player]
 
     @property
     def rounds(self) -> int:
@@ -96,7 +97,7 @@ class Tournament(Report):
         """Play a round again, this time keeping the boards."""
         number = whole_number(number, "round", 0, self.rounds - 1)
         field = deal(self.rules, seed=self.seed, game=number)
-        runs = {name: Machine(program, *field, self.limit).finish() for name, program in self._players.items()}
+        runs = {name: play(program, *field, self.limit) for name, program in self._players.items()}
         return Round(number, runs)
 
     def to_dict(self) -> dict[str, Any]:
@@ -110,10 +111,6 @@ class Tournament(Report):
             "refused": dict(self.refused),
         }
 
-    def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write `frame`."""
-        write_csv(self.frame, path)
-
     def plot(self, ax: Axes | None = None) -> Axes:
         """Chart the mean scores with their intervals and, on a figure of its own, the endings."""
         from msolve.viz import brainfuck
@@ -122,7 +119,7 @@ class Tournament(Report):
 
     def _title(self) -> str:
         field = f"{self.rules.width}x{self.rules.height}/{self.rules.mines}"
-        return f"{counted(self.rounds, 'round')} on {field}, seed {self.seed}, up to {counted(self.limit, 'step')}"
+        return f"{plural(self.rounds, 'round')} on {field}, seed {self.seed}, up to {plural(self.limit, 'step')}"
 
     def _blocks(self) -> list[str | Table]:
         header = ["program", "rank", "score", "95% interval", "clears", *ENDINGS, "mean tiles", "mean steps"]

@@ -1,7 +1,5 @@
 """Thin commands over the library. Results go to stdout, notices to stderr; bad input is one line and exit 2."""
 
-from __future__ import annotations
-
 import atexit
 import gc
 import os
@@ -12,7 +10,8 @@ from typing import Any, NoReturn
 
 import click
 
-from msolve import MsolveError, StrategyError, __version__
+from msolve.errors import MsolveError, StrategyError
+from msolve.version import __version__
 
 # Each is the attribute `command` of the module of its name, imported only when it runs.
 _COMMANDS = ("analyze", "simulate", "compare", "sweep", "replay", "bench", "codingame", "brainfuck")

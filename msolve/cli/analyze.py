@@ -1,7 +1,5 @@
 """`msolve analyze`: the probabilities first, since they are quick, and then the advised move."""
 
-from __future__ import annotations
-
 import json
 import sys
 import warnings
@@ -10,24 +8,22 @@ from contextlib import redirect_stdout
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import click
 import numpy as np
 
-import msolve
 from msolve.board import DEFAULT_BUDGET, Cell, Position, as_cell
 from msolve.cli.options import CellType, OutputFile, json_option, parse_strategy
+from msolve.cli.runs import pictures
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.inference.analysis import ENGINES, Analysis, analyze
-from msolve.inference.wording import listing, plural
+from msolve.strategies.advice import Advice, advise
+from msolve.strategies.base import Strategy
 from msolve.viz import terminal
+from msolve.wording import listing, percent, plural
 
-if TYPE_CHECKING:
-    from msolve.strategies.advice import Advice
-    from msolve.strategies.base import Strategy
-
-Adviser = Callable[[], "Advice | None"]
+Adviser = Callable[[], Advice | None]
 
 
 @click.command()
@@ -43,17 +39,7 @@ Adviser = Callable[[], "Advice | None"]
 @click.option("--plot", type=OutputFile(), help="Save the heat map, as .png, .svg or .pdf.")
 @json_option
 def command(
-    file: str,
-    mines: int | None,
-    hidden: tuple[str, ...],
-    flag: tuple[str, ...],
-    trust_flags: bool,
-    engine: str,
-    budget: int,
-    strategy: str,
-    asked: tuple[Cell, ...],
-    plot: Path | None,
-    as_json: bool,
+    file: str, strategy: str, asked: tuple[Cell, ...], plot: Path | None, as_json: bool, **options: Any
 ) -> None:
     """Show the chance of a mine on each cell, and a move.
 
@@ -61,16 +47,15 @@ def command(
     (row, column), counted from zero.
     """
     player = parse_strategy(strategy)
-    position = Position.read(_standard_input() if file == "-" else file, mines, hidden=hidden, flag=flag)
+    reading = {name: options.pop(name) for name in ("mines", "hidden", "flag")}
+    position = Position.read(_standard_input() if file == "-" else file, **reading)
     for cell in asked:
         if not position.hidden[as_cell(cell, position.shape)]:
             raise MsolveError(f"cannot explain {tuple(cell)}: it is already revealed")
-    analysis = analyze(position, engine, trust_flags=trust_flags, budget=budget)
+    analysis = analyze(position, **options)
     advice = (_print_json if as_json else _print_text)(analysis, asked, partial(_advice, analysis, player))
     if plot:
-        from msolve.viz import style
-
-        style.save(analysis.plot(advised=advice.cell if advice else None), plot)
+        pictures().save(analysis.plot(advised=advice.cell if advice else None), plot)
 
 
 def _standard_input() -> IO[bytes]:
@@ -84,14 +69,13 @@ def _standard_input() -> IO[bytes]:
 def _advice(analysis: Analysis, player: Strategy) -> Advice | None:
     if _is_finished(analysis):
         return None
-    advise = partial(msolve.advise, analysis.position, analysis=analysis)
     if not analysis.safe:
         try:
             with redirect_stdout(sys.stderr):  # what an own heuristic prints is no part of the result
-                return advise(player)
+                return advise(analysis.position, player, analysis=analysis)
         except BudgetExceeded:
             warnings.warn("the strategy ran out of budget, so the advice is the safest cell", stacklevel=1)
-    return advise("safest")  # needs no kernels
+    return advise(analysis.position, "safest", analysis=analysis)  # needs no kernels
 
 
 def _is_finished(analysis: Analysis) -> bool:
@@ -130,15 +114,10 @@ def _move(analysis: Analysis, advice: Advice | None) -> str:
         return "No move: every safe cell is open."
     if advice.cell in analysis.safe:
         return f"Advised move: {tuple(advice.cell)}, certainly safe."
-    move = f"Advised move: {tuple(advice.cell)}, a guess with {_percent(advice.risk)} risk."
+    move = f"Advised move: {tuple(advice.cell)}, a guess with {percent(advice.risk)} risk."
     if advice.win_chance is not None:
-        move += f" With perfect play the chance of a win is {_percent(float(advice.win_chance))}."
+        move += f" With perfect play the chance of a win is {percent(float(advice.win_chance))}."
     return move
-
-
-def _percent(chance: float) -> str:
-    """The chance of something uncertain, which never reads as 0 or 100."""
-    return "under 0.1%" if chance < 0.001 else "over 99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
 def _explanation(analysis: Analysis, cell: Cell) -> dict[str, Any]:
@@ -146,7 +125,7 @@ def _explanation(analysis: Analysis, cell: Cell) -> dict[str, Any]:
         why = analysis.explain(cell)
         proof = {"is_mine": why.is_mine, "clues": why.clues, "needs_total": why.needs_total}
         return {"cell": cell, **proof, "sentence": str(why)}
-    sentence = f"{tuple(cell)} is not certain: its chance of a mine is {_percent(analysis.probabilities[cell])}."
+    sentence = f"{tuple(cell)} is not certain: its chance of a mine is {percent(analysis.probabilities[cell])}."
     return {"cell": cell, "is_mine": None, "clues": (), "needs_total": False, "sentence": sentence}
 
 

@@ -1,14 +1,11 @@
 """`msolve brainfuck`: play one program, hold a tournament, or print an example."""
 
-from __future__ import annotations
-
 import warnings
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from msolve import brainfuck
 from msolve.board import Cell, Minefield, Rules, whole_number
@@ -16,10 +13,12 @@ from msolve.brainfuck.examples import file_or_example
 from msolve.brainfuck.machine import LIMIT
 from msolve.brainfuck.program import compile_source
 from msolve.cli import options
+from msolve.cli.runs import pictures, report
 from msolve.errors import FormatError
+from msolve.strategies.own import find
 from msolve.viz import scenes, terminal
 
-_DEALING_OPTIONS = ("level", "width", "height", "mines", "seed", "number")
+_DEALING_OPTIONS = (*options.BOARD_OPTIONS, "seed", "number")
 _limit_option = click.option("--limit", type=int, default=LIMIT, show_default=True, help="The most steps of a game.")
 
 
@@ -55,10 +54,9 @@ def run(
 ) -> None:
     """Play PROGRAM, a file or the name of an example, on one field."""
     if plot:
-        _style().check_path(plot)
+        pictures().check_path(plot)
     source = _checked_source(program)
-    given = click.get_current_context().get_parameter_source
-    if field and any(given(name) != ParameterSource.DEFAULT for name in _DEALING_OPTIONS):
+    if field and options.typed_options(*_DEALING_OPTIONS):
         raise click.UsageError("--field takes the place of --level, --width, --height, --mines, --seed and --round")
     if start and not field:
         raise click.UsageError("--start needs --field: a dealt field comes with its start")
@@ -75,7 +73,7 @@ def run(
     if next(traced, None):
         warnings.warn(f"the trace goes on after these {events:,} events; --events shows more", stacklevel=1)
     if plot:
-        _style().save(result.plot(), plot)
+        pictures().save(result.plot(), plot)
 
 
 @command.command()
@@ -91,7 +89,7 @@ def run(
 @click.option("--round", "number", type=int, default=0, show_default=True, help="The round to replay.")
 @click.option("--csv", type=options.OutputFile(), help="Save a row for each game.")
 @options.json_option
-@click.option("--progress/--no-progress", default=True, help="Show a progress bar on stderr.")
+@options.progress_option
 def tournament(
     programs: tuple[str, ...],
     scoring: str | None,
@@ -103,15 +101,12 @@ def tournament(
     **settings: Any,
 ) -> None:
     """Rank PROGRAMS, files or examples, on the same fields."""
-    from msolve.cli.runs import report
-    from msolve.strategies.own import find
-
     if plot:
-        _style().check_path(plot)
+        pictures().check_path(plot)
     if replay:
         from msolve.viz.brainfuck import ROUND_FORMATS
 
-        _style().check_path(replay, ROUND_FORMATS)
+        pictures().check_path(replay, ROUND_FORMATS)
         whole_number(number, "--round", 0, max(settings["rounds"] - 1, 0))
     if scoring is not None:
         if ":" not in scoring.strip(":"):
@@ -150,13 +145,3 @@ def _print_board(result: brainfuck.Run, before: str) -> None:
     colour, width = terminal.stdout_settings()
     board = terminal.render_scene(scenes.of_ending(result.position(), field, result.fatal, title), colour, width=width)
     click.echo(f"{before}{board}\n\n{result}", color=colour)
-
-
-def _style() -> Any:
-    """The module that saves pictures, loaded only when one is wanted."""
-    import matplotlib
-
-    from msolve.viz import style
-
-    matplotlib.use("agg")
-    return style

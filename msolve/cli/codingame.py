@@ -1,7 +1,5 @@
 """msolve codingame"""
 
-from __future__ import annotations
-
 import signal
 import sys
 from contextlib import redirect_stdout
@@ -11,7 +9,7 @@ from typing import Any
 import click
 
 from msolve import codingame
-from msolve.cli import options
+from msolve.cli import options, runs
 from msolve.codingame.protocol import FIRST_TURN_MS, TURN_MS
 
 
@@ -52,15 +50,13 @@ def bot(spec: str | None, settings: tuple[str, ...]) -> None:
 @click.option("--turn-ms", type=float, default=TURN_MS, show_default=True, help="Time for each later turn.")
 @click.option("--name", help="A label for the results.  [default: the command]")
 @click.option("--out", type=click.Path(path_type=Path), help="A folder that stores the games, to resume or replay.")
+@click.option("--workers", type=int, default=1, show_default=True, help="How many games run at once.")
 @options.json_option
+@options.progress_option
 @click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True)
 def referee(words: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """Referee a program in any language, and report its win rate, losses and turn times."""
     for name in ("SIGTERM", "SIGHUP"):  # end as on Ctrl-C, which takes the bot along
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    results = codingame.referee(words, **settings)
-    if as_json:
-        options.print_json(results.to_dict())
-    else:
-        click.echo(results)
+    runs.report(codingame.referee(words, **settings), as_json)

@@ -1,7 +1,5 @@
 """Options that several commands share."""
 
-from __future__ import annotations
-
 import ast
 import json
 import math
@@ -9,17 +7,18 @@ import re
 from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-import msolve
 from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Rules
-
-if TYPE_CHECKING:
-    from msolve.strategies.base import Strategy
+from msolve.inference.analysis import ENGINES
+from msolve.strategies.base import Strategy
+from msolve.strategies.registry import strategy
 
 Command = Callable[..., Any]
+Texts = tuple[str, ...]  # the values of an option that may be repeated
+BOARD_OPTIONS = ("level", "width", "height", "mines")
 
 
 class CellType(click.ParamType):
@@ -48,12 +47,13 @@ class OutputFile(click.Path):
         return path
 
 
+progress_option = click.option("--progress/--no-progress", default=True, help="Show a progress bar on stderr.")
 seed_option = click.option("--seed", type=int, default=0, show_default=True, help="The seed that deals the boards.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 workers_option = click.option("--workers", type=int, help="How many cores to use.  [default: all]")
 start_option = click.option("--start", type=CellType(), help="The first click.  [default: the strategy's choice]")
 engine_option = click.option(
-    "--engine", type=click.Choice(["sweep", "sat"]), default="sweep", show_default=True, help="The counter to use."
+    "--engine", type=click.Choice(ENGINES), default="sweep", show_default=True, help="The counter to use."
 )
 set_option = click.option(
     "--set",
@@ -85,16 +85,9 @@ def board_options(command: Command) -> Command:
         click.option("--mines", type=int, help="Mines, in place of the level's."),
     )
     @wraps(command)
-    def with_rules(
-        level: str,
-        width: int | None,
-        height: int | None,
-        mines: int | None,
-        first_click: FirstClick = "safe",
-        **rest: Any,
-    ) -> Any:
-        given = zip(("width", "height", "mines"), (width, height, mines), LEVELS[level], strict=True)
-        board = {name: usual if value is None else value for name, value, usual in given}
+    def with_rules(level: str, first_click: FirstClick = "safe", **rest: Any) -> Any:
+        usual = dict(zip(BOARD_OPTIONS[1:], LEVELS[level], strict=True))
+        board = {name: usual[name] if (given := rest.pop(name)) is None else given for name in usual}
         return command(rules=Rules(**board, first_click=first_click), **rest)
 
     return with_rules
@@ -112,6 +105,12 @@ rules_options = stack(
 )
 
 
+def typed_options(*names: str) -> list[str]:
+    """Those of the named options that the user gave."""
+    source = click.get_current_context().get_parameter_source
+    return [name for name in names if source(name) != click.core.ParameterSource.DEFAULT]
+
+
 def parse_value(text: str) -> Any:
     """A number, truth value or other Python literal if the text is one, or else the text."""
     try:
@@ -123,14 +122,14 @@ def parse_value(text: str) -> Any:
 def parse_strategy(spec: str, settings: Iterable[str] = ()) -> Strategy:
     """The strategy typed as `best` or `best,effort=2`. Its own settings win over those of --set."""
     name, *own_settings = re.split(r",(?=\w+=)", spec)
-    parameters = {}
+    parameters: dict[str, Any] = {}
     for setting in (*settings, *own_settings):
         key, equals, text = setting.partition("=")
         key = key.replace("-", "_")
         if not equals or not key.isidentifier() or key == "spec":
             raise click.UsageError(f"a setting is NAME=VALUE, such as effort=2, not {setting!r}")
         parameters[key] = text if key == "version" else parse_value(text)
-    return msolve.strategy(name, **parameters)
+    return strategy(name, **parameters)
 
 
 def print_json(report: Any) -> None:

@@ -1,32 +1,31 @@
 """`msolve replay`: one game, and for a lost one the fatal guess beside its alternatives."""
 
-from __future__ import annotations
-
 import warnings
 from dataclasses import asdict, replace
 from heapq import nlargest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-from click.core import ParameterSource
+from numpy.typing import NDArray
 
-import msolve
 from msolve.board import Cell, Rules, cells_of
 from msolve.cli import options
+from msolve.cli.options import Texts
+from msolve.cli.runs import pictures
 from msolve.errors import BudgetExceeded, MsolveError
+from msolve.game import Replay
+from msolve.inference.analysis import Analysis, analyze
+from msolve.lab.results import Results
+from msolve.strategies.playing import replay_game
 from msolve.viz import faces, scenes, terminal
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from msolve.game import Replay
-    from msolve.inference.analysis import Analysis
+from msolve.wording import percent
 
 _ALTERNATIVES = 5
 _OUTLOOK = ("progress", "next_safety", "win_chance")
 _SEARCHED_GAMES = 1000
-_SETUP = ("level", "width", "height", "mines", "first_click", "seed", "start", "engine")
+Found = tuple[dict[str, Any], Replay]  # which game it is, and the game
+_SETUP = (*options.BOARD_OPTIONS, "first_click", "seed", "start", "engine")
 
 
 @click.command("replay")
@@ -46,12 +45,10 @@ def command(folder: Path | None, plot: Path | None, gif: Path | None, as_json: b
 
     The game is played again from its rules, strategy, seed and number, or comes from the run stored in FOLDER.
     """
-    if plot or gif:
-        from msolve.viz import boards, style
-
-        for path, formats in ((plot, style.FORMATS), (gif, ("gif",))):
-            if path:
-                style.check_path(path, formats)
+    if plot:
+        pictures().check_path(plot)
+    if gif:
+        pictures().check_path(gif, ("gif",))
     about, replay = _stored(folder, **which) if folder else _played(**which)
     analysis = _before_fatal_click(replay)
     choices = _choices(analysis, replay) if analysis else []
@@ -61,40 +58,28 @@ def command(folder: Path | None, plot: Path | None, gif: Path | None, as_json: b
     else:
         _print_text(about, replay, scene, analysis, choices)
     if plot:
-        style.save(boards.card(scene), plot)
+        from msolve.viz.boards import card
+
+        pictures().save(card(scene), plot)
     if gif:
         replay.save_gif(gif)
 
 
-def _played(
-    game: int | None,
-    rules: Rules,
-    spec: str | None,
-    settings: tuple[str, ...],
-    seed: int,
-    start: Cell | None,
-    engine: str,
-) -> tuple[dict[str, Any], Replay]:
-    from msolve.strategies.playing import replay_game
-
+def _played(game: int | None, rules: Rules, spec: str | None, settings: Texts, seed: int, **how: Any) -> Found:
     strategy = options.parse_strategy(spec or "best", settings)
     for number in range(_SEARCHED_GAMES) if game is None else [game]:
-        replay = replay_game(rules, strategy, seed, number, start, engine)
+        replay = replay_game(rules, strategy, seed, number, **how)
         if game is not None or not replay.won:
             return {"game": number, "seed": seed, "strategy": strategy.name, "rules": rules}, replay
     raise MsolveError(f"none of the first {_SEARCHED_GAMES:,} games is lost; choose one with --game")
 
 
-def _stored(
-    folder: Path, game: int | None, spec: str | None, settings: tuple[str, ...], **_: Any
-) -> tuple[dict[str, Any], Replay]:
-    context = click.get_current_context()
-    for name in _SETUP:
-        if context.get_parameter_source(name) != ParameterSource.DEFAULT:
-            raise click.UsageError(f"the stored run decides --{name.replace('_', '-')}: leave it out, or the folder")
+def _stored(folder: Path, game: int | None, spec: str | None, settings: Texts, **_: Any) -> Found:
+    for name in options.typed_options(*_SETUP):
+        raise click.UsageError(f"the stored run decides --{name.replace('_', '-')}: leave it out, or the folder")
     if settings:
         raise click.UsageError("the stored run decides --set: leave it out, or the folder")
-    results = msolve.Results.load(folder)
+    results = Results.load(folder)
     if game is None:
         lost = results.frame.game[~results.frame.won]
         if lost.empty:
@@ -109,7 +94,7 @@ def _before_fatal_click(replay: Replay) -> Analysis | None:
     if not (replay.moves and replay.minefield.mask[replay.moves[-1].cell]):
         return None
     try:
-        return msolve.analyze(replay.position(-1))
+        return analyze(replay.position(-1))
     except BudgetExceeded:
         warnings.warn("the odds of the fatal guess are past the budget", stacklevel=1)
         return None
@@ -175,12 +160,12 @@ def _print_text(
     rows = [["", "cell", "risk", *(name.replace("_", " ") for name in known), "it was"]]
     for number, choice in enumerate(choices):
         label, cell = {0: "fatal guess", 1: "alternatives"}.get(number, ""), choice["cell"]
-        figures = [faces.risk_text(analysis, cell), *(_percent(choice[name]) for name in known)]
+        figures = [faces.risk_text(analysis, cell), *map(_percent, map(choice.get, known))]
         rows.append([label, str(tuple(cell)), *figures, "a mine" if choice["mine"] else "safe"])
     click.echo("".join(f"\n{label:12}" + "".join(f"{text:>13}" for text in texts) for label, *texts in rows))
     if analysis.safe:
         click.echo(f"\nNo guess was needed: {analysis.explain(choices[1]['cell'])}")
 
 
-def _percent(chance: float) -> str:
-    return f"{chance:.0%}" if round(chance, 12) in (0, 1) else faces.uncertain_percent(chance)
+def _percent(chance: Any) -> str:
+    return percent(chance, certain=round(chance, 12) in (0, 1))

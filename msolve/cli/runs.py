@@ -1,10 +1,8 @@
 """What the commands that play many games share: where the games run, and where the results go."""
 
-from __future__ import annotations
-
 import logging
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -23,28 +21,26 @@ run_options = options.stack(
     click.option("--plot", type=options.OutputFile(), help="Save a chart (.png, .svg, .pdf)."),
     click.option("--csv", type=options.OutputFile(), help="Save the table."),
     options.json_option,
-    click.option("--progress/--no-progress", default=True, help="Show a progress bar on stderr."),
+    options.progress_option,
 )
 
 
-@contextmanager
-def running(scheduler: str | None, plot: Path | None, **arguments: Any) -> Iterator[dict[str, Any]]:
-    """The keyword arguments of the library's call, once all that could fail after a long run has been checked."""
+def run(call: Callable[..., Any], scheduler: str | None, as_json: bool, **arguments: Any) -> None:
+    """Make the library's call and report it, once all that could fail after a long run has been checked."""
+    csv, plot = arguments.pop("csv"), arguments.pop("plot")
     if plot:
-        from msolve.viz import style
-
-        style.check_path(plot)
-    with ExitStack() as stack:
-        executor = stack.enter_context(_dask_client(scheduler)) if scheduler else None
-        try:
-            yield {**arguments, "executor": executor}
-        except KeyboardInterrupt:
-            if arguments["out"]:
-                click.echo(f"msolve: finished games are in {arguments['out']}; the same command resumes", err=True)
-            raise
+        pictures().check_path(plot)
+    try:
+        with _dask_client(scheduler) if scheduler else nullcontext() as executor:
+            result = call(executor=executor, **arguments)
+    except KeyboardInterrupt:
+        if arguments["out"]:
+            click.echo(f"msolve: finished games are in {arguments['out']}; the same command resumes", err=True)
+        raise
+    report(result, as_json, csv, plot)
 
 
-def report(result: Any, as_json: bool, csv: Path | None, plot: Path | None) -> None:
+def report(result: Any, as_json: bool, csv: Path | None = None, plot: Path | None = None) -> None:
     """Print a result, and then write its files."""
     if as_json:
         options.print_json(result.to_dict())
@@ -53,12 +49,17 @@ def report(result: Any, as_json: bool, csv: Path | None, plot: Path | None) -> N
     if csv:
         result.to_csv(csv)
     if plot:
-        import matplotlib
+        pictures().save(result.plot(), plot)
 
-        from msolve.viz import style
 
-        matplotlib.use("agg")
-        style.save(result.plot(), plot)
+def pictures() -> Any:
+    """The module that saves pictures, loaded only when one is wanted."""
+    import matplotlib
+
+    from msolve.viz import style
+
+    matplotlib.use("agg")
+    return style
 
 
 def _dask_client(address: str) -> Any:

@@ -1,16 +1,14 @@
 """msolve sweep"""
 
-from __future__ import annotations
-
 import re
 from decimal import Decimal
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import click
 
-import msolve
 from msolve.cli import options, runs
+from msolve.cli.options import Texts
 
 _NUMBER = r"(-?\d{1,9}(?:\.\d{0,9})?|-?\.\d{1,9})"
 _MOST_VALUES = 10_000
@@ -31,14 +29,7 @@ _MOST_VALUES = 10_000
 @options.seed_option
 @options.start_option
 @runs.run_options
-def command(
-    over: tuple[str, ...],
-    specs: tuple[str, ...],
-    settings: tuple[str, ...],
-    as_json: bool,
-    csv: Path | None,
-    **rest: Any,
-) -> None:
+def command(over: Texts, specs: Texts, settings: Texts, **rest: Any) -> None:
     """Measure the win rate at every combination of some values.
 
     Values are separated by commas, or given as FIRST:LAST:STEP.
@@ -49,14 +40,14 @@ def command(
       msolve sweep --over start=quarter        (or all, or cells: start=0,0/3,3)
       msolve sweep --over effort=0,1,2
     """
+    from msolve.lab.sweeps import sweep  # not at the top, where `msolve --help` would wait for pandas
+
     axes = dict(map(_parse_axis, over))
     if len(axes) < len(over):
         raise click.UsageError("--over names the same thing twice; list its values together")
     board = {name: axes.pop(name) for name in ("density", "mines", "size", "first_click", "start") if name in axes}
     strategies = [options.parse_strategy(spec, settings) for spec in specs]
-    with runs.running(**rest) as arguments:
-        result = msolve.sweep(strategies=strategies, parameters=axes, **arguments | board)
-    runs.report(result, as_json, csv, rest["plot"])
+    runs.run(partial(sweep, strategies=strategies, parameters=axes), **rest | board)
 
 
 def _parse_axis(text: str) -> tuple[str, Any]:

@@ -26,7 +26,7 @@ def grid_of(board: str) -> list[int]:
     return [_CLUE_OF[symbol] for symbol in board]
 
 
-class Player:
+class Bot:
     """Answers boards. What it has proved carries over for as long as each board continues the last."""
 
     def __init__(self, first_thought_ms: float = FIRST_THOUGHT_MS, thought_ms: float = THOUGHT_MS) -> None:
@@ -107,7 +107,7 @@ def serve(answer: Callable[[str], str]) -> None:
 def play() -> None:
     """Run the player on stdin and stdout."""
     gc.disable()  # a collection could cost a turn, and the player makes no reference cycles
-    serve(Player().answer)
+    serve(Bot().answer)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,12 @@
 """The bot as one file: its module and all that it imports from the package, end to end in one namespace."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 import textwrap
 from importlib import import_module
 from typing import NamedTuple
 
-from msolve import __version__
+from msolve.version import __version__
 
 _HEADER = f'''"""A bot for CodinGame's Minesweeper puzzle, on the Python standard library alone.
 

@@ -1,4 +1,7 @@
-"""Perfect play where few layouts remain. A set of layouts is an integer with a bit for each."""
+"""Perfect play where few layouts remain. A set of layouts is an integer with a bit for each.
+
+The twin of kernels/search/endgame.py, on the standard library alone.
+"""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -27,7 +30,7 @@ def list_layouts(situation: Situation, region: int, mines: int) -> list[int]:
     return layouts
 
 
-class Endgame:
+class PerfectPlay:
     """A search of the whole game tree of a region, in which a line of play is worth the layouts that it wins."""
 
     def __init__(self, situation: Situation, region: int, mines: int) -> None:

@@ -1,9 +1,12 @@
-"""The bot's guessing policy. The ideas are those of David Hill's solver, cut down to fit a turn."""
+"""The bot's guessing policy. The ideas are those of David Hill's solver, cut down to fit a turn.
+
+The twin of kernels/search/guess.py, on the standard library alone.
+"""
 
 from collections.abc import Iterator
 
-from msolve.codingame.endgame import Endgame
-from msolve.codingame.lookahead import Lookahead
+from msolve.codingame.endgame import PerfectPlay
+from msolve.codingame.lookahead import TwoMoveScores
 from msolve.codingame.protocol import MINES
 from msolve.codingame.situation import AROUND, Situation, cells_in, mask_of, surroundings
 from msolve.inference.frontier import Clue
@@ -20,14 +23,14 @@ def better_guesses(situation: Situation) -> Iterator[int]:
     if sealed := next(sealed_regions(situation), None):
         region, mines = sealed
         yield (guess := min(cells_in(region), key=risk.__getitem__))
-        yield from Endgame(situation, region, mines).better_guesses(guess)
+        yield from PerfectPlay(situation, region, mines).better_guesses(guess)
         return
 
-    toss = next(coin_tosses(situation), None)
-    for guess in Lookahead(situation).better_guesses() if toss is None else [toss]:
+    unavoidable = next(fifty_fifties(situation), None)
+    for guess in TwoMoveScores(situation).better_guesses() if unavoidable is None else [unavoidable]:
         yield guess
     if situation.layouts <= ENDGAME_LAYOUTS:
-        yield from Endgame(situation, situation.unknown, MINES - len(situation.mines)).better_guesses(guess)
+        yield from PerfectPlay(situation, situation.unknown, MINES - len(situation.mines)).better_guesses(guess)
 
 
 def sealed_regions(situation: Situation) -> Iterator[tuple[int, int]]:
@@ -39,7 +42,7 @@ def sealed_regions(situation: Situation) -> Iterator[tuple[int, int]]:
                 yield region, tally.fewest
 
 
-def coin_tosses(situation: Situation) -> Iterator[int]:
+def fifty_fifties(situation: Situation) -> Iterator[int]:
     """Cells that are safe or in a 50/50 that no clue can ever settle. Waiting gains nothing, and they may help."""
     for heads, tails in rival_sides(situation.sums):
         onlookers = set(cells_in(surroundings(heads | tails))) - situation.mines

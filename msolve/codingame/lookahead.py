@@ -1,4 +1,7 @@
-"""Scoring a guess by the chance to survive both it and the next move."""
+"""Scoring a guess by the chance to survive both it and the next move.
+
+The twin of kernels/search/lookahead.py, on the standard library alone.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,8 +19,8 @@ REMOTE_CANDIDATES = 4  # and how many of those with no neighbour that touches on
 PROMISE_BONUS = 0.1  # for the order of candidates: the worth of showing a zero
 PROGRESS_BONUS = 0.03  # the worth of freeing a cell, beyond the safe move that it is
 RUNNER_UP_WEIGHT = 0.2  # the second-safest cell's part in the safety of the next move
-TRAP_WEIGHT = 0.9  # the part of a forming 50/50's risk that is not held against the cells that would spring it
-LEAST_TRAP = 0.01  # 50/50s that look less likely than this are not counted
+FIFTY_FIFTY_WEIGHT = 0.9  # the part of a forming 50/50's risk that is not held against the cells that it involves
+LEAST_FIFTY_FIFTY = 0.01  # 50/50s that look less likely than this are not counted
 LEAST_OUTCOME = 0.002  # nor are clues this unlikely
 
 LAST_COLUMN = mask_of(range(WIDTH - 1, WIDTH * HEIGHT, WIDTH))
@@ -34,7 +37,7 @@ def swappable_shapes(unknown: int) -> Iterator[tuple[int, int]]:
         yield from ((heads << corner, tails << corner) for corner in cells_in(corners))
 
 
-class Lookahead:
+class TwoMoveScores:
     """The two-move scores of one situation."""
 
     def __init__(self, situation: Situation) -> None:
@@ -42,9 +45,9 @@ class Lookahead:
         self._safety = {cell: 1 - risk for cell, risk in situation.risk.items()}
         self._dead = set(filter(self._is_plainly_dead, self._safety.keys() - situation.count.interior))
         self._bonus: defaultdict[int, float] = defaultdict(lambda: 1.0)
-        for cells, risk in self._traps():
+        for cells, risk in self._forming_fifty_fifties():
             for cell in cells_in(cells):
-                self._bonus[cell] += TRAP_WEIGHT * risk / self._safety[cell]
+                self._bonus[cell] += FIFTY_FIFTY_WEIGHT * risk / self._safety[cell]
 
     def better_guesses(self) -> Iterator[int]:
         """Cells with ever higher scores."""
@@ -64,14 +67,14 @@ class Lookahead:
                 rest ^= cells
         return not rest & ~(1 << cell)
 
-    def _traps(self) -> Iterator[tuple[int, float]]:
+    def _forming_fifty_fifties(self) -> Iterator[tuple[int, float]]:
         """Shapes that are a 50/50 if the cells that could settle them are mines: all these cells, and the risk."""
         situation = self._situation
         opened = ~mask_of(situation.mines) & ~situation.unknown
         for heads, tails in swappable_shapes(situation.unknown):
-            tellers = reduce(xor, [AROUND[cell] for cell in cells_in(heads | tails)]) & ~(heads | tails)
-            mines = tellers & situation.unknown | heads
-            if not tellers & opened and prod([situation.risk[cell] for cell in cells_in(mines)]) > LEAST_TRAP:
+            witnesses = reduce(xor, [AROUND[cell] for cell in cells_in(heads | tails)]) & ~(heads | tails)
+            mines = witnesses & situation.unknown | heads
+            if not witnesses & opened and prod(map(situation.risk.__getitem__, cells_in(mines))) > LEAST_FIFTY_FIFTY:
                 yield mines | tails, situation.chance(mines, safe=tails)
 
     def _candidates(self) -> list[int]:

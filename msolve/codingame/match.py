@@ -1,7 +1,5 @@
 """One game between a program and the puzzle's rules."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

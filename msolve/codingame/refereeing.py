@@ -1,7 +1,5 @@
 """Refereeing a program over many games."""
 
-from __future__ import annotations
-
 import hashlib
 import math
 import os
@@ -9,24 +7,26 @@ import shlex
 import shutil
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from concurrent.futures import Executor
+from functools import partial
 from itertools import chain
 from numbers import Real
-from pathlib import Path
 
 from msolve.codingame.match import RULES, Limits, play_match
 from msolve.codingame.protocol import FIRST_TURN_MS, TURN_MS
-from msolve.codingame.results import Notes, RefereeResults
+from msolve.codingame.results import Note, RefereeResults
 from msolve.codingame.review import review
 from msolve.errors import MsolveError
 from msolve.game import check_seed
-from msolve.lab import store
 from msolve.lab.games import Games
-from msolve.lab.setup import OUTSIDE, Setup
-from msolve.lab.simulation import Folder, check_games, progress_bar
+from msolve.lab.runs.jobs import Job
+from msolve.lab.runs.played import PlayedGames
+from msolve.lab.runs.runner import Runner
+from msolve.lab.setup import OUTSIDE, Setup, check_games
+from msolve.output import FilePath
 from msolve.strategies.base import Strategy
 
-Command = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+Command = FilePath | Sequence[FilePath]
 
 
 def referee(
@@ -37,33 +37,43 @@ def referee(
     first_turn_ms: float = FIRST_TURN_MS,
     turn_ms: float = TURN_MS,
     name: str | None = None,
-    out: Folder | None = None,
+    workers: int | None = 1,
+    executor: Executor | None = None,
+    out: FilePath | None = None,
     progress: bool = True,
 ) -> RefereeResults:
-    """Play a program, started afresh for each game, on the boards of `Rules.expert("opening")` and `seed`.
+    """Play a program, started afresh for each game, on the boards of `Rules.expert("opening")`.
 
-    `command` is a list of words, or a string that is split as a shell would split it; no shell runs. `name` labels the
-    results (default: the command). With a folder as `out`, games are stored as they finish, and those already there
-    are not played again.
+    Args:
+        command: A list of words, or a string that is split as a shell would split it. No shell runs.
+        first_turn_ms: The time for the first turn, the program's start included, on the wall clock.
+        turn_ms: The time for each later turn.
+        name: A label for the results. By default the command.
+        workers: How many games run at once; None for one on each core. Games that share a core take longer to answer.
+        games, seed, executor, out, progress: As in `simulate`.
     """
     words, games = _checked_command(command), check_games(games)
     limits = Limits(_checked_limit(first_turn_ms, "first turn's"), _checked_limit(turn_ms, "later turns'"))
     player = Strategy(name or shlex.join(words), "none", _fingerprint(words), limits._asdict())
     setup = Setup(RULES, player, check_seed(seed), None, OUTSIDE)
-    notes = Notes()
-    with nullcontext() if out is None else store.writing(Path(out).expanduser(), setup) as writer:
-        parts = [writer.stored.below(games) if writer else Games.merge([])]
-        with progress_bar(games - len(parts[0]), progress) as bar:
-            for number in chain.from_iterable(parts[0].missing(games)):
-                match = play_match(words, setup.seed, number, limits)
-                parts.append(review(match, setup.seed, number))
-                if writer:
-                    writer.add(parts[-1:])
-                if (news := notes.add(number, match)) and progress and games > 1:
-                    bar.clear()
-                    print(f"msolve: {news}", file=sys.stderr)
-                bar.update()
-    return RefereeResults(setup, Games.merge(parts), notes)
+    job, told = Job(player.name, partial(_referee_games, words, setup.seed, limits)), set()
+    with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, out) as played:
+
+        def keep(results: list[list[tuple[Games, Note]]]) -> None:
+            played.add([game for game, _ in chain.from_iterable(results)])
+            for _, note in chain.from_iterable(results):
+                if note.forfeit and note.verdict not in told and progress and games > 1:
+                    told.add(note.verdict)
+                    runner.bar.clear()
+                    print(f"msolve: {note.forfeit.splitlines()[0]}", file=sys.stderr)
+
+        refereed = chain.from_iterable(runner.map(job, *played.missing(games, runner), keep=keep))
+        return RefereeResults(setup, played.first(games), [note for _, note in refereed])
+
+
+def _referee_games(words: list[str], seed: int, limits: Limits, numbers: range) -> list[tuple[Games, Note]]:
+    matches = ((number, play_match(words, seed, number, limits)) for number in numbers)
+    return [(review(match, seed, number), Note.of(number, match)) for number, match in matches]
 
 
 def _checked_command(command: Command) -> list[str]:

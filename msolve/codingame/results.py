@@ -4,40 +4,35 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from msolve.codingame.match import Match
 from msolve.codingame.verdicts import Verdict
 from msolve.lab.games import Games
-from msolve.lab.reports import Table, counted
+from msolve.lab.reports import Table
 from msolve.lab.results import Results
 from msolve.lab.setup import Setup
 from msolve.strategies.outcomes import LOSSES
+from msolve.wording import plural
 
 _STDERR_LINES = 8
 
 
-class Notes:
-    """What the lab does not store of the games: turn times, and an example of each kind of forfeit."""
+class Note(NamedTuple):
+    """What the lab does not store of a game: its turn times, and the story of a forfeit if it was one."""
 
-    def __init__(self) -> None:
-        self.games = 0
-        self.turn_ms = {"first": array("f"), "later": array("f")}
-        self.forfeits: dict[str, str] = {}
+    verdict: Verdict
+    turn_ms: array[float]
+    forfeit: str
 
-    def add(self, number: int, match: Match) -> str | None:
-        """Take note of a match. Returns its explanation if it is the first forfeit of its kind."""
-        self.games += 1
-        self.turn_ms["first"].extend(match.turn_ms[:1])
-        self.turn_ms["later"].extend(match.turn_ms[1:])
-        if not match.detail or match.verdict in self.forfeits:
-            return None
-        headline = f"{match.verdict} in game {number}, {match.detail}"
+    @classmethod
+    def of(cls, number: int, match: Match) -> Note:
         stderr = [f"  stderr: {_printable(line[:200])}" for line in match.stderr.splitlines()[-_STDERR_LINES:]]
-        self.forfeits[match.verdict.value] = "\n".join([headline, *stderr])
-        return headline
+        story = "\n".join([f"{match.verdict} in game {number}, {match.detail}", *stderr])
+        return cls(match.verdict, array("f", match.turn_ms), story if match.detail else "")
 
 
 class RefereeResults(Results):
@@ -50,15 +45,18 @@ class RefereeResults(Results):
     The last two cover the games played by this call, not those that `out` already held.
     """
 
-    def __init__(self, setup: Setup, games: Games, notes: Notes) -> None:
+    def __init__(self, setup: Setup, games: Games, notes: list[Note]) -> None:
         super().__init__(setup, games)
         verdicts = Counter({Verdict.WON.value: self.wins})
         for loss, count in self.losses.items():
             verdicts[Verdict.MINE.value if loss in LOSSES else loss] += count
         self.verdicts: dict[str, int] = dict(+verdicts)
-        self.turn_ms = {turns: _summary(times) for turns, times in notes.turn_ms.items() if times}
-        self.forfeits = notes.forfeits
-        self._timed_games = notes.games
+        times = {"first": [note.turn_ms[:1] for note in notes], "later": [note.turn_ms[1:] for note in notes]}
+        self.turn_ms = {turns: _summary(np.concatenate(parts)) for turns, parts in times.items() if any(parts)}
+        self.forfeits: dict[str, str] = {}
+        for note in filter(attrgetter("forfeit"), notes):
+            self.forfeits.setdefault(note.verdict.value, note.forfeit)
+        self._timed_games = len(notes)
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"verdicts": self.verdicts, "turn_ms": self.turn_ms, "forfeits": self.forfeits}
@@ -70,11 +68,11 @@ class RefereeResults(Results):
             rows = [(turns, *(f"{ms:.2f}" for ms in times.values())) for turns, times in self.turn_ms.items()]
             blocks.append(Table(("turn time, ms", "median", "p99", "worst"), rows))
         if self._timed_games < self.games:
-            blocks.append(f"turn times leave out {counted(self.games - self._timed_games, 'stored game')}")
+            blocks.append(f"turn times leave out {plural(self.games - self._timed_games, 'stored game')}")
         return [*blocks, *self.forfeits.values()]
 
 
-def _summary(times: array[float]) -> dict[str, float]:
+def _summary(times: Any) -> dict[str, float]:
     figures = np.percentile(times, [50, 99, 100]).tolist()
     return {name: round(figure, 3) for name, figure in zip(("median", "p99", "worst"), figures, strict=True)}
 

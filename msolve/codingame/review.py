@@ -1,10 +1,9 @@
 """A refereed game in the lab's terms: which clicks were guesses, and what kind of loss it was."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 
+from msolve import kernels
 from msolve.board import Position
 from msolve.codingame.match import RULES, Match
 from msolve.codingame.protocol import WIDTH
@@ -13,8 +12,7 @@ from msolve.errors import BudgetExceeded
 from msolve.game import Game
 from msolve.inference.analysis import analyze
 from msolve.lab.games import MOVE, Games, name_losses
-from msolve.strategies.losses import classify
-from msolve.strategies.outcomes import LOSSES, OUTCOME
+from msolve.strategies.outcomes import LOSSES, OUTCOME, classify_loss
 
 _BUDGET = 200_000  # past it a click counts as a guess
 
@@ -33,7 +31,7 @@ def review(match: Match, seed: int, number: int) -> Games:
 
     loss = None if match.verdict == Verdict.WON else match.verdict.value
     if match.verdict == Verdict.MINE:
-        loss = LOSSES[classify(game.position, match.clicks[-1])]
+        loss = LOSSES[classify_loss(kernels.Solver.of(game.position, deduction="none"), match.clicks[-1])]
     losses = name_losses([loss])
     outcome = number, game.won, losses.index(loss), moves["guess"].sum(), game.opened, 0
     return Games(np.array([outcome], OUTCOME), losses, {number: moves})

@@ -1,7 +1,5 @@
 """Arrays, nested lists and DataFrames as tables."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from msolve.errors import FormatError
-from msolve.formats.table import Row, Table, check_sides, spelled, symbol_of
+from msolve.formats.table import Grid, Row, check_sides, spelled, symbol_of
 
 # A cell that read_csv took for a column name. It marks repeats with .1, .2 and so on.
 _CELL_AS_NAME = re.compile(r"(-?\d+(\.0)?|[?hx#f*.])(\.\d+)?|Unnamed: \d+", re.IGNORECASE)
 
 
-def table_of(values: Any) -> Table:
+def table_of(values: Any) -> Grid:
     """Rows of numbers or symbols; a row may also be one packed string."""
     if hasattr(values, "columns") and hasattr(values, "iloc"):
         values = _frame_values(values)
@@ -33,7 +31,7 @@ def table_of(values: Any) -> Table:
         check_sides(_length(row, number), len(values))
         cells = row.tolist() if isinstance(row, np.ndarray) else row
         rows.append(Row(f"row {number}", [symbol(spelled(cell)) for cell in cells]))
-    return Table(rows, packed=all(isinstance(row, str) for row in values))
+    return Grid(rows, packed=all(isinstance(row, str) for row in values))
 
 
 def _is_sequence(values: Any) -> bool:

@@ -1,11 +1,9 @@
 """Boards posted on Discord: emoji, most of them behind spoiler bars."""
 
-from __future__ import annotations
-
 import re
 
 from msolve.errors import FormatError
-from msolve.formats.table import Row, Table
+from msolve.formats.table import Grid, Row
 from msolve.formats.text import Line, quoted
 
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")
@@ -32,7 +30,7 @@ def is_discord(lines: list[Line]) -> bool:
     return any(match[1] for match in signs) or len(signs) > others
 
 
-def read_discord(lines: list[Line]) -> tuple[Table, list[list[bool]]]:
+def read_discord(lines: list[Line]) -> tuple[Grid, list[list[bool]]]:
     """The cells, as digits and `*`, and which of them are behind spoiler bars."""
     found = [at for at, line in enumerate(lines) if _is_row(line.text)]
     if not found:
@@ -44,7 +42,7 @@ def read_discord(lines: list[Line]) -> tuple[Table, list[list[bool]]]:
         if cells := list(_CELL.finditer(text)):
             rows.append(Row(f"line {number}", [_symbol(cell, number, col) for col, cell in enumerate(cells, 1)]))
             covered.append([cell["spoiler"] is not None for cell in cells])
-    table = Table(rows)
+    table = Grid(rows)
     for number, text in lines[: found[0]] + lines[found[-1] + 1 :]:
         cells = [cell for cell in _CELL.finditer(text) if (cell["spoiler"] or cell["bare"]) in _SYMBOLS]
         if len(cells) >= table.size[0] and (len(cells) > 2 or any(cell["spoiler"] for cell in cells)):

@@ -1,7 +1,5 @@
 """Reading and writing files: the size limit, the form that a suffix asks for, and errors that name the file."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,9 +7,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from msolve.board import Minefield, Position
-from msolve.errors import FormatError
+from msolve.errors import FormatError, MsolveError
 from msolve.formats import mbf
 from msolve.formats.text import MAX_BYTES, check_size
+from msolve.output import write_whole
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _NOT_WRITTEN = (".rawvf", ".xlsx", ".json", ".npy", ".png", ".svg", ".pdf", ".gif")  # text in these would mislead
@@ -65,8 +64,11 @@ def write(board: Position | Minefield, path: str | os.PathLike[str]) -> None:
     if not isinstance(path, str | os.PathLike):
         raise FormatError(f"write() takes a path, not {type(path).__name__}")
     with naming(path):
-        content = _content(board, suffix_of(path))  # first, so that a refusal leaves an old file as it was
-        Path(path).expanduser().write_bytes(content)
+        content = _content(board, suffix_of(path))
+    try:
+        write_whole(path, content)
+    except MsolveError as error:
+        raise FormatError(str(error)) from error
 
 
 def _content(board: Position | Minefield, suffix: str) -> bytes:

@@ -1,7 +1,5 @@
 """Find the grid in lines of text: its separator, the prose around it, and its row and column numbers."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -10,7 +8,7 @@ from itertools import dropwhile, groupby
 
 from msolve.board import MAX_SIDE
 from msolve.errors import FormatError
-from msolve.formats.table import EMPTY, MISSING, Row, Table, check_rectangle, check_sides, is_number, notice, symbol_of
+from msolve.formats.table import EMPTY, MISSING, Grid, Row, check_rectangle, check_sides, is_number, notice, symbol_of
 from msolve.formats.text import Line, quoted
 
 _PACKED = ""
@@ -19,7 +17,7 @@ _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _BRACKETS = re.compile(r"^(array\()?[\[ ]*\[|\][\],) ]{0,5}(dtype=\w+\))?$")  # rows as Python and NumPy print them
 
 
-def find_grid(lines: list[Line], usual: Collection[str], chosen: Collection[str]) -> Table:
+def find_grid(lines: list[Line], usual: Collection[str], chosen: Collection[str]) -> Grid:
     """The one grid in `lines`. Its cells are numbers, the `usual` symbols of its form, and the user's own."""
     alphabet = {*usual, *chosen}
     lines = [Line(number, _unbracketed(text, alphabet)) for number, text in lines]
@@ -42,21 +40,21 @@ def find_grid(lines: list[Line], usual: Collection[str], chosen: Collection[str]
             prose.append(_is_prose(text, rows[-1].cells, width, alphabet, separator == _PACKED))
     if False in prose:
         rows = rows[prose.index(False) : len(rows) - prose[::-1].index(False)]
-    return Table(rows, packed=True) if separator == _PACKED else _without_labels(rows, alphabet, chosen, plain)
+    return Grid(rows, packed=True) if separator == _PACKED else _without_labels(rows, alphabet, chosen, plain)
 
 
-def _without_labels(rows: list[Row], alphabet: Collection[str], chosen: Collection[str], texts: list[str]) -> Table:
+def _without_labels(rows: list[Row], alphabet: Collection[str], chosen: Collection[str], texts: list[str]) -> Grid:
     for place, cells in rows:
         if "..." in cells or cells[:2] == ["..", ".."]:
             raise FormatError(f"the dots in {place} stand for cells that were left out in print; give them all")
     filled = [row for row in rows if any(row.cells)] or rows
     if cells_only := _inside_labels(filled, alphabet):
-        return Table(cells_only)
+        return Grid(cells_only)
     check_rectangle(rows)
     if "0" not in chosen and "1" not in chosen:  # or 0 1 is a row like any other
         rows = _without_labels_on_one_side(rows)
     spelled_out = any(word in text for text in texts for word in MISSING)  # so not mere padding
-    return Table(rows, loose=not spelled_out)
+    return Grid(rows, loose=not spelled_out)
 
 
 def has_word(text: str, alphabet: Collection[str]) -> bool:

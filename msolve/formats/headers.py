@@ -1,7 +1,5 @@
 """What the lines above a grid say about it: the header of a .mine file, and RAWVF's `Key: Value` lines."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """MBF and ABF: bytes for width and height, two for the mine count, then x and y of each mine."""
 
-from __future__ import annotations
-
 import struct
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Minefields from text, files and arrays."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import Any
 
@@ -14,7 +12,7 @@ from msolve.formats.arrays import table_of
 from msolve.formats.grid import find_grid
 from msolve.formats.headers import split_header, without_events
 from msolve.formats.padding import without_padding
-from msolve.formats.table import EMPTY, Table, is_number, notice
+from msolve.formats.table import EMPTY, Grid, is_number, notice
 from msolve.formats.text import checked, decode, lines_of
 
 _MINES = {"*", "True", "TRUE"}
@@ -28,7 +26,7 @@ def parse(data: str | bytes, mine: Any) -> Minefield:
     if isinstance(data, bytes) and mbf.is_mbf(data):
         return mbf.read_mbf(data)
     chosen = symbols.named(mine)
-    lines = lines_of(without_events(decode(data)))
+    lines = lines_of(without_events(decode(data, chosen)))
     if not chosen and discord.is_discord(lines):
         return discord_minefield(discord.read_discord(lines)[0])
     header, lines = split_header(lines)
@@ -61,14 +59,14 @@ def from_array(values: Any, mine: Any) -> Minefield:
     return _minefield(table, _MINES | chosen, _CLEAR, told=bool(chosen))
 
 
-def discord_minefield(table: Table) -> Minefield:
+def discord_minefield(table: Grid) -> Minefield:
     field = _minefield(table, _MINES, _CLEAR, told=True)
     if wrong := _wrong_clue(table, field):
         notice(f"{wrong}; is part of the board missing?")
     return field
 
 
-def _minefield(table: Table, mines: Collection[str], clear: Collection[str], told: bool) -> Minefield:
+def _minefield(table: Grid, mines: Collection[str], clear: Collection[str], told: bool) -> Minefield:
     """`told`: the caller knows how mines are written, so a grid without any is no cause for doubt."""
     for symbol in table.symbols:
         if symbol not in mines and symbol not in clear:
@@ -81,7 +79,7 @@ def _minefield(table: Table, mines: Collection[str], clear: Collection[str], tol
     return Minefield(table.translate({symbol: symbol in mines for symbol in table.symbols}))
 
 
-def _wrong_clue(table: Table, field: Minefield) -> str | None:
+def _wrong_clue(table: Grid, field: Minefield) -> str | None:
     """A message about the first number that the mines around it do not bear out."""
     shown = table.translate({symbol: symbols.CLUES.get(symbol, -1) for symbol in table.symbols})
     for row, col in np.argwhere((shown >= 0) & ~field.mask & (shown != field.clues))[:1]:

@@ -1,16 +1,14 @@
 """Telling the empty rows and columns that spreadsheets leave around a board from cells that are written as empty."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.formats.table import EMPTY, Table, notice
+from msolve.formats.table import EMPTY, Grid, notice
 
 
-def without_padding(table: Table, spare: bool, never_beside: Collection[str] = ()) -> Table:
+def without_padding(table: Grid, spare: bool, never_beside: Collection[str] = ()) -> Grid:
     """The table without the empty lines that cannot be cells. Where they could be, a notice tells the size.
 
     `spare`: the grid has another symbol for whatever an empty cell could mean. `never_beside`: symbols that an empty

@@ -1,7 +1,5 @@
 """Positions from text, files and arrays."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -24,7 +22,7 @@ def parse(data: str | bytes, mines: int | None, hidden: Any, flag: Any) -> Posit
     if mbf.is_mbf(data := checked(data)):
         raise FormatError(_NOT_A_POSITION.format("MBF"))
     chosen = symbols.chosen_legend(hidden, flag)
-    lines = lines_of(without_events(decode(data)))
+    lines = lines_of(without_events(decode(data, chosen)))
     if not chosen and discord.is_discord(lines):
         return _discord_position(lines, mines)
     header, lines = split_header(lines)

@@ -1,7 +1,5 @@
 """What the symbols of a table mean. Tools disagree, so whatever has two readings is refused."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterable
 from typing import Any
@@ -12,7 +10,7 @@ from numpy.typing import NDArray
 from msolve.board import HIDDEN
 from msolve.errors import FormatError
 from msolve.formats.padding import without_padding
-from msolve.formats.table import EMPTY, Table, is_number, spelled, symbol_of
+from msolve.formats.table import EMPTY, Grid, is_number, spelled, symbol_of
 from msolve.formats.text import quoted
 
 FLAG = -2
@@ -40,7 +38,7 @@ def chosen_legend(hidden: Any, flag: Any) -> Legend:
     return dict.fromkeys(named(hidden), HIDDEN) | dict.fromkeys(named(flag), FLAG)
 
 
-def position_cells(table: Table, usual: Legend, chosen: Legend) -> NDArray[np.int8]:
+def position_cells(table: Grid, usual: Legend, chosen: Legend) -> NDArray[np.int8]:
     """A clue, HIDDEN or FLAG for each cell. The user's `chosen` meanings overrule the `usual` ones."""
     legend = usual | chosen
     told = HIDDEN in chosen.values()
@@ -68,7 +66,7 @@ def _option(name: str, symbol: str) -> str:
     return f"{name}={symbol if is_number(symbol) else repr(symbol)} (--{name} {shlex.quote(symbol)})"
 
 
-def _hidden_code(table: Table, unknown: list[str], has_hidden: bool) -> str:
+def _hidden_code(table: Grid, unknown: list[str], has_hidden: bool) -> str:
     """The one number outside 0 to 8 in a grid of numbers; anything else that is unknown is an error."""
     odd = next((symbol for symbol in unknown if not is_number(symbol)), None)
     if odd in ("True", "False"):
@@ -84,7 +82,7 @@ def _hidden_code(table: Table, unknown: list[str], has_hidden: bool) -> str:
     return unknown[0]
 
 
-def _check_blanks(table: Table, blanks: list[str], legend: Legend) -> None:
+def _check_blanks(table: Grid, blanks: list[str], legend: Legend) -> None:
     hidden = next((symbol for symbol in table.symbols if legend.get(symbol) == HIDDEN), None)
     if len(blanks) > 1:
         fix = f"name the hidden one with {_option('hidden', hidden or '.')} or {_option('hidden', EMPTY)}"

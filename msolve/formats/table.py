@@ -77,8 +77,8 @@ def check_rectangle(rows: Sequence[Row], width: int | None = None) -> None:
 
 
 @dataclass(frozen=True)
-class Table:
-    """`packed`: written without separators. `loose`: empty rows and columns may be mere padding."""
+class Grid:
+    """Rows of symbols. `packed`: written without separators. `loose`: empty rows and columns may be padding."""
 
     rows: Sequence[Row]
     packed: bool = False
@@ -115,8 +115,8 @@ class Table:
         check_sides(*self.size)
         return np.array([[meanings[cell] for cell in row.cells] for row in self.rows], np.int8)
 
-    def keep(self, rows: NDArray[np.bool_], cols: NDArray[np.bool_]) -> Table:
+    def keep(self, rows: NDArray[np.bool_], cols: NDArray[np.bool_]) -> Grid:
         """Only the chosen rows and columns."""
         kept = np.flatnonzero(cols).tolist()
         chosen = [row for row, wanted in zip(self.rows, rows, strict=True) if wanted]
-        return Table([Row(place, [cells[col] for col in kept]) for place, cells in chosen], self.packed)
+        return Grid([Row(place, [cells[col] for col in kept]) for place, cells in chosen], self.packed)

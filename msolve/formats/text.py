@@ -1,10 +1,10 @@
 """From bytes to clean, numbered lines."""
 
-from __future__ import annotations
-
-import codecs
+import json
 import re
 import unicodedata
+import warnings
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msolve.board import MAX_SIDE
@@ -16,12 +16,7 @@ _MAX_LINE_LENGTH = 48 * MAX_SIDE  # room for the longest spelling of a cell in e
 _MAX_PIECES = 5 * MAX_SIDE  # in a line: cells, and the quotes, bars and separators around each
 _PIECE = re.compile(r":\w{1,40}:|[-+.\w]{1,26}|\|\||[^ ]")
 
-_MARKS = (  # UTF-32 first: its little-endian mark begins with that of UTF-16
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_NOT_UNICODE = "\ufffd"  # what a byte of an old code page becomes
 _LINE_ENDS = ("\r\n", "\r", "\f", "\x85", "\u2028", "\u2029")
 _FILLED_LINE = re.compile(r"^ *+[^ \n].*", re.MULTILINE)
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x1a\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
@@ -53,29 +48,16 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 30 else text[:27] + "...")
 
 
-def decode(data: str | bytes) -> str:
-    """The text of `data`, with plain line ends."""
-    text = data if isinstance(data, str) else _decode_bytes(data)
+def decode(data: str | bytes, symbols: Collection[str]) -> str:
+    """The text of `data`, with plain line ends. `symbols` are those that the user has named."""
+    text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
     if "\0" in (text := text.rstrip("\0")):
         raise FormatError("the input is neither text nor a whole MBF file; save a spreadsheet as CSV")
+    if _NOT_UNICODE in text and not all(symbol.isascii() or symbol in text for symbol in symbols):
+        raise FormatError("the input is in an old code page, in which only ASCII can be a cell; save it as UTF-8")
     for end in _LINE_ENDS:
         text = text.replace(end, "\n")
     return text
-
-
-def _decode_bytes(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and len(data) % 2 == 0:
-        for name, high_bytes in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
-            if high_bytes.count(0) > 0.75 * len(high_bytes):
-                encoding = name
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise FormatError(f"the input begins as {encoding.upper()} but is damaged at byte {error.start}") from None
-        # Cells are ASCII in every old code page, so a wrong guess can garble only a title.
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
 
 def lines_of(text: str) -> list[Line]:
@@ -86,6 +68,7 @@ def lines_of(text: str) -> list[Line]:
         counted = match.start()
         line = match[0].strip(" ")
         if len(line) <= _MAX_LINE_LENGTH:
+            line = _with_spaces_for_bytes(line) if _NOT_UNICODE in line else line
             line = unicodedata.normalize("NFKC", _INVISIBLE.sub("", line)).replace("\u2212", "-").strip(" ")
         if index >= _MAX_LINES or len(line) > _MAX_LINE_LENGTH or len(_PIECE.findall(line)) > _MAX_PIECES:
             raise FormatError(f"line {number} goes past the limit of {MAX_SIDE} rows and {MAX_SIDE} columns")
@@ -95,3 +78,13 @@ def lines_of(text: str) -> list[Line]:
         elif line := line.strip("`"):
             lines.append(Line(number, line))
     return lines
+
+
+def _with_spaces_for_bytes(line: str) -> str:
+    """Among cells, a byte of an old code page is a non-breaking space. A line made mostly of such bytes is prose."""
+    spaced = line.replace(_NOT_UNICODE, " ")
+    if line.count(_NOT_UNICODE) >= 2 * len("".join(spaced.split())) > 0:
+        return line
+    if spaced.strip() and not re.search(r"([^\W\d_])(?!\1)[^\W\d_]", spaced):  # two unlike letters are a word
+        warnings.warn("read bytes that are not UTF-8 as spaces; if they are cells, save as UTF-8", stacklevel=1)
+    return spaced

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
-from msolve.board import DEFAULT_BUDGET, Cell, CellLike, Minefield, Position, as_cell, cells_of, whole_number
+from msolve import kernels
+from msolve.board import DEFAULT_BUDGET, Cell, CellLike, Minefield, Position, as_cell, cells_of, one_of, whole_number
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
 from msolve.inference.dimacs import to_dimacs
 from msolve.inference.explanation import Explanation, explain
@@ -36,9 +37,12 @@ def analyze(
     """
     if not isinstance(position, Position):
         raise MsolveError(f"analyze needs a Position, not a {type(position).__name__}; see Position.parse")
-    if engine not in ENGINES:
-        raise MsolveError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
-    return _analyze(position, engine, position.flags if trust_flags else frozenset(), whole_number(budget, "budget", 1))
+    known_mines = position.flags if trust_flags else frozenset()
+    return _analyze(position, check_engine(engine), known_mines, whole_number(budget, "budget", 1))
+
+
+def check_engine(engine: str) -> Engine:
+    return one_of(engine, "engine", ENGINES)
 
 
 def _analyze(position: Position, engine: str, known_mines: frozenset[Cell], budget: int) -> Analysis:
@@ -48,16 +52,14 @@ def _analyze(position: Position, engine: str, known_mines: frozenset[Cell], budg
         analysis._count = count
         return analysis
 
-    import msolve.kernels.solver as sweep
-
-    odds = sweep.count(position, known_mines, budget)
-    if odds is None:
+    try:
+        return Analysis(position, engine, kernels.Solver.of(position, known_mines, budget).odds(), known_mines, budget)
+    except InconsistentPosition as unexplained:
         try:
-            count_layouts(position, known_mines, budget)  # raises with the reason
-        except BudgetExceeded:
-            raise InconsistentPosition("no layout fits; raise the budget to see why") from None
-        raise AssertionError(f"the engines disagree on whether {position.mines} mines fit:\n{position}")
-    return Analysis(position, engine, odds, known_mines, budget)
+            count_layouts(position, known_mines, budget)
+        except (BudgetExceeded, InconsistentPosition) as reason:
+            raise (reason if isinstance(reason, InconsistentPosition) else unexplained) from None
+        raise AssertionError(f"the engines disagree on whether {position.mines} mines fit:\n{position}") from None
 
 
 class Analysis(Features):

@@ -22,7 +22,7 @@ def exactly(need: int, variables: Sequence[int]) -> Iterator[tuple[int, ...]]:
     return chain(at_most, combinations(variables, len(variables) - need + 1))
 
 
-class Solver(Minisat22):
+class SatSolver(Minisat22):
     """MiniSat on a budget, and safe from Ctrl-C. Free it with `delete()` or a `with` block."""
 
     __del__ = tuple  # does nothing, and in C: Python would swallow a Ctrl-C that came during the inherited finaliser
@@ -59,11 +59,11 @@ class SatOracle(Oracle):
     def __init__(self, formula: Formula, tick: Tick) -> None:
         super().__init__(formula, tick)
         self._firsts = list(accumulate(formula.sizes, initial=1))  # each group's variables are consecutive
-        self._solver: Solver | None = None
+        self._solver: SatSolver | None = None
 
-    def _loaded(self) -> Solver:
+    def _loaded(self) -> SatSolver:
         if self._solver is None:
-            self._solver, firsts = Solver(self.tick), self._firsts
+            self._solver, firsts = SatSolver(self.tick), self._firsts
             for need, groups in self.formula.sums:
                 variables = [cell for group in groups for cell in range(firsts[group], firsts[group + 1])]
                 self._solver.add(exactly(need, variables))

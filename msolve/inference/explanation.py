@@ -10,7 +10,8 @@ from msolve.board import Cell, Position
 from msolve.inference.budget import spending
 from msolve.inference.proofs import minimal_core, minimal_core_with_total, outwards
 from msolve.inference.sat import beside, clues_of, located
-from msolve.inference.wording import MOST_IN_A_SENTENCE, given, list_clues, plural
+from msolve.inference.wording import MOST_IN_A_SENTENCE, given, list_clues
+from msolve.wording import plural
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

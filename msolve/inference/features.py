@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from msolve import kernels
 from msolve.board import Cell, Position, cells_of, whole_number
 from msolve.errors import BudgetExceeded
 
@@ -65,9 +66,7 @@ class Features:
     @cached_property
     def fifty_fifty(self) -> NDArray[np.float64]:
         """The chance that a cell is in a pair or 2x2 box that no clue can ever settle (the likeliest, if several)."""
-        from msolve.kernels import survey
-
-        return self._where_hidden(survey.flip_chances(self._counter(), self.budget))
+        return self._where_hidden(self._solver().fifty_fifty_chances(self.budget))
 
     @cached_property
     def win_chances(self) -> NDArray[np.float64] | None:
@@ -83,13 +82,11 @@ class Features:
 
     def endgame(self, max_layouts: int = _ENDGAME_LAYOUTS) -> Endgame:
         """Solve the position exactly. Raises BudgetExceeded if it is too large; each sealed-off region counts apart."""
-        from msolve.kernels import endgame, survey
-
         limit = whole_number(max_layouts, "max_layouts", 1, 1_000_000)
-        solved = survey.solve(self._counter(), limit, min(self.budget * _SEARCH_WORK_PER_STEP, 2**62), each_cell=True)
+        solved = self._solver().solve(limit, min(self.budget * _SEARCH_WORK_PER_STEP, 2**62), each_cell=True)
         if solved is None:
             raise BudgetExceeded(
-                f"the endgame has more than {limit:,} layouts or {endgame.BITS} uncertain cells, "
+                f"the endgame has more than {limit:,} layouts or {kernels.MOST_ENDGAME_CELLS} uncertain cells, "
                 f"or needs more than the budget of {self.budget:,} steps"
             )
         chance, values = solved
@@ -98,14 +95,10 @@ class Features:
 
     @cached_property
     def _prospects(self) -> NDArray[Any]:
-        from msolve.kernels import survey
+        return self._solver().prospects(self.budget)
 
-        return survey.prospects(self._counter(), self.budget)
-
-    def _counter(self) -> Any:
-        from msolve.kernels import solver
-
-        return solver.deduce(self.position, self.known_mines, self.budget)
+    def _solver(self) -> kernels.Solver:
+        return kernels.Solver.of(self.position, self.known_mines, self.budget)
 
     def _where_hidden(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         masked = np.minimum(values, 1.0)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from msolve.inference.cnf import SatOracle, Solver, exactly
+from msolve.inference.cnf import SatOracle, SatSolver, exactly
 from msolve.inference.counting import Tick
 from msolve.inference.frontier import Clue, Contradiction, split
-from msolve.inference.weighting import Counter, Part
+from msolve.inference.weighting import Part, PartCounter
 
 Totals = int  # a set of mine totals: bit k is set if k is in it
 
@@ -41,7 +41,7 @@ def minimal_core(clues: Sequence[Clue], supposed: dict[int, bool], tick: Tick) -
     def variable(cell: int) -> int:
         return variables.setdefault(cell, len(clues) + 1 + len(variables))
 
-    with Solver(tick) as solver:
+    with SatSolver(tick) as solver:
         solver.add([variable(cell) if mine else -variable(cell)] for cell, mine in supposed.items())
         loaded = 0
         while solver.allows(range(1, loaded + 1)):
@@ -53,7 +53,7 @@ def minimal_core(clues: Sequence[Clue], supposed: dict[int, bool], tick: Tick) -
         return sorted(clues[selector - 1][0] for selector in _shrink_core(solver))
 
 
-def _shrink_core(solver: Solver) -> list[int]:
+def _shrink_core(solver: SatSolver) -> list[int]:
     """The solver's last core, less every assumption that can be spared."""
     needed: list[int] = []
     doubtful = sorted(solver.get_core())
@@ -74,7 +74,7 @@ def minimal_core_with_total(
     Resolution is hopeless at counting, so the model counter is the judge here. Dropping a clue changes the totals of
     its own component only.
     """
-    counter = Counter(SatOracle, tick, {})
+    counter = PartCounter(SatOracle, tick, {})
 
     def totals_of(subset: list[Clue], cells: set[int]) -> Totals:
         tick(20 + 8 * len(subset))

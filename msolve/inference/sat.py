@@ -12,7 +12,8 @@ from msolve.inference.cnf import SatOracle
 from msolve.inference.frontier import Clue, Contradiction, read_clues
 from msolve.inference.proofs import minimal_core, outwards, possible_totals, runs
 from msolve.inference.weighting import Count
-from msolve.inference.wording import given, list_clues, listing, plural
+from msolve.inference.wording import given, list_clues
+from msolve.wording import listing, plural
 
 Odds = tuple[NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]  # probabilities, safe cells, mines
 
@@ -47,7 +48,7 @@ def count_layouts(position: Position, known_mines: frozenset[Cell], budget: int)
         hidden = int(position.hidden.sum())
         if len(known) <= mines <= hidden:
             raise
-        reason = f"the mine total is {mines}, with {plural(hidden, 'hidden cell')}{given(known_mines)}"
+        reason = f"the mine total is {mines}, with {plural(hidden, 'hidden cell', thousands='')}{given(known_mines)}"
     else:
         if count.possible:
             return count

@@ -22,7 +22,7 @@ class Part(NamedTuple):
     tally: Tally
 
 
-class Counter(NamedTuple):
+class PartCounter(NamedTuple):
     """How to count: with which oracle, who is told of the work, and where tallies are kept for reuse."""
 
     oracle: type[Oracle]
@@ -69,7 +69,7 @@ class Count:
         self.fixed = dict.fromkeys(known_mines, True)  # cell: is it a mine? Other cells may be certain too
         clues = read_clues(grid, width, self.fixed)
         tick(len(grid) // 8 + 4 * len(clues))
-        self.parts = Counter(oracle, tick, {} if cache is None else cache).parts(clues, self.fixed)
+        self.parts = PartCounter(oracle, tick, {} if cache is None else cache).parts(clues, self.fixed)
         placed = {cell for part in self.parts for group in part.groups for cell in group}.union(self.fixed)
         self.interior = [cell for cell, clue in enumerate(grid) if clue < 0 and cell not in placed]
         self.fewest = sum(self.fixed.values()) + sum(part.tally.fewest for part in self.parts)

@@ -3,17 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from msolve.board import Cell, Position
+from msolve.wording import listing, plural
 
 MOST_IN_A_SENTENCE = 8
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)
-
-
-def listing(items: Sequence[str], conjunction: str = "and") -> str:
-    """Such as "a, b and c"."""
-    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else items[0]
 
 
 def list_clues(position: Position, cells: Sequence[Cell], most: int | None = None) -> str:

@@ -6,7 +6,10 @@ folded run or loop touches the field, so a limit that falls inside one need only
 
 import numpy as np
 
-from msolve.kernels.jit import Array, Record, entry, inline, kernel, record
+from msolve.board import Cell, Minefield
+
+from .jit import entry, inline, kernel
+from .structs import Array, Record, Struct, new_record, record
 
 TAPE_CELLS = 30_000
 CLOSED = 255  # what `,` reads on a closed tile
@@ -16,13 +19,27 @@ NEVER = -1  # in `opened_at`
 ADD, ENTER, AGAIN, SCAN, REPEAT, READ, OPEN, HALT = range(8)
 OPERATION = record(action=np.uint8, amount=np.uint8, shift=np.uint16, cost=np.int32, partner=np.int32, place=np.int32)
 
-# Why `execute` returned.
+# Why `_execute` returned.
 PAUSED, TRACED, HALTED, LIMIT, KILLED = range(5)
+_STATUSES = ("paused", "traced", "halted", "limit", "killed")
+_SLICE = 20_000_000  # steps between chances for Ctrl-C
 # The last `.` or `,` was for the tile (`x`, `y`), and `found` this value in the current cell.
-MACHINE = record(**dict.fromkeys(("next", "pointer", "steps", "opened", "x", "y", "found"), np.int64))
+_REGISTERS = record(**dict.fromkeys(("next", "pointer", "steps", "opened", "x", "y", "found"), np.int64))
 
 _PLUS, _MINUS, _LEFT, _RIGHT, _ENTER, _AGAIN, _READ, _OPEN = b"+-<>[],."
 _NONE = -1
+
+
+class Memory(Struct):
+    """A program with its own tape and its own state of a field."""
+
+    registers: Record
+    program: Array  # of OPERATION
+    tape: Array
+    mines: Array  # [row, col], as the next two
+    clues: Array
+    opened_at: Array  # the step that opened a tile, or NEVER
+    queue: Array  # of tiles, for a cascade
 
 
 @inline
@@ -60,7 +77,7 @@ def _action_of(symbol: int) -> int:
 
 
 @entry
-def fold(source: Array, program: Array) -> tuple[int, int]:
+def _fold(source: Array, program: Array) -> tuple[int, int]:
     """Fill the zeroed `program`. Returns its length, and the place of an unmatched bracket or -1."""
     length = 0
     innermost = _NONE  # the unclosed loops form a stack, linked through `partner`
@@ -92,8 +109,9 @@ def fold(source: Array, program: Array) -> tuple[int, int]:
 
 
 @kernel
-def _cascade(machine: Record, clues: Array, opened_at: Array, queue: Array, step: int) -> None:
+def _cascade(memory: Memory, step: int) -> None:
     """Open the machine's tile, which is safe and closed, and all that its zeros lead to."""
+    machine, clues, opened_at, queue = memory.registers, memory.clues, memory.opened_at, memory.queue
     height, width = clues.shape
     opened_at[machine.y, machine.x] = step
     queue[0] = machine.y * width + machine.x
@@ -113,23 +131,11 @@ def _cascade(machine: Record, clues: Array, opened_at: Array, queue: Array, step
 
 
 @entry
-def execute(
-    program: Array,
-    machines: Array,
-    tape: Array,
-    mines: Array,
-    clues: Array,
-    opened_at: Array,
-    queue: Array,
-    limit: int,
-    pause: int,
-    tracing: bool,
-) -> int:
-    """Run on until the game ends, or about `pause` steps have passed, or, when tracing, a `.` or `,` is done."""
-    machine = machines[0]
+def _execute(memory: Memory, limit: int, slice_steps: int, tracing: bool) -> int:
+    """Run on until the game ends, or a slice of steps has passed, or, when tracing, a `.` or `,` is done."""
+    machine, program, tape, clues = memory.registers, memory.program, memory.tape, memory.clues
     index, pointer, steps = machine.next, machine.pointer, machine.steps
-    pause = min(steps + pause, limit)
-    status = PAUSED
+    status, pause = PAUSED, min(steps + slice_steps, limit)
     while steps <= pause and status == PAUSED:
         operation = program[np.uint64(index)]  # unsigned, to spare the check for negative indices
         pointer = _moved(pointer, operation.shift)
@@ -167,11 +173,34 @@ def execute(
             if tracing:
                 status = TRACED
             if action == READ:
-                tape[pointer] = CLOSED if opened_at[y, x] == NEVER else clues[y, x]
-            elif mines[y, x]:
+                tape[pointer] = CLOSED if memory.opened_at[y, x] == NEVER else clues[y, x]
+            elif memory.mines[y, x]:
                 status = KILLED
-            elif opened_at[y, x] == NEVER:
-                _cascade(machine, clues, opened_at, queue, steps)
+            elif memory.opened_at[y, x] == NEVER:
+                _cascade(memory, steps)
         index += 1
     machine.next, machine.pointer, machine.steps = index, pointer, min(steps, limit)
     return LIMIT if steps > limit else status
+
+
+def fold_source(source: str) -> tuple[Array, int]:
+    """A program's operations, and the place of an unmatched bracket or -1."""
+    symbols = np.frombuffer(source.encode("ascii", "replace"), np.uint8)  # a byte for each character keeps the places
+    program = np.zeros(sum(map(source.count, "+-[].,")) + 1, OPERATION)
+    length, unmatched = _fold(symbols, program)
+    return program[:length].copy(), unmatched
+
+
+class Interpreter:
+    """One game of a folded program."""
+
+    def __init__(self, program: Array, minefield: Minefield, start: Cell, limit: int) -> None:
+        self.registers, self.tape, self._limit = new_record(_REGISTERS), np.zeros(TAPE_CELLS, np.uint8), limit
+        self.tape[:5] = start.col, start.row, minefield.width % 256, minefield.height % 256, min(minefield.mines, 255)
+        self.opened_at, queue = np.full(minefield.shape, NEVER, np.int64), np.empty(minefield.mask.size, np.int32)
+        field = minefield.mask, minefield.clues, self.opened_at, queue
+        self._memory = Memory(self.registers, program, self.tape, *field)
+
+    def advance(self, tracing: bool = False) -> str:
+        """Run for a moment ("paused"), or when tracing to the next `.` or `,` ("traced"), or to the game's ending."""
+        return _STATUSES[_execute(self._memory, self._limit, _SLICE, tracing)]

@@ -1,3 +1,1 @@
-"""Win-rate experiments. `simulate`, `compare`, `sweep`, `labelled_positions` and `Results` are found in `msolve`."""
-
-__all__: list[str] = []
+"""Win-rate experiments. Their functions and results are all found in `msolve` itself."""

@@ -1,20 +1,17 @@
 """Playing several strategies on the same boards."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from contextlib import ExitStack
-from pathlib import Path
 
 from msolve.board import CellLike, Rules
 from msolve.errors import MsolveError
 from msolve.lab import naming
 from msolve.lab.comparison import Comparison
 from msolve.lab.results import Results
-from msolve.lab.setup import Setup
-from msolve.lab.simulation import Folder, Run, check_games, progress_bar
-from msolve.lab.workers import Workers
+from msolve.lab.runs.played import PlayedGames, run_folders
+from msolve.lab.runs.runner import Runner
+from msolve.lab.setup import Setup, check_games
+from msolve.output import FilePath
 from msolve.strategies.base import StrategyLike
 
 Contestants = Iterable[StrategyLike | Results] | Mapping[str, StrategyLike | Results]
@@ -34,14 +31,20 @@ def compare(
     engine: str = "sweep",
     workers: int | None = None,
     executor: Executor | None = None,
-    out: Folder | None = None,
+    out: FilePath | None = None,
     progress: bool = True,
 ) -> Comparison:
-    """Play a list of strategies, or a dict of them by name, on the same `games` boards (default 10,000, of seed 0).
+    """Play several strategies on the same boards, and test their differences.
 
-    Finished `Results` may stand among them, and then set the defaults: `compare([results, "best"])`. A `sequential`
-    comparison stops before `games` once every pair is shown to differ, or to lie within `margin` (0.01 is one point).
-    `out` stores each strategy's games in a folder of its own. The other arguments are those of `simulate`.
+    Args:
+        rules: The board. Where finished Results supply it, the strategies may come first: `compare([results, "best"])`.
+        strategies: A list of at least two strategies or finished Results, or a dict of them by name.
+        games: How many games each plays. By default 10,000, or as many as the finished Results have.
+        seed: Deals the boards. By default 0, or the seed of the finished Results.
+        sequential: Whether to stop before `games`, once every pair is shown to differ or to lie within `margin`.
+        margin: A difference too small to matter; 0.01 is one point.
+        out: A folder, inside which each strategy's games are stored in a folder of their own.
+        start, engine, workers, executor, progress: As in `simulate`.
     """
     board, listed = (rules, strategies or []) if isinstance(rules, Rules) or strategies else (None, rules)
     given = naming.named(listed)
@@ -54,20 +57,12 @@ def compare(
     setups = {
         name: Setup.checked(rules, spec, seed, start, engine) for name, spec in given.items() if name not in finished
     }
-    folders = dict(zip(given, naming.folder_names(given), strict=True))
-
-    with ExitStack() as stack:
-        pool = stack.enter_context(Workers(workers, executor))
-        runs = {
-            name: stack.enter_context(Run(setup, None if out is None else Path(out, folders[name])))
-            for name, setup in setups.items()
-        }
-        bar = stack.enter_context(progress_bar(games * len(runs), progress))
+    with Runner(games * len(setups), workers, executor, progress) as runner:
+        folders = run_folders(out, setups.items())
+        played = dict(zip(setups, map(runner.enter_context, map(PlayedGames, setups.values(), folders)), strict=True))
         for count in _looks(games) if sequential else [games]:
-            results = {
-                name: runs[name].extend(count, pool, bar) if name in runs else _first(finished[name], count)
-                for name in given
-            }
+            results = {name: Results(setups[name], played[name].play(count, runner)) for name in setups}
+            results = {name: results.get(name) or _first(finished[name], count) for name in given}
             comparison = Comparison(results, sequential, margin)
             if comparison.decided:
                 break

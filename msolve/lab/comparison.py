@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import cached_property, reduce
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,8 +10,9 @@ import numpy as np
 
 from msolve.errors import MsolveError
 from msolve.lab import statistics
-from msolve.lab.reports import Report, Table, counted, percent_range, write_csv
+from msolve.lab.reports import Report, Table
 from msolve.lab.results import Results
+from msolve.wording import percent_range, plural
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -101,10 +101,6 @@ class Comparison(Report):
         disagreement = max(pair.gained + pair.lost for pair in self._pairs) / self.games
         return statistics.games_needed(difference, disagreement, power, statistics.ALPHA / len(self._pairs))
 
-    def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write `frame` as CSV."""
-        write_csv(self.frame, path)
-
     def to_dict(self) -> dict[str, Any]:
         """The comparison as JSON values."""
         return {
@@ -148,7 +144,7 @@ class Comparison(Report):
             for pair in self._pairs
         ]
         return [
-            f"{self.rules}, seed {self.seed}, {counted(self.games)} each on the same boards",
+            f"{self.rules}, seed {self.seed}, {plural(self.games, 'game')} each on the same boards",
             Table(("strategy", "win rate", "95% interval"), rates, [rate.win_rate for rate in self._rates]),
             Table(("difference", "points", "95% interval", "p", "verdict"), pairs),
             *filter(None, ["\n".join(self._notes())]),

@@ -1,26 +1,21 @@
 """Positions from play with their exact probabilities, as arrays to learn from."""
 
-from __future__ import annotations
-
 import warnings
 from concurrent.futures import Executor
-from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-import msolve
 from msolve.board import CellLike, Rules
 from msolve.errors import BudgetExceeded
 from msolve.game import Game
-from msolve.lab.reports import counted
-from msolve.lab.setup import Setup
-from msolve.lab.simulation import check_games, progress_bar
-from msolve.lab.workers import Workers
+from msolve.inference.analysis import analyze
+from msolve.lab.runs.runner import Runner
+from msolve.lab.setup import Setup, check_games
 from msolve.strategies.base import StrategyLike
-from msolve.strategies.playing import replay_game
+from msolve.wording import plural
 
 
 class Labels(NamedTuple):
@@ -51,24 +46,19 @@ def labelled_positions(
     executor: Executor | None = None,
     progress: bool = True,
 ) -> Labels:
-    """The positions in which the strategy guessed, or with `every_move` all in which it clicked, in order of play.
+    """The positions in which a strategy guessed, in order of play, with their exact probabilities.
 
-    A position too hard for the engine's budget is left out, with a warning. The rest is as in `simulate`.
+    A position too hard for the engine's budget is left out, with a warning.
+
+    Args:
+        every_move: Whether to give the position before every click, not only before the guesses.
+        rules, strategy, games, seed, start, engine, workers, executor, progress: As in `simulate`.
     """
-    games = check_games(games)
-    setup = Setup.checked(rules, strategy, seed, start, engine)
-    batches = []
-    with (
-        Workers(workers, executor) as pool,
-        progress_bar(games, progress) as bar,
-        closing(pool.play(setup, [range(games)], partial(_label_games, every_move))) as rounds,
-    ):
-        for finished in rounds:
-            batches += finished
-            bar.update(sum(len(batch.games) for batch in finished))
-    parts, skipped = zip(*(batch.result for batch in sorted(batches, key=lambda batch: batch.games.start)), strict=True)
+    job = Setup.checked(rules, strategy, seed, start, engine).job(partial(_label_games, every_move))
+    with Runner(check_games(games), workers, executor, progress) as runner:
+        parts, skipped = zip(*runner.map(job, range(games)), strict=True)
     if sum(skipped):
-        warnings.warn(f"left out {counted(sum(skipped), 'position')} too hard for the budget", stacklevel=2)
+        warnings.warn(f"left out {plural(sum(skipped), 'position')} too hard for the budget", stacklevel=2)
     return Labels(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -77,7 +67,7 @@ def _label_games(every_move: bool, setup: Setup, games: range) -> tuple[Labels, 
     rows: list[tuple[Any, ...]] = []
     skipped = 0
     for number in games:
-        replay = replay_game(setup.rules, setup.strategy, setup.seed, number, setup.start, setup.engine)
+        replay = setup.replay(number)
         game = Game(replay.minefield)
         for step, move in enumerate(replay.moves):
             if every_move or move.guess:
@@ -94,6 +84,6 @@ def _label_games(every_move: bool, setup: Setup, games: range) -> tuple[Labels, 
 
 def _grids(game: Game, engine: str) -> tuple[NDArray[Any], ...]:
     position = game.position
-    analysis = msolve.analyze(position, engine)
+    analysis = analyze(position, engine)
     answers = analysis.probabilities, analysis.safe_mask, analysis.mine_mask
     return position.clues, position.hidden, *answers, game.minefield.mask

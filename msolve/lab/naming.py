@@ -1,21 +1,19 @@
-"""What strategies and runs are called in tables, charts and folders."""
+"""What strategies are called in tables and charts."""
 
-from __future__ import annotations
-
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import msolve
-from msolve.strategies.base import Strategy
+from msolve.lab.reports import Report
+from msolve.strategies import registry
+from msolve.strategies.base import Strategy, StrategyLike
+from msolve.wording import distinct
+
+Strategies = StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike]
 
 
 def label(strategy: Strategy) -> str:
     """Its name, and the settings that are not the usual ones: `best(effort=2)`."""
-    from msolve.strategies.registry import BUILT_IN
-
-    built_in = strategy.function is None and strategy.name in BUILT_IN
-    usual = _settings(BUILT_IN[strategy.name] if built_in else Strategy(strategy.name, code=strategy.code))
+    usual = _settings(registry.original_of(strategy) or Strategy(strategy.name, code=strategy.code))
     unusual = [f"{key}={text:.20}" for key, text in _settings(strategy).items() if text != usual.get(key)]
     return f"{strategy.name}({', '.join(unusual)})" if unusual else strategy.name
 
@@ -30,25 +28,8 @@ def named(strategies: Any) -> dict[str, Any]:
     return dict(zip(names, found, strict=True))
 
 
-def distinct(names: Iterable[str], joint: str = " #") -> list[str]:
-    """The names, with a number after each repeat."""
-    taken: list[str] = []
-    for name in names:
-        candidate, number = name, 1
-        while candidate in taken:
-            number += 1
-            candidate = f"{name}{joint}{number}"
-        taken.append(candidate)
-    return taken
-
-
-def folder_names(labels: Iterable[str]) -> list[str]:
-    """A distinct and harmless folder name for each label."""
-    return distinct(("-".join(re.findall(r"\w+", name.lower()))[:120] or "run" for name in labels), "_")
-
-
 def _resolve(spec: Any) -> Any:
-    return spec if isinstance(spec, msolve.Results) else msolve.strategy(spec)
+    return spec if isinstance(spec, Report) else registry.strategy(spec)
 
 
 def _settings(strategy: Strategy) -> dict[str, str]:

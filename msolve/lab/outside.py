@@ -1,7 +1,5 @@
 """Games that another program played. They cannot be played again, so their moves are kept."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

@@ -1,16 +1,11 @@
 """Results as text, as HTML for a notebook, and as CSV."""
 
-from __future__ import annotations
-
-import os
 from collections.abc import Sequence
+from functools import partial
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from msolve.errors import MsolveError
-
-if TYPE_CHECKING:
-    import pandas as pd
+from msolve.output import FilePath, write_whole
 
 # Text takes the theme's colour, and these hold on white and on black alike.
 _BAR = "height:0.7em;border-radius:2px;background:#3f96d0"
@@ -42,6 +37,14 @@ class Table(NamedTuple):
 class Report:
     """Draws itself from its `_blocks`, a title and then paragraphs and tables."""
 
+    frame: Any
+
+    def to_csv(self, path: FilePath) -> None:
+        """Write `frame` to the CSV file at `path`, so that no text in it can be taken for a spreadsheet's formula."""
+        texts = self.frame.select_dtypes(exclude=["number", "bool"])
+        write = partial(self.frame.assign(**{name: texts[name].map(_disarm) for name in texts}).to_csv, index=False)
+        write(path) if hasattr(path, "write") else write_whole(path, write)
+
     def _blocks(self) -> list[str | Table]:
         raise NotImplementedError
 
@@ -66,24 +69,6 @@ def _html_cells(texts: Sequence[str], tag: str) -> str:
 
 def _html_lines(text: str) -> str:
     return "".join(f'<div style="margin:0.2em 0">{escape(line)}</div>' for line in text.splitlines())
-
-
-def percent_range(low: float, high: float) -> str:
-    return f"{low:.2%} to {high:.2%}"
-
-
-def counted(count: int, noun: str = "game") -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str]) -> None:
-    """Write a table in which no text can be taken for a spreadsheet's formula."""
-    texts = frame.select_dtypes(exclude=["number", "bool"])
-    safe = frame.assign(**{name: texts[name].map(_disarm) for name in texts})
-    try:
-        safe.to_csv(path, index=False)
-    except OSError as error:
-        raise MsolveError(f"cannot write {path}: {error.strerror or error}") from error
 
 
 def _disarm(value: Any) -> Any:

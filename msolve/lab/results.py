@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -12,21 +11,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-import msolve
 from msolve.board import Cell, Rules, whole_number
 from msolve.errors import MsolveError
-from msolve.lab import naming
+from msolve.game import Replay, check_seed
+from msolve.lab import naming, outside
 from msolve.lab.games import Games
-from msolve.lab.reports import Report, Table, counted, percent_range, write_csv
+from msolve.lab.reports import Report, Table
 from msolve.lab.setup import OUTSIDE, Setup, check_rules
 from msolve.lab.statistics import Interval, wilson
+from msolve.output import FilePath
+from msolve.strategies import registry
 from msolve.strategies.base import Strategy, StrategyLike
+from msolve.wording import percent_range, plural
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
-
-    from msolve.game import Replay
 
 
 class Results(Report):
@@ -46,9 +46,9 @@ class Results(Report):
         self.fallbacks: int = int(games.outcomes["fallbacks"].sum())
 
     @classmethod
-    def load(cls, folder: str | os.PathLike[str]) -> Results:
+    def load(cls, folder: FilePath) -> Results:
         """The games stored in a folder, whether or not their run has finished."""
-        from msolve.lab import store
+        from msolve.lab.runs import store
 
         return cls(*store.load(Path(folder).expanduser()))
 
@@ -59,15 +59,12 @@ class Results(Report):
         Replay number i must be on `deal(rules, its first click, seed=seed, game=i)`. Its `loss` may be any short text,
         such as "timeout".
         """
-        from msolve.game import check_seed
-        from msolve.lab import outside
-
         setup = Setup(check_rules(rules), Strategy(str(player), "none"), check_seed(seed), None, OUTSIDE)
         return cls(setup, outside.record(setup, replays))
 
-    def save(self, folder: str | os.PathLike[str]) -> None:
+    def save(self, folder: FilePath) -> None:
         """Store the games as `out=` would have. The folder may hold games of the same run, and no others."""
-        from msolve.lab import store
+        from msolve.lab.runs import store
 
         with store.writing(Path(folder).expanduser(), self._setup) as writer:
             if not self._games.agrees_with(writer.stored):
@@ -104,41 +101,29 @@ class Results(Report):
 
     def replay(self, game: int, strategy: StrategyLike | None = None) -> Replay:
         """Game number `game`, move by move. A loaded run of an own heuristic needs that as `strategy`."""
-        from msolve.lab import outside
-        from msolve.strategies.playing import replay_game
-
         found = np.flatnonzero(self._games.numbers == whole_number(game, "game"))
         if not found.size:
-            raise MsolveError(f"game {game} is not among these {counted(self.games)}, which count from 0")
+            raise MsolveError(f"game {game} is not among these {plural(self.games, 'game')}, which count from 0")
         outcome = self._games.outcomes[found[0]]
         if game in self._games.moves:
             return outside.restore(self._setup, self._games, outcome)
-        replay = replay_game(self.rules, self._playable(strategy), self.seed, game, self.start, self.engine)
+        replay = self._playable(strategy).replay(game)
         if (replay.won, replay.guesses) != (outcome["won"], outcome["guesses"]):
             raise MsolveError(
                 f"game {game} went differently now: {self.name} has changed, or has a source of chance besides rng"
             )
         return replay
 
-    def _playable(self, given: StrategyLike | None) -> Strategy:
-        from msolve.strategies.registry import BUILT_IN
-
+    def _playable(self, given: StrategyLike | None) -> Setup:
+        """The setup with a strategy that can play. A name or a function takes on the settings of these games."""
         known = self.strategy
-        if given is None and (known.function or known.network):
-            return known
-        if given is None and known.name not in BUILT_IN:
-            raise MsolveError(f"a stored run holds no code: give the heuristic {known.name} as the strategy to replay")
-        strategy = msolve.strategy(given or known.name)
-        same_built_in = (strategy.name, strategy.version) == (known.name, known.version)
-        if not isinstance(given, Strategy) and (strategy.function or same_built_in):
-            strategy = msolve.strategy(strategy, deduction=known.deduction, version=known.version, **known.parameters)
-        if differences := replace(self._setup, strategy=strategy).differences(self._setup):
+        settings = {"deduction": known.deduction, "version": known.version, **known.parameters}
+        as_it_is = given is None or isinstance(given, Strategy) or (isinstance(given, str) and ":" not in given)
+        spec = known if given is None or given == known.name else given
+        setup = replace(self._setup, strategy=registry.strategy(spec, **({} if as_it_is else settings)))
+        if given is not None and (differences := setup.differences(self._setup)):
             raise MsolveError(f"these games were played with {'; '.join(differences[:3])}")
-        return strategy
-
-    def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write `frame` as CSV."""
-        write_csv(self.frame, path)
+        return setup
 
     def to_dict(self) -> dict[str, Any]:
         """The summary and the setup, as JSON values."""
@@ -162,10 +147,10 @@ class Results(Report):
             return [title, "no games yet"]
         lines = [
             f"win rate {self.win_rate:.2%} (95% interval {percent_range(*self.interval)})",
-            f"{self.wins:,} of {counted(self.games)} won, {self._mean_guesses:.2f} guesses a game",
+            f"{self.wins:,} of {plural(self.games, 'game')} won, {self._mean_guesses:.2f} guesses a game",
         ]
         if self.fallbacks:
-            lines.append(f"{counted(self.fallbacks, 'move')} fell back to a cheaper guess when the budget ran out")
+            lines.append(f"{plural(self.fallbacks, 'move')} fell back to a cheaper guess when the budget ran out")
         shares = {name: count / self.games for name, count in self.losses.items()}
         rows = [(name, f"{count:,}", f"{shares[name]:.2%}") for name, count in self.losses.items()]
         losses = [Table(("why lost", "games", "of all"), rows, list(shares.values()))] if rows else []

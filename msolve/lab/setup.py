@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
-from numpy.typing import NDArray
-
-import msolve
-from msolve.board import Cell, CellLike, Rules, whole_number
+from msolve.board import Cell, Rules, whole_number
 from msolve.errors import MsolveError
-from msolve.inference.analysis import ENGINES
+from msolve.game import Replay, check_seed
+from msolve.inference.analysis import check_engine
+from msolve.lab.games import Games
+from msolve.lab.runs.jobs import Job
+from msolve.strategies import registry
 from msolve.strategies.base import Strategy, StrategyLike
+from msolve.strategies.own_code import code_hash
+from msolve.strategies.playing import load_kernels, play_games, replay_game
 
+MOST_GAMES = 10**12
 OUTSIDE = "outside"  # in place of an engine, for games that another program played
 
 
@@ -28,20 +34,22 @@ class Setup:
     engine: str
 
     @classmethod
-    def checked(cls, rules: Rules, strategy: StrategyLike, seed: int, start: CellLike | None, engine: str) -> Setup:
+    def checked(cls, rules: Rules, spec: StrategyLike, seed: int, start: Any = None, engine: str = "sweep") -> Setup:
         """A setup from a user's arguments."""
-        from msolve.game import check_seed
-
-        if engine not in ENGINES:
-            raise MsolveError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
         cell = None if start is None else check_rules(rules).check_start(start)
-        return cls(check_rules(rules), msolve.strategy(strategy), check_seed(seed), cell, engine)
+        return cls(check_rules(rules), registry.strategy(spec), check_seed(seed), cell, check_engine(engine))
 
-    def play(self, games: range) -> NDArray[Any]:
-        """The outcomes of these games, played here."""
-        from msolve.strategies.playing import play_games
+    def play(self, games: Sequence[int]) -> Games:
+        """These games, played here."""
+        return Games(play_games(self.rules, self.strategy, self.seed, games, self.start, self.engine))
 
-        return play_games(self.rules, self.strategy, self.seed, games, self.start, self.engine)
+    def replay(self, game: int) -> Replay:
+        return replay_game(self.rules, self.strategy, self.seed, game, self.start, self.engine)
+
+    def job(self, work: Callable[[Setup, Any], Any]) -> Job:
+        """For the runner: `work` on this setup and some game numbers."""
+        prepare = partial(load_kernels, self.strategy, self.engine)
+        return Job(self.strategy.name, partial(work, self), prepare, [self.strategy.function])
 
     def describe(self) -> dict[str, Any]:
         """The setup as plain JSON values."""
@@ -74,6 +82,10 @@ class Setup:
         ]
 
 
+def check_games(games: int) -> int:
+    return whole_number(games, "games", 1, MOST_GAMES)
+
+
 def check_rules(rules: Any) -> Rules:
     if not isinstance(rules, Rules):
         raise MsolveError(f"rules must be Rules, such as Rules.expert(), not {rules!r:.60}")
@@ -88,8 +100,6 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if value is None or isinstance(value, str | int) or (isinstance(value, float) and value - value == 0):
         return value
-    from msolve.strategies.own_code import code_hash
-
     return f"<{type(value).__name__} {code_hash(value)}>"
 
 

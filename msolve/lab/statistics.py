@@ -1,7 +1,5 @@
 """Intervals and tests for win rates. All are two-sided, at 95% unless they take an `alpha`."""
 
-from __future__ import annotations
-
 import math
 from statistics import NormalDist
 from typing import Any

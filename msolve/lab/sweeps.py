@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import numbers
-import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from itertools import product
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-import msolve
 from msolve.board import CellLike, FirstClick, Rules, whole_number
 from msolve.errors import MsolveError
 from msolve.lab import naming
-from msolve.lab.reports import Report, Table, counted, percent_range, write_csv
+from msolve.lab.reports import Report, Table
 from msolve.lab.results import Results
-from msolve.lab.setup import Setup, check_rules
-from msolve.lab.simulation import Folder, Run, check_games, progress_bar
-from msolve.lab.workers import Workers
-from msolve.strategies.base import Strategy, StrategyLike
+from msolve.lab.runs.played import PlayedGames, run_folders
+from msolve.lab.runs.runner import Runner
+from msolve.lab.setup import Setup, check_games, check_rules
+from msolve.output import FilePath
+from msolve.strategies import registry
+from msolve.strategies.base import Strategy
+from msolve.wording import percent_range, plural
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,10 +46,6 @@ class Sweep(Report):
 
         return sweep_chart(self, ax, x)
 
-    def to_csv(self, path: str | os.PathLike[str]) -> None:
-        """Write `frame` as CSV."""
-        write_csv(self.frame, path)
-
     def to_dict(self) -> dict[str, Any]:
         """The sweep as JSON values."""
         return {"varied": list(self.varied), "points": self.frame.to_dict("records")}
@@ -70,14 +66,14 @@ class Sweep(Report):
             for point in shown.to_dict("records")
         ]
         header = ("strategy", "board", "first click", "start", *parameters, "win rate", "95% interval")
-        title = f"{counted(len(frame), 'point')} of {counted(frame['games'][0])} each, seed {frame['seed'][0]}"
+        title = f"{plural(len(frame), 'point')} of {plural(frame['games'][0], 'game')} each, seed {frame['seed'][0]}"
         more = [f"and {len(frame) - len(shown):,} more in the full table"] if len(frame) > len(shown) else []
         return [title, Table(header, rows, list(shown["win_rate"])), *more]
 
 
 def sweep(
     rules: Rules,
-    strategies: StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike] = "best",
+    strategies: naming.Strategies = "best",
     games: int = 1_000,
     seed: int = 0,
     *,
@@ -90,14 +86,23 @@ def sweep(
     engine: str = "sweep",
     workers: int | None = None,
     executor: Executor | None = None,
-    out: Folder | None = None,
+    out: FilePath | None = None,
     progress: bool = True,
 ) -> Sweep:
     """Play `games` games at every combination of the listed values; what is not listed stays as in `rules`.
 
-    `density` is mines per cell. `size` lists (width, height) pairs, which keep the density of `rules` unless `density`
-    or `mines` is given. `start` lists first clicks, or is "all" or "quarter" (the top left one). `parameters` lists
-    values by name, for every strategy. `out` stores each point in a folder of its own. The rest is as in `simulate`.
+    Args:
+        rules: The board that the listed values change.
+        strategies: One strategy, a list of them, or a dict of them by name. Each plays every point.
+        games: How many games to play at each point.
+        density: Shares of the cells that are mines, each rounded to a whole number of mines.
+        mines: Mine totals, in place of `density`.
+        size: (width, height) pairs. They keep the density of `rules`, unless `density` or `mines` is given.
+        first_click: What the first click is promised: some of "safe", "opening" and "any".
+        start: First clicks, as (row, col), or "all", or "quarter" for the top left one.
+        parameters: Lists of values by the name of a parameter, which every strategy must have.
+        out: A folder, inside which each point's games are stored in a folder of their own.
+        seed, engine, workers, executor, progress: As in `simulate`.
     """
     games = check_games(games)
     values = {name: _listed(name, listed) for name, listed in (parameters or {}).items()}
@@ -111,23 +116,15 @@ def sweep(
         for board in boards
         for cell in _starts(board, starts)
     ]
-    rows = []
-    with Workers(workers, executor) as pool, progress_bar(games * len(points), progress) as bar:
-        for (name, settings, setup), folder in zip(
-            points, naming.folder_names(_title(*p) for p in points), strict=True
-        ):
-            with Run(setup, None if out is None else Path(out, folder)) as run:
-                rows.append(_row(name, settings, run.extend(games, pool, bar)))
+    rows, folders = [], run_folders(out, [(_title(*point), point[-1]) for point in points])
+    with Runner(games * len(points), workers, executor, progress) as runner:
+        for (name, settings, setup), folder in zip(points, folders, strict=True):
+            with PlayedGames(setup, folder) as played:
+                rows.append(_row(name, settings, Results(setup, played.play(games, runner))))
     frame = pd.DataFrame(rows).astype({"start_row": "Int64", "start_col": "Int64"})
     swept_starts = start if len(_starts(boards[0], starts)) > 1 else None
-    axes = {
-        "start": swept_starts,
-        "density": density,
-        "mines": mines,
-        "size": size,
-        **values,
-        "first_click": first_click,
-    }
+    axes: dict[str, Any] = {"start": swept_starts, "density": density, "mines": mines, "size": size}
+    axes |= {**values, "first_click": first_click}
     return Sweep(frame, tuple(name for name, listed in axes.items() if listed is not None))
 
 
@@ -144,7 +141,7 @@ def _players(strategies: Any, values: dict[str, list[Any]]) -> list[tuple[str, d
         raise MsolveError("a sweep needs one or more strategies to play")
     grid = [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
     return [
-        (name, settings, msolve.strategy(player, **settings)) for name, player in named.items() for settings in grid
+        (name, settings, registry.strategy(player, **settings)) for name, player in named.items() for settings in grid
     ]
 
 
@@ -186,10 +183,8 @@ def _starts(rules: Rules, starts: list[Any] | str | None) -> list[Any]:
 
 
 def _title(name: str, settings: dict[str, Any], setup: Setup) -> str:
-    rules = setup.rules
-    return f"{name} {rules.width}x{rules.height} {rules.mines} {rules.first_click} {tuple(setup.start or ())} " + (
-        " ".join(f"{key} {value}" for key, value in settings.items())
-    )
+    board = f"{setup.rules.width}x{setup.rules.height} {setup.rules.mines} {setup.rules.first_click}"
+    return " ".join([name, board, str(tuple(setup.start or ())), *(f"{key} {it}" for key, it in settings.items())])
 
 
 def _row(name: str, settings: dict[str, Any], results: Results) -> dict[str, Any]:
@@ -197,9 +192,5 @@ def _row(name: str, settings: dict[str, Any], results: Results) -> dict[str, Any
     density = rules.mines / (rules.width * rules.height)
     board = (rules.width, rules.height, rules.mines, density, rules.first_click, *(results.start or (None, None)))
     summary["low"], summary["high"] = results.interval
-    return {
-        "strategy": name,
-        **dict(zip(_BOARD, board, strict=True)),
-        **settings,
-        **{key: summary[key] for key in _FIGURES},
-    }
+    figures = {key: summary[key] for key in _FIGURES}
+    return {"strategy": name, **dict(zip(_BOARD, board, strict=True)), **settings, **figures}

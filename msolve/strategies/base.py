@@ -1,7 +1,5 @@
 """What a strategy is."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
@@ -15,8 +13,8 @@ Heuristic = Callable[..., Any]  # (analysis, rng, **parameters) -> cell
 class Strategy:
     """A way to play. The game loop makes the moves that `deduction` proves safe; the strategy picks the others.
 
-    Make one with `msolve.strategy`. A user's own has a `function`; a built-in one lives in the kernels, and may have
-    a `network`. `code` is the hash of either.
+    Make one with `msolve.strategy`. A user's own has a `function`; a built-in one may have a `network`.
+    `code` is the hash of either. A Strategy is only an identity: its guesser does the playing.
     """
 
     name: str

@@ -1,11 +1,9 @@
 """A signature of a strategy's play: any other guess in a fixed set of games changes it."""
 
-from __future__ import annotations
-
 from hashlib import sha256
 
+from msolve import kernels
 from msolve.board import Rules
-from msolve.kernels import table
 from msolve.strategies.base import Strategy
 from msolve.strategies.playing import Player
 
@@ -21,10 +19,9 @@ _GAMES = (
 def signature(strategy: Strategy) -> str:
     digest = sha256()
     for rules, games in _GAMES:
-        player = Player(rules, strategy, 0, "sweep")
+        player = Player(rules, strategy, 0)
         for game in range(games):
-            start = player.begin(game, None)
-            table.deal(player.table, game, *start)
-            outcome = [int(field) for field in player.finish(start)]
-            digest.update(repr((tuple(start), player.guesses, outcome)).encode())
+            outcome = list(map(int, player.finish(start := player.begin(game))))
+            guesses = [kernels.square_of(cell, rules.width) for cell in player.guesses]
+            digest.update(repr((tuple(start), guesses, outcome)).encode())
     return digest.hexdigest()[:12]

@@ -1,17 +1,17 @@
 """The weights that value a position, as a small JSON file. experiments/fit_network.py makes the shipped ones."""
 
-from __future__ import annotations
-
 import json
 import os
 from functools import lru_cache
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from msolve import kernels
 from msolve.errors import FormatError
 
 Layers = tuple[NDArray[np.float32], ...]  # a row for each input, then the bias
@@ -29,19 +29,16 @@ def read(path: str | os.PathLike[str] | None = None) -> bytes:
 
 
 def encode(layers: Layers) -> bytes:
-    from msolve.kernels.features import FEATURES
-
     rounded = [[[float(f"{weight:.5g}") for weight in row] for row in layer] for layer in layers]
-    return json.dumps({"format": FORMAT, "features": FEATURES, "layers": rounded}, separators=(",", ":")).encode()
+    stored = {"format": FORMAT, "features": kernels.FEATURES, "layers": rounded}
+    return json.dumps(stored, separators=(",", ":")).encode()
 
 
 @lru_cache(maxsize=4)
-def decode(content: bytes) -> Layers:
-    from msolve.kernels.features import FEATURES
-
+def decode(content: Any) -> Layers:
     try:
         stored = json.loads(content)
-        fits, rows = stored["format"] == FORMAT, [FEATURES.index(name) for name in stored["features"]]
+        fits, rows = stored["format"] == FORMAT, [kernels.FEATURES.index(name) for name in stored["features"]]
         first, second, output = layers = tuple(np.array(layer, np.float32) for layer in stored["layers"])
         sizes = len(rows), first.shape[1], second.shape[1], 1
     except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
@@ -51,6 +48,6 @@ def decode(content: bytes) -> Layers:
         raise FormatError(f"the network file does not have the format {FORMAT}, with its features and three layers")
     if not all(np.isfinite(layer).all() for layer in layers):
         raise FormatError("the network file holds weights that are not finite numbers")
-    inputs = np.zeros((len(FEATURES) + 1, first.shape[1]), np.float32)  # features that the file lacks count for nothing
+    inputs = np.zeros((len(kernels.FEATURES) + 1, first.shape[1]), np.float32)  # absent features count for nothing
     inputs[[*rows, -1]] = first
     return inputs, second, output

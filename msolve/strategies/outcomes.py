@@ -1,6 +1,11 @@
-"""What is kept of a played game."""
+"""What is kept of a played game, and what kind of guess lost it."""
+
+from __future__ import annotations
 
 import numpy as np
+
+from msolve import kernels
+from msolve.board import Cell, rounded
 
 # An outcome's `loss` is an index into this; 0 is a win.
 LOSSES = (
@@ -23,3 +28,16 @@ OUTCOME = np.dtype(
     ],
     align=True,
 )
+
+
+def classify_loss(solver: kernels.Solver, cell: Cell) -> int:
+    """The index into LOSSES of dying at `cell`, for a player who knew what `solver` knows."""
+    solver.deduce("single-clue")
+    if not solver.has_safe_cell and not solver.deduce("exact"):
+        return LOSSES.index("unknown")
+    if solver.has_safe_cell:
+        return LOSSES.index("safe cell existed")
+    risk = rounded(solver.risk(cell))
+    if risk > rounded(solver.risk(solver.safest_cell())):
+        return LOSSES.index("riskier than safest")
+    return LOSSES.index("safest, better than even" if risk < rounded(0.5) else "safest, even or worse")

@@ -1,7 +1,5 @@
 """A user's own heuristic as a Strategy: from a function, `module:name` or `file.py:name`."""
 
-from __future__ import annotations
-
 import inspect
 import sys
 from collections.abc import Mapping
@@ -13,37 +11,29 @@ from typing import Any
 
 import numpy as np
 
+from msolve.board import one_of
 from msolve.errors import MsolveError
-from msolve.strategies.base import DEDUCTIONS, Deduction, Heuristic, Strategy
+from msolve.strategies.base import DEDUCTIONS, Deduction, Heuristic, Strategy, StrategyLike
 from msolve.strategies.own_code import code_hash
 
 
-def load(
-    spec: str | Heuristic,
-    deduction: Deduction | None = None,
-    version: str | None = None,
-    parameters: Mapping[str, Any] | None = None,
-) -> Strategy:
+def load(spec: StrategyLike, deduction: Deduction | None, version: object, parameters: Mapping[str, Any]) -> Strategy:
     """The strategy that calls `spec(analysis, rng, **parameters)` for each guess."""
     found = find(spec) if isinstance(spec, str) else spec
     if isinstance(found, Strategy) and found.function:
-        merged = {**found.parameters, **(parameters or {})}
+        merged = {**found.parameters, **parameters}
         return load(found.function, deduction or found.deduction, found.version if version is None else version, merged)
     if not callable(found):
         raise MsolveError(
             f"a strategy is a built-in name, a function (analysis, rng), module:name or file.py:name, not {found!r:.60}"
         )
-    if deduction is not None and deduction not in DEDUCTIONS:
-        raise MsolveError(f"deduction must be one of {', '.join(DEDUCTIONS)}, not {deduction!r}")
-    values = {
-        key: value.item() if isinstance(value, np.generic) else value for key, value in (parameters or {}).items()
-    }
+    values = {key: value.item() if isinstance(value, np.generic) else value for key, value in parameters.items()}
     inner = found.func if isinstance(found, partial) else found
     name = getattr(inner, "__name__", type(inner).__name__).strip("<>")
     _check_signature(found, name, values)
     return Strategy(
         name=name,
-        deduction=deduction or "exact",
+        deduction="exact" if deduction is None else one_of(deduction, "deduction", DEDUCTIONS),
         version=None if version is None else str(version),
         parameters=values,
         description=(inspect.getdoc(inner) or "").partition("\n")[0],

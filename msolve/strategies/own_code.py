@@ -4,15 +4,13 @@ Both follow the user's own code and stop at libraries. Own code is the heuristic
 and single-file modules that are not installed.
 """
 
-from __future__ import annotations
-
 import dis
 import hashlib
 import io
 import numbers
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from enum import Enum
 from functools import lru_cache, partial
@@ -37,13 +35,14 @@ def code_hash(value: Any) -> str:
     return _Hasher(_package_of(value)).digest(value)
 
 
-def pack(value: Any, heuristic: Any) -> bytes:
-    """Pickle `value`, with the own code behind `heuristic` by value if possible, or else by its modules' names."""
-    package = _package_of(heuristic)
+def pack(value: Any, heuristics: Iterable[Any]) -> bytes:
+    """Pickle `value`, with the own code behind `heuristics` by value if possible, or else by its modules' names."""
+    packages = {_package_of(heuristic) for heuristic in heuristics if heuristic}
     with suppress(Exception), ExitStack() as registered:
         for name, module in list(sys.modules.items()):
             unregistered = name not in cloudpickle.list_registry_pickle_by_value()
-            if _is_own(name, package) and _is_loose(module) and module.__name__ == name and unregistered:
+            is_own = any(_is_own(name, package) for package in packages)
+            if is_own and _is_loose(module) and module.__name__ == name and unregistered:
                 cloudpickle.register_pickle_by_value(module)
                 registered.callback(cloudpickle.unregister_pickle_by_value, module)
         return _Packer.dumps(value)

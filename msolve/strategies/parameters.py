@@ -1,8 +1,24 @@
 """Every tunable number of `lookahead` and `best`, with its range and meaning."""
 
-from __future__ import annotations
+from numbers import Real
+from typing import Any, NamedTuple
 
-from typing import NamedTuple
+from msolve.errors import MsolveError
+
+
+class Range(NamedTuple):
+    """The values that a parameter may have. A switch has only its two ends."""
+
+    low: float
+    high: float
+    is_switch: bool = False
+
+    def check(self, name: str, value: Any) -> float:
+        if not isinstance(value, Real) or not self.low <= value <= self.high:  # type: ignore[operator]
+            raise MsolveError(f"{name} must be a number from {self.low:g} to {self.high:g}, not {value!r}")
+        if self.is_switch and value not in (self.low, self.high):
+            raise MsolveError(f"{name} is a switch, so it must be {self.low:g} or {self.high:g}, not {value!r}")
+        return int(float(value)) if float(value).is_integer() else float(value)
 
 
 class Parameter(NamedTuple):
@@ -11,6 +27,10 @@ class Parameter(NamedTuple):
     low: float
     high: float
     meaning: str
+
+    @property
+    def range(self) -> Range:
+        return Range(self.low, self.high, self.meaning.startswith("switch"))
 
 
 PARAMETERS = {
@@ -33,3 +53,8 @@ PARAMETERS = {
     "second_weight": Parameter(0.2, 0.2, 0, 1, "two-move safety: share of the second-safest cell"),
     "progress_weight": Parameter(0.04, 0.04, 0, 1, "two-move safety: bonus for freeing a cell"),
 }
+SCALED_BY_EFFORT = ("candidates", "third_move", "endgame_layouts", "endgame_work", "lookahead_work")
+
+
+def defaults_of(strategy: str) -> dict[str, float]:
+    return {name: getattr(parameter, strategy) for name, parameter in PARAMETERS.items()}

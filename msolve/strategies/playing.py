@@ -1,155 +1,110 @@
-"""Playing whole games: the kernels make the forced moves, and the strategy is asked for the rest."""
+"""Playing whole games: the kernels make the forced moves, and the strategy's guesser is asked for the rest."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, Rules, as_cell
+from msolve import kernels
+from msolve.board import HIDDEN, PLAY_BUDGET, Cell, CellLike, Minefield, Position, Rules, as_cell
 from msolve.errors import BudgetExceeded, MsolveError
-from msolve.game import Game, Move, Replay, check_seed, deal
-from msolve.inference.analysis import ENGINES, Analysis, analyze
-from msolve.kernels import dealing, guessing, table
-from msolve.kernels.solver import cell_of, square_of
-from msolve.kernels.sweep import EXACT, PLAY_BUDGET, SINGLE_CLUE
-from msolve.strategies import heuristic, registry
-from msolve.strategies.base import DEDUCTIONS, Strategy, StrategyLike
-from msolve.strategies.guesser import Guesser
-from msolve.strategies.outcomes import LOSSES, OUTCOME
+from msolve.game import Game, Move, Replay, check_seed, minefield_of
+from msolve.inference.analysis import Analysis, analyze, check_engine
+from msolve.strategies import registry
+from msolve.strategies.base import Strategy, StrategyLike
+from msolve.strategies.outcomes import LOSSES, OUTCOME, classify_loss
+from msolve.strategies.turn import Chance, Turn
 
 
 class Player:
-    """A strategy seated at a table, for any number of games."""
+    """A strategy with a game loop, for any number of games of one seed."""
 
-    def __init__(self, rules: Rules, strategy: Strategy, seed: int, engine: str) -> None:
-        if engine not in ENGINES:
-            raise MsolveError(f"engine must be one of {', '.join(ENGINES)}, not {engine!r}")
-        self._rules, self._strategy, self._seed, self._engine = rules, strategy, check_seed(seed), engine
-        deduction = DEDUCTIONS.index(strategy.deduction)
-        self._sat_deduces = engine == "sat" and deduction == EXACT
-        radius = dealing.PROTECTED_RADIUS[rules.first_click]
-        in_kernel = SINGLE_CLUE if self._sat_deduces else deduction
-        self.table = table.new_table(rules.shape, mines=rules.mines, radius=radius, seed=seed, deduction=in_kernel)
-        self.guesser = Guesser(strategy, rules.shape)
-        self.guesses: list[int] = []  # the squares guessed in the last game
-        self._game = self._fallbacks = 0
+    def __init__(self, rules: Rules, strategy: Strategy, seed: int, engine: str = "sweep") -> None:
+        self.rules, self.seed, self._engine = rules, check_seed(seed), check_engine(engine)
+        self._deduction = strategy.deduction
+        self._sat_deduces = engine == "sat" and strategy.deduction == "exact"
+        self.loop = kernels.GameLoop(rules.shape, "single-clue" if self._sat_deduces else strategy.deduction)
+        self.guesser = registry.guesser_for(strategy, rules.shape)
 
-    def begin(self, game: int, start: Cell | None) -> Cell:
-        """Start the strategy's random numbers afresh. Returns the first click."""
-        self._game, self._fallbacks, self.guesses = game, 0, []
-        self.guesser.begin(self._seed, game)
-        if not self._strategy.function:
-            return start or self._usual_start
-        self._rng = np.random.default_rng(dealing.open_stream(self._seed, game, dealing.STRATEGY_STREAM))
-        if start:
-            return start
-        untouched = analyze(self._untouched, self._engine)
-        return self._rules.check_start(heuristic.ask(self._strategy, untouched, self._rng, game))
+    def begin(self, game: int, start: Cell | None = None, mines: NDArray[Any] | None = None) -> Cell:
+        """Lay the mines of that game number, or else `mines`, each as row * width + col. Returns the first click."""
+        self._chance, self._fallbacks = Chance(self.seed, game), 0
+        start = start or self.guesser.first_click(Turn(self._deduction, self._chance, self._untouched), self.rules)
+        self.guesses = [start] if self.rules.first_click == "any" and self.rules.mines and self.rules.safe_cells else []
+        self._mines = kernels.deal_mines(self.rules, start, self.seed, game) if mines is None else mines
+        self.loop.begin(self._mines)
+        return start
 
-    def finish(self, start: Cell) -> tuple[Any, ...]:
-        """Play out the game whose mines lie on the table. Returns the fields of an OUTCOME."""
-        square = square_of(start, self._rules.width)
-        if self._rules.first_click == "any" and self._rules.mines:
-            self.guesses.append(square)
-        status = table.click(self.table, square)
-        while status in (table.GUESS_DUE, table.PAST_BUDGET):
-            status, square = self._take_turn(status)
-        opened = self.table.counter.board.tally["opened"]
-        loss = table.classify_loss(self.table.counter, square) if status == table.LOST else table.NO_LOSS
-        return self._game, status == table.WON, loss, len(self.guesses), opened, self._fallbacks
+    def finish(self, cell: Cell) -> tuple[Any, ...]:
+        """Play the game out from its first click. Returns the fields of an OUTCOME."""
+        status = self.loop.click(cell)
+        while status not in ("won", "lost"):
+            status = self._take_turn(status)
+        loss = classify_loss(self.loop.solver, self.guesses[-1]) if status == "lost" else 0
+        return self._chance.game, status == "won", loss, len(self.guesses), self.loop.solver.opened, self._fallbacks
 
-    def position(self) -> Position:
-        clues = np.empty(self._rules.shape, np.int8)
-        table.read_clues(self.table, clues)
-        return Position(clues, self._rules.mines)
-
-    def replay(self, minefield: Minefield, start: Cell) -> Replay:
-        """Play out the game on this minefield, and record its clicks."""
-        self.table.order[: minefield.mines] = np.flatnonzero(minefield.mask)
-        table.lay_mines(self.table)
-        _, won, loss, *_ = self.finish(start)
-        squares = self.table.clicks[: self.table.setup["clicks"]].tolist() + ([] if won else self.guesses[-1:])
-        game, moves = Game(minefield), []
-        for square in squares:
-            cell = cell_of(square, minefield.width)
-            if not game.over and (game.open(cell) or game.lost):  # cells that a zero has opened need no click
-                moves.append(Move(cell, square in self.guesses))
+    def replay(self, game: int, start: Cell | None = None, mines: NDArray[Any] | None = None) -> Replay:
+        """Play a game as `begin` lays it, and record its clicks."""
+        _, won, loss, *_ = self.finish(self.begin(game, start, mines))
+        minefield = minefield_of(self.rules.shape, self._mines)
+        shown, guesses, moves = Game(minefield), set(self.guesses), []
+        for cell in self.loop.clicks + ([] if won else self.guesses[-1:]):
+            if not shown.over and (shown.open(cell) or shown.lost):  # cells that a zero has opened need no click
+                moves.append(Move(cell, cell in guesses))
         return Replay(minefield, tuple(moves), won, LOSSES[loss])
 
-    def _take_turn(self, status: int) -> tuple[int, int]:
-        """Let the sat engine deduce, or else guess. Returns the new status and the square guessed."""
-        square, fell_back = 0, status == table.PAST_BUDGET
-        try:
-            analysis = None if fell_back else self._analysis()
-            if analysis and self._sat_deduces:
-                status = table.learn(self.table, analysis.safe_mask, analysis.mine_mask)
-                if analysis.safe_mask.any():
-                    return status, square
-            if not fell_back:
-                square, fell_back = self._guess(analysis)
-        except BudgetExceeded:
-            fell_back = True
-        square = square or guessing.locally_safest(self.table.counter.board)
-        self._fallbacks += fell_back
-        self.guesses.append(square)
-        return table.click(self.table, square), square
+    def _take_turn(self, status: kernels.Status) -> kernels.Status:
+        """Let the sat engine deduce, or else guess."""
+        turn, cell = Turn(self._deduction, self._chance, self._analysis, self.loop.solver), None
+        with suppress(BudgetExceeded):
+            if status == "guess due" and self._sat_deduces:
+                status = self.loop.learn(turn.analysis.safe_mask, turn.analysis.mine_mask)
+                if turn.analysis.safe_mask.any():
+                    return status
+            cell = self.guesser.guess(turn) if status == "guess due" else None
+        self._fallbacks += turn.fell_back or cell is None
+        self.guesses.append(cell or self.loop.solver.locally_safest_cell())
+        return self.loop.click(self.guesses[-1])
 
-    def _analysis(self) -> Analysis | None:
-        if self._sat_deduces or self._strategy.function:
-            return analyze(self.position(), self._engine, budget=PLAY_BUDGET)
-        return None
+    def _analysis(self) -> Analysis:
+        return analyze(self.loop.solver.position(), self._engine, budget=PLAY_BUDGET)
 
-    def _guess(self, analysis: Analysis | None) -> tuple[int, bool]:
-        if analysis is None or self.guesser.mind:
-            return self.guesser.guess(self.table.counter)
-        if self._strategy.function:
-            cell = heuristic.ask(self._strategy, analysis, self._rng, self._game)
-        else:
-            cell = heuristic.safest_cell(analysis)
-        return square_of(cell, self._rules.width), False
+    def _untouched(self) -> Analysis:
+        return analyze(self._untouched_position, self._engine)
 
     @cached_property
-    def _usual_start(self) -> Cell:
-        return self.guesser.first_click(self._rules)
-
-    @cached_property
-    def _untouched(self) -> Position:
-        return Position(np.full(self._rules.shape, HIDDEN), self._rules.mines)
+    def _untouched_position(self) -> Position:
+        return Position(np.full(self.rules.shape, HIDDEN), self.rules.mines)
 
 
 def play_games(
-    rules: Rules, strategy: Strategy, seed: int, games: range, start: CellLike | None = None, engine: str = "sweep"
+    rules: Rules, strategy: Strategy, seed: int, games: Sequence[int], start: Cell | None = None, engine: str = "sweep"
 ) -> NDArray[Any]:
-    """An OUTCOME for each of these games of `seed`. With no games, it only checks its arguments and compiles."""
-    player, given = Player(rules, strategy, seed, engine), None if start is None else rules.check_start(start)
-    if not games:
-        _compile(strategy, engine)
-    outcomes = np.zeros(len(games), OUTCOME)
-    for index, game in enumerate(games):
-        cell = player.begin(check_seed(game, "game"), given)
-        table.deal(player.table, game, *cell)
-        outcomes[index] = player.finish(cell)
-    return outcomes
-
-
-def _compile(strategy: Strategy, engine: str) -> None:
-    """Play a few tiny games, so that workers find their kernels in the cache. An own heuristic is not called."""
-    rules = Rules(width=4, height=4, mines=6)
-    play_games(rules, registry.BUILT_IN["safest"] if strategy.function else strategy, 0, range(8), engine=engine)
-    if strategy.function:
-        analyze(Position([[HIDDEN]], 0), engine)
+    """An OUTCOME for each of these games of `seed`."""
+    player = Player(rules, strategy, seed, engine)
+    return np.fromiter((player.finish(player.begin(game, start)) for game in games), OUTCOME, len(games))
 
 
 def replay_game(
     rules: Rules, strategy: Strategy, seed: int, game: int, start: CellLike | None = None, engine: str = "sweep"
 ) -> Replay:
     """One game of `play_games`, with all its moves."""
-    player = Player(rules, strategy, seed, engine)
-    cell = player.begin(check_seed(game, "game"), None if start is None else rules.check_start(start))
-    return player.replay(deal(rules, cell, seed=seed, game=game), cell)
+    cell = None if start is None else rules.check_start(start)
+    return Player(rules, strategy, seed, engine).replay(check_seed(game, "game"), cell)
+
+
+def load_kernels(strategy: Strategy, engine: str) -> None:
+    """Load or compile the kernels that a strategy needs, by playing a few tiny games. A user's code is not called."""
+    rehearsed = strategy if registry.original_of(strategy) else registry.BUILT_IN["safest"]
+    player = Player(Rules(width=4, height=4, mines=6), rehearsed, 0, engine)
+    for game in range(8):
+        player.finish(player.begin(game))
+    analyze(player.loop.solver.position(), engine)
 
 
 def play(
@@ -160,12 +115,17 @@ def play(
     seed: int = 0,
     engine: str = "sweep",
 ) -> Replay:
-    """Let a strategy play a given minefield. Nothing protects the first click; `seed` feeds random strategies."""
+    """Let a strategy play a given minefield. Nothing protects the first click.
+
+    Args:
+        minefield: Where the mines are. The strategy does not see it.
+        strategy: Anything that `msolve.strategy` takes.
+        start: The first click, as (row, col). By default the strategy chooses.
+        seed: Feeds a strategy that guesses at random.
+        engine: "sweep", or the far slower "sat". The moves are the same.
+    """
     if not isinstance(minefield, Minefield):
         raise MsolveError(f"play needs a Minefield, not a {type(minefield).__name__}")
-    given = None if start is None else as_cell(start, minefield.shape)
-    if minefield.mask.all():
-        return Replay(minefield, (), True)
+    cell = None if start is None else as_cell(start, minefield.shape)
     rules = Rules(width=minefield.width, height=minefield.height, mines=minefield.mines, first_click="any")
-    player = Player(rules, registry.strategy(strategy), seed, engine)
-    return player.replay(minefield, player.begin(0, given))
+    return Player(rules, registry.strategy(strategy), seed, engine).replay(0, cell, np.flatnonzero(minefield.mask))

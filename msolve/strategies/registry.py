@@ -1,47 +1,51 @@
-"""The built-in strategies, and the one way from a name or a function to a Strategy."""
-
-from __future__ import annotations
+"""The built-in strategies, the one way from a name or a function to a Strategy, and from that to its guesser."""
 
 from dataclasses import replace
 from hashlib import sha256
-from numbers import Real
 from typing import Any
 
+from msolve.board import Shape
 from msolve.errors import MsolveError
 from msolve.strategies import network, own
 from msolve.strategies.base import Deduction, Strategy, StrategyLike
-from msolve.strategies.parameters import PARAMETERS
+from msolve.strategies.guessers.base import Guesser
+from msolve.strategies.guessers.lookahead import LookaheadGuesser
+from msolve.strategies.guessers.own import OwnGuesser
+from msolve.strategies.guessers.random import RandomGuesser
+from msolve.strategies.guessers.safest import SafestGuesser
+from msolve.strategies.parameters import defaults_of
+
+BUILT_IN: dict[str, Strategy] = {}
+_GUESSERS: dict[str, type[Guesser]] = {}
 
 
 def with_network(base: Strategy, weights: bytes) -> Strategy:
     return replace(base, network=weights, code=sha256(weights).hexdigest()[:16])
 
 
-def _thinker(name: str, description: str) -> Strategy:
-    defaults = {key: getattr(parameter, name) for key, parameter in PARAMETERS.items()}
-    return with_network(Strategy(name, "exact", "2", defaults, description), network.read())
+def _add(name: str, guesser: type[Guesser], deduction: Deduction, version: int, about: str, **defaults: Any) -> None:
+    built_in, _GUESSERS[name] = Strategy(name, deduction, str(version), defaults, about), guesser
+    BUILT_IN[name] = with_network(built_in, network.read()) if issubclass(guesser, LookaheadGuesser) else built_in
 
 
 # A version changes whenever play does; the bench signatures in the tests hold that.
-BUILT_IN = {
-    built_in.name: built_in
-    for built_in in (
-        Strategy("random", "none", "1", description="Opens hidden cells at random."),
-        Strategy("single-clue", "single-clue", "1", description="Deduces from one clue at a time; guesses at random."),
-        Strategy("safest", "exact", "1", description="Deduces exactly; guesses the cell least likely to be a mine."),
-        _thinker("lookahead", "Tries the clues of a few guesses, and solves small endgames."),
-        _thinker("best", "The strongest there is: more guesses tried, a third move, and larger endgames."),
-    )
-}
+_add("random", RandomGuesser, "none", 1, "Opens hidden cells at random.")
+_add("single-clue", RandomGuesser, "single-clue", 1, "Deduces from one clue at a time; guesses at random.")
+_add("safest", SafestGuesser, "exact", 1, "Deduces exactly; guesses the cell least likely to be a mine.")
+_add("lookahead", LookaheadGuesser, "exact", 2, "Tries a few guesses, and small endgames.", **defaults_of("lookahead"))
+_add("best", LookaheadGuesser, "exact", 2, "The strongest: more guesses, and larger endgames.", **defaults_of("best"))
 
 
 def strategy(
-    spec: StrategyLike, *, deduction: Deduction | None = None, version: str | None = None, **parameters: Any
+    spec: StrategyLike, *, deduction: Deduction | None = None, version: str | int | None = None, **parameters: Any
 ) -> Strategy:
-    """A Strategy from a built-in name, a function `(analysis, rng) -> cell`, "module:name" or "file.py:name".
+    """A strategy with its settings, such as `strategy("best", effort=4)`.
 
-    `parameters` go to the function, or change a built-in strategy's: `strategy("best", effort=4)`. `deduction`
-    ("exact", "single-clue" or "none") and `version` are for own heuristics.
+    Args:
+        spec: A built-in name, a function `(analysis, rng) -> cell`, "module:name", "file.py:name" or a Strategy.
+        deduction: Which safe cells are opened for an own heuristic: "exact" (all of them), "single-clue" or "none".
+        version: Any text that tells an own heuristic's stored runs apart where its code hash cannot.
+        parameters: Passed to the function, or changes to a built-in strategy's parameters.
     """
     if isinstance(spec, str) and ":" not in spec:
         if spec not in BUILT_IN:
@@ -49,24 +53,45 @@ def strategy(
         spec = BUILT_IN[spec]
     if not isinstance(spec, Strategy):
         return own.load(spec, deduction, version, parameters)
-    if deduction is None and version is None and not parameters:
-        return spec
     if spec.function:
-        merged = spec.parameters | parameters
-        changed = own.load(spec.function, deduction or spec.deduction, version or spec.version, merged)
-        return replace(changed, name=spec.name)
-    if deduction not in (None, spec.deduction) or version not in (None, spec.version):
+        unchanged = deduction is None and version is None and not parameters
+        return spec if unchanged else replace(own.load(spec, deduction, version, parameters), name=spec.name)
+    if deduction not in (None, spec.deduction) or (version is not None and str(version) != spec.version):
         raise MsolveError(f"the deduction and version of the built-in strategy {spec.name} are fixed")
-    if spec.network and "network" in parameters:
+    return _changed(spec, parameters)
+
+
+def _changed(spec: Strategy, parameters: dict[str, Any]) -> Strategy:
+    """A built-in strategy with other parameters. One from a stored run gets back the network that runs do not hold."""
+    original = original_of(spec)
+    if original and original.network and "network" in parameters:
         spec = with_network(spec, network.read(parameters.pop("network")))
-    return replace(spec, parameters=spec.parameters | {key: _checked(spec, key, parameters[key]) for key in parameters})
+    if not original or not (spec.network or spec.code == original.code):
+        raise MsolveError(f"a stored run holds no code and no network: give {spec.name} itself as the strategy")
+    if spec.version not in (None, original.version):
+        raise MsolveError(f"this msolve plays version {original.version} of {spec.name}, not {spec.version}")
+    ranges = _GUESSERS[original.name].ranges
+    for key in sorted(parameters.keys() - ranges.keys()):
+        known = f"its parameters are {', '.join(ranges)}" if ranges else "it has none"
+        raise MsolveError(f"{spec.name} has no parameter {key!r}; {known}")
+    checked = {key: ranges[key].check(key, value) for key, value in parameters.items()}
+    return replace(spec, parameters=spec.parameters | checked, network=spec.network or original.network)
 
 
-def _checked(base: Strategy, key: str, value: Any) -> float:
-    if key not in base.parameters:
-        known = f"its parameters are {', '.join(base.parameters)}" if base.parameters else "it has none"
-        raise MsolveError(f"{base.name} has no parameter {key!r}; {known}")
-    low, high = PARAMETERS[key].low, PARAMETERS[key].high
-    if not isinstance(value, Real) or not low <= float(value) <= high:
-        raise MsolveError(f"{key} must be a number from {low:g} to {high:g}, not {value!r}")
-    return int(float(value)) if float(value).is_integer() else float(value)
+def original_of(strategy: Strategy) -> Strategy | None:
+    """The built-in strategy of which this is a variant, perhaps a renamed one. None for an own heuristic."""
+    alike = [
+        built_in
+        for built_in in BUILT_IN.values()
+        if (built_in.deduction, built_in.parameters.keys()) == (strategy.deduction, strategy.parameters.keys())
+        and (built_in.code is None) == (strategy.code is None)
+    ]
+    named = (built_in for built_in in alike if built_in.name == strategy.name)
+    described = (built_in for built_in in alike if built_in.description == strategy.description)
+    return None if strategy.function else next(named, None) or next(described, None) or next(iter(alike), None)
+
+
+def guesser_for(strategy: Strategy, shape: Shape) -> Guesser:
+    """What plays a strategy. This is the one place that tells the kinds of strategy apart."""
+    original = original_of(strategy)
+    return (_GUESSERS[original.name] if original else OwnGuesser)(strategy, shape)

@@ -1,7 +1,5 @@
 """A replay as an animated GIF."""
 
-from __future__ import annotations
-
 import io
 import math
 import os
@@ -16,6 +14,7 @@ from PIL import Image
 from msolve.board import Cell
 from msolve.errors import MsolveError
 from msolve.game import Game, Replay
+from msolve.output import write_whole
 from msolve.viz import boards, faces, glyphs, scenes, style
 
 # Milliseconds on screen.
@@ -40,7 +39,7 @@ def save_gif(replay: Replay, path: str | os.PathLike[str], speed: float = 1) -> 
             durations.append(max(round(duration / speed), 20))  # browsers slow anything shorter down
     content = io.BytesIO()
     images[0].save(content, "gif", save_all=True, append_images=images[1:], duration=durations, loop=0)
-    style.write(content.getvalue(), path)
+    write_whole(path, content.getvalue())
 
 
 def frames(replay: Replay) -> Iterator[tuple[scenes.Scene, int]]:

@@ -1,7 +1,5 @@
 """Scenes drawn with matplotlib."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 

@@ -18,13 +18,15 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from PIL import Image
 
-from msolve.inference.wording import plural
+from msolve.output import write_whole
 from msolve.viz import boards, charts, scenes, style
+from msolve.wording import plural
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from msolve.brainfuck import Round, Run
+    from msolve.brainfuck.machine import Run
+    from msolve.brainfuck.standings import Round
 
 ROUND_FORMATS = ("gif", "png", "svg", "pdf")
 _FRAMES = 30  # at most
@@ -126,4 +128,4 @@ def save_round(played: Round, path: str | os.PathLike[str]) -> None:
             images.append(Image.alpha_composite(images[-1], image) if images else image)
     content, times = io.BytesIO(), [_FRAME_TIME] * (len(images) - 1) + [_LAST_FRAME_TIME]
     images[0].save(content, "gif", save_all=True, append_images=images[1:], duration=times, loop=0)
-    style.write(content.getvalue(), path)
+    write_whole(path, content.getvalue())

@@ -10,8 +10,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, StrMethodFormatter
 
+from msolve.board import Shape, one_of
 from msolve.errors import MsolveError
+from msolve.lab.statistics import wilson_band
+from msolve.strategies.outcomes import LOSSES
 from msolve.viz.style import PALETTE, plain
+from msolve.wording import percent_range
 
 if TYPE_CHECKING:
     from msolve.lab.comparison import Comparison
@@ -19,6 +23,8 @@ if TYPE_CHECKING:
 
 MARKERS = "osD^vPX*<"  # one more than the palette has colours, so that pairs do not repeat
 _CURVE_POINTS = 400
+Inches = tuple[float, float]
+Panels = dict[str, Callable[[Axes], Any]]
 
 
 def series_style(index: int) -> dict[str, Any]:
@@ -34,7 +40,7 @@ def whole_ticks(most: int = 9) -> MaxNLocator:
     return MaxNLocator(most, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
 
 
-def new_axes(ax: Axes | None, size: tuple[float, float] = (7.5, 4.5)) -> Axes:
+def new_axes(ax: Axes | None, size: Inches = (7.5, 4.5)) -> Axes:
     return plt.subplots(figsize=size, layout="constrained")[1] if ax is None else ax
 
 
@@ -66,7 +72,7 @@ def interval_rows(ax: Axes, names: Sequence[Any], values: Any, low: Any, high: A
 def results_chart(results: Results, ax: Axes | None, kind: str | None) -> Axes:
     if not results.games:
         raise MsolveError("there are no games to chart yet")
-    panels: dict[str, Callable[[Axes], Any]] = {
+    panels: Panels = {
         "win rate": lambda ax: _running_rate(results, ax),
         "losses": lambda ax: losses_chart({results.name: results}, ax),
         "guesses": lambda ax: _guesses(results, ax),
@@ -77,7 +83,7 @@ def results_chart(results: Results, ax: Axes | None, kind: str | None) -> Axes:
 
 
 def comparison_chart(comparison: Comparison, ax: Axes | None, kind: str | None) -> Axes:
-    panels: dict[str, Callable[[Axes], Any]] = {
+    panels: Panels = {
         "win rate": lambda ax: _rates(comparison, ax),
         "difference": lambda ax: _differences(comparison, ax),
         "losses": lambda ax: losses_chart(comparison.results, ax),
@@ -86,47 +92,32 @@ def comparison_chart(comparison: Comparison, ax: Axes | None, kind: str | None) 
     return _draw(panels, ax, kind, title, (1, 2), (11, 2 + 0.5 * len(comparison.results)))
 
 
-def _draw(
-    panels: dict[str, Callable[[Axes], Any]],
-    ax: Axes | None,
-    kind: str | None,
-    title: str,
-    grid: tuple[int, int],
-    size: tuple[float, float],
-) -> Axes:
+def _draw(panels: Panels, ax: Axes | None, kind: str | None, title: str, grid: Shape, size: Inches) -> Axes:
     """One panel if a kind or axes are given, or else a grid of the first few."""
-    if kind is not None and kind not in panels:
-        raise MsolveError(f"kind must be one of {', '.join(map(repr, panels))}, not {kind!r}")
     if ax is None and kind is None:
         figure, axes = plt.subplots(*grid, figsize=size, layout="constrained", squeeze=False)
         for draw, place in zip(panels.values(), axes.flat, strict=False):
             draw(place)
         figure.suptitle(title)
         return axes[0, 0]
-    ax = new_axes(ax)
-    panels[kind or "win rate"](ax)
+    draw, ax = panels[one_of(kind or "win rate", "kind", panels)], new_axes(ax)
+    draw(ax)
     ax.set_title(f"{title}\n{ax.get_title()}", fontsize="medium")
     return ax
 
 
 def _running_rate(results: Results, ax: Axes) -> None:
-    from msolve.lab.statistics import wilson_band
-
     played = np.unique(np.linspace(max(results.games // 50, 1), results.games, _CURVE_POINTS).astype(int))
     wins = results.frame["won"].to_numpy().cumsum()[played - 1]
     ax.plot(played, wins / played, color=PALETTE[0], marker="o", markevery=[-1], clip_on=False)
     ax.fill_between(played, *wilson_band(wins, played), color=PALETTE[0], alpha=0.2, linewidth=0)
     ax.xaxis.set(major_locator=whole_ticks(6), major_formatter=StrMethodFormatter("{x:,.0f}"))
-    low, high = results.interval
-    title = f"Win rate {results.win_rate:.2%} (95% interval {low:.2%} to {high:.2%})"
+    title = f"Win rate {results.win_rate:.2%} (95% interval {percent_range(*results.interval)})"
     finish(ax, "y", "y", title=title, xlabel="games played", ylabel="win rate so far")
 
 
 def losses_chart(runs: Mapping[str, Results], ax: Axes) -> Axes:
     """The share of each run's games that was lost in each way."""
-    from msolve.lab.statistics import wilson_band
-    from msolve.strategies.outcomes import LOSSES
-
     kinds = list(dict.fromkeys([*filter(None, LOSSES[:-1]), *(kind for run in runs.values() for kind in run.losses)]))
     thickness = 0.8 / len(runs)
     for index, (name, run) in enumerate(runs.items()):

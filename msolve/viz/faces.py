@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve.board import Position
+from msolve.wording import percent
 
 if TYPE_CHECKING:
     from msolve.inference.analysis import Analysis
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 Faces = NDArray[np.str_]
 
 CLUES = np.array([*"012345678", "hidden"])  # a hidden cell's -1 picks the last
-CHANCES = np.array(["<1%", *(f"{percent}%" for percent in range(1, 100)), ">99%"])
+CHANCES = np.array(["<1%", *(f"{number}%" for number in range(1, 100)), ">99%"])
 
 _CLUE_INKS = ("#1d4ed8", "#15803d", "#c62828", "#312e81", "#7f1d1d", "#0e7490", "#111827", "#6b7280")
 _GROUNDS = {"hidden": "#c3cad6", "flag": "#c3cad6", "safe": "#8fdcd0", "mine": "#aeb7c6", "blast": "#d7191c"}
@@ -51,23 +52,15 @@ def analysis_faces(analysis: Analysis) -> Faces:
     return faces
 
 
-def uncertain_percent(chance: float) -> str:
-    """The chance of something that is neither sure nor impossible, to one decimal."""
-    text = f"{chance:.1%}"
-    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
-
-
 def risk_text(analysis: Analysis, cell: tuple[int, int]) -> str:
     """The chance of a mine on a hidden cell; "0%" and "100%" only when certain."""
-    if analysis.safe_mask[cell] or analysis.mine_mask[cell]:
-        return "0%" if analysis.safe_mask[cell] else "100%"
-    return uncertain_percent(analysis.probabilities[cell])
+    return percent(analysis.probabilities[cell], analysis.safe_mask[cell] or analysis.mine_mask[cell])
 
 
 def colours(face: str) -> tuple[str, str]:
     """The ground and the ink of a face, as #rrggbb."""
     if not face.endswith("%"):
         return _GROUNDS.get(face, _OPEN_GROUND), _INKS.get(face, "#ffffff")
-    percent = int(face.strip("<>%"))
-    ground = bytes(round(np.interp(percent, _HEAT_STOPS, channel)) for channel in _HEAT_RGB.T)
-    return f"#{ground.hex()}", "#ffffff" if percent >= _WHITE_INK_FROM else "#3b2314"
+    number = int(face.strip("<>%"))
+    ground = bytes(round(np.interp(number, _HEAT_STOPS, channel)) for channel in _HEAT_RGB.T)
+    return f"#{ground.hex()}", "#ffffff" if number >= _WHITE_INK_FROM else "#3b2314"

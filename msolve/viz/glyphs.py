@@ -3,8 +3,6 @@
 Outlines, digits included, scale with the cell, and matplotlib and the browser draw the very same ones.
 """
 
-from __future__ import annotations
-
 from functools import cache
 from typing import NamedTuple
 

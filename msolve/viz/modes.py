@@ -3,18 +3,13 @@
 A mode holds no state. It turns one immutable state into the next, so undo is a list of states.
 """
 
-from __future__ import annotations
+from typing import Any, NamedTuple
 
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-import msolve
 from msolve.board import HIDDEN, Cell, Minefield, Position, Rules, whole_number
+from msolve.game import Game, Replay
+from msolve.inference.analysis import Analysis
 from msolve.viz import scenes
 from msolve.viz.scenes import Scene
-
-if TYPE_CHECKING:
-    from msolve.game import Replay
-    from msolve.inference.analysis import Analysis
 
 
 class State(NamedTuple):
@@ -50,7 +45,7 @@ class Playing(Mode):
     hint = "Click to open, right-click to flag, point at a cell to ask why."
 
     def __init__(self, board: Rules | Minefield, seed: int, game: int) -> None:
-        self._new_game = lambda: msolve.Game(board, seed=seed, game=game)
+        self._new_game = lambda: Game(board, seed=seed, game=game)
         position = self._new_game().position
         promised = isinstance(board, Rules) and board.first_click != "any"
         waiting = Scene(scenes.of_board(position).faces, "The first click is safe")

@@ -4,34 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-import msolve
-from msolve.board import (
-    DEFAULT_BUDGET,
-    Cell,
-    Minefield,
-    Position,
-    as_cell,
-    cells_of,
-    count_around,
-    neighbours,
-    whole_number,
-)
+from msolve.board import Cell, Minefield, Position, as_cell, cells_of, count_around, neighbours, whole_number
 from msolve.errors import BudgetExceeded, MsolveError
-from msolve.inference.wording import plural
+from msolve.game import Move, Replay
+from msolve.inference.analysis import Analysis, analyze
+from msolve.inference.explanation import Explanation
+from msolve.strategies.advice import advise
+from msolve.strategies.base import Strategy
 from msolve.viz.faces import Faces, analysis_faces, position_faces, risk_text
+from msolve.wording import plural
 
-if TYPE_CHECKING:
-    from msolve.game import Move, Replay
-    from msolve.inference.analysis import Analysis
-    from msolve.inference.explanation import Explanation
-
-# Animations and clicks need many analyses, each promptly.
-QUICK_BUDGET = DEFAULT_BUDGET // 10
+QUICK_BUDGET = 1_000_000  # animations and clicks need many analyses, each promptly
 TIMES = "\N{MULTIPLICATION SIGN}"
 
 
@@ -87,10 +75,10 @@ def _advised_cell(analysis: Analysis, advised: Any) -> Cell | None:
     position = analysis.position
     if advised is None:
         return None
-    if isinstance(advised, str | msolve.Strategy) or callable(advised):
+    if isinstance(advised, str | Strategy) or callable(advised):
         if (analysis.mine_mask == position.hidden).all():
             return None
-        advised = msolve.advise(position, advised, analysis=analysis)
+        advised = advise(position, advised, analysis=analysis)
     cell = as_cell(getattr(advised, "cell", advised), position.shape)
     if not position.hidden[cell]:
         raise MsolveError(f"the advised cell {tuple(cell)} is already revealed")
@@ -131,7 +119,7 @@ def of_replay(replay: Replay, step: int | None = None) -> Scene:
 
 
 def outcome(replay: Replay) -> str:
-    effort = f"{plural(len(replay.moves), 'move')}, {replay.guesses} guess{'es' * (replay.guesses != 1)}"
+    effort = f"{plural(len(replay.moves), 'move')}, {plural(replay.guesses, 'guess')}"
     return f"{'Won' if replay.won else 'Lost'} after {effort}" + (f" ({replay.loss})" if replay.loss else "")
 
 
@@ -141,7 +129,7 @@ def of_move(position: Position, move: Move, step: int, total: int, analysis: Ana
     if step == 0 and not move.guess:  # the rules protect it, which the odds would not show
         return of_board(position).marked("clicked", move.cell, title)
     try:
-        analysis = analysis or msolve.analyze(position, budget=QUICK_BUDGET)
+        analysis = analysis or analyze(position, budget=QUICK_BUDGET)
     except BudgetExceeded:
         return of_board(position).marked("clicked", move.cell, f"{title}; the odds take too long to count")
     if move.guess and position.hidden[move.cell]:

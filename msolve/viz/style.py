@@ -1,7 +1,5 @@
 """What all matplotlib pictures share: colours, literal text, and saving."""
 
-from __future__ import annotations
-
 import io
 import os
 from pathlib import Path
@@ -10,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from msolve.errors import MsolveError
+from msolve.output import write_whole
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442")
@@ -35,14 +34,6 @@ def check_path(path: str | os.PathLike[str], formats: tuple[str, ...] = FORMATS)
     return extension
 
 
-def write(content: bytes, path: str | os.PathLike[str]) -> None:
-    """Write a finished picture, so that a failure while drawing leaves an older file whole."""
-    try:
-        Path(path).write_bytes(content)
-    except OSError as error:
-        raise MsolveError(f"cannot write {path}: {error.strerror}") from None
-
-
 def encode(picture: Axes | Figure, extension: str = "png", dpi: int = DPI) -> bytes:
     """The whole figure as the content of a file."""
     figure = picture if isinstance(picture, Figure) else picture.figure.figure
@@ -53,4 +44,4 @@ def encode(picture: Axes | Figure, extension: str = "png", dpi: int = DPI) -> by
 
 def save(picture: Axes | Figure, path: str | os.PathLike[str]) -> None:
     """Save a figure, or the figure of some axes, in the format that the file's extension names."""
-    write(encode(picture, check_path(path)), path)
+    write_whole(path, encode(picture, check_path(path)))

@@ -1,15 +1,16 @@
 """The interactive board. Python decides what is shown; widget.js only paints it and reports the mouse."""
 
-from __future__ import annotations
-
 import decimal
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import msolve
 from msolve.board import Cell, Minefield, Position, Rules, as_cell, whole_number
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
+from msolve.game import Replay
+from msolve.inference.analysis import Analysis, analyze
+from msolve.strategies.base import StrategyLike
+from msolve.strategies.registry import strategy
 from msolve.viz import boards, glyphs, modes, scenes
 from msolve.viz.scenes import Scene
 
@@ -18,11 +19,6 @@ try:
     import traitlets
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError('the interactive board needs the extra: pip install ".[notebook]"') from error
-
-if TYPE_CHECKING:
-    from msolve.game import Replay
-    from msolve.inference.analysis import Analysis
-    from msolve.strategies.base import StrategyLike
 
 _LONGEST_FRACTION = 10**40
 _SVG_COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}  # by matplotlib's path code; filling closes an outline anyway
@@ -51,7 +47,7 @@ class Board(anywidget.AnyWidget):
         super().__init__()
         self._mode = _mode_for(source, seed, game)
         if advised is not None:
-            msolve.strategy(advised)  # a wrong name fails here, not at the first click
+            strategy(advised)  # a wrong name fails here, not at the first click
         self._advised, self._budget = advised, whole_number(budget, "budget", 1)
         self._show([self._mode.first])
         self.on_msg(self._receive)
@@ -64,7 +60,7 @@ class Board(anywidget.AnyWidget):
     @property
     def analysis(self) -> Analysis:
         """The analysis of `position`."""
-        return self._analysis or msolve.analyze(self.position, budget=self._budget)
+        return self._analysis or analyze(self.position, budget=self._budget)
 
     def __repr__(self) -> str:
         return f"<Board of {self.position!r}>"
@@ -99,7 +95,7 @@ class Board(anywidget.AnyWidget):
         analysis, scene, problem = None, state.fixed, ""
         if scene is None:
             try:
-                analysis = msolve.analyze(state.position, budget=self._budget)
+                analysis = analyze(state.position, budget=self._budget)
                 scene = self._mode.scene(state, analysis, self._advised)
             except (InconsistentPosition, BudgetExceeded) as error:  # an edit may pass through these
                 title = "Too hard to count" if isinstance(error, BudgetExceeded) else "Impossible position"
@@ -144,7 +140,7 @@ def _mode_for(source: Any, seed: int, game: int) -> modes.Mode:
         return modes.Editing(source)
     if isinstance(source, Rules | Minefield):
         return modes.Playing(source, seed, game)
-    if isinstance(source, msolve.Replay):
+    if isinstance(source, Replay):
         return modes.Stepping(source)
     raise MsolveError(f"a Board shows Rules, a Minefield, a Position or a Replay, not {type(source).__name__}")
 

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import Position
+from msolve import kernels
+from msolve.board import Position, as_cell
 from msolve.errors import FormatError
-from msolve.kernels import guessing, lookahead, solver
-from msolve.kernels.features import FEATURES
-from msolve.kernels.knowledge import UNKNOWN
-from msolve.kernels.sweep import PLAY_BUDGET
 from msolve.lab.tuning.self_play import RIVALS, Forks
 from msolve.strategies.base import Strategy
-from msolve.strategies.guesser import Guesser
+from msolve.strategies.guessers.lookahead import LookaheadGuesser
 
 
 class Examples(NamedTuple):
@@ -28,7 +25,7 @@ class Examples(NamedTuple):
 
 
 def joined(parts: list[Examples]) -> Examples:
-    none = np.empty((0, len(FEATURES)), np.float16), np.empty(0, np.float32), np.empty((0, RIVALS), np.int64)
+    none = np.empty((0, len(kernels.FEATURES)), np.float16), np.empty(0, np.float32), np.empty((0, RIVALS), np.int64)
     return Examples(*map(np.concatenate, zip((*none, none[-1].astype(np.float32)), *parts, strict=True)))
 
 
@@ -36,30 +33,20 @@ def describe(forks: Forks, strategy: Strategy) -> Examples:
     positions, height, width = forks.clues.shape
     if not forks.squares.shape == forks.scores.shape == (positions, RIVALS) or not (abs(forks.scores) <= 1).all():
         raise FormatError(f"each fork must have {RIVALS} rivals, with scores up to 1")
-    mind = Guesser(strategy, (height, width)).mind
-    assert mind
+    searcher = LookaheadGuesser(strategy, (height, width)).searcher
     rows = zip(forks.mines.tolist(), forks.clues, forks.squares, forks.scores, strict=True)
-    described = (_describe(mind, Position(clues, mines), rivals, scores) for mines, clues, rivals, scores in rows)
+    described = (_describe(searcher, Position(clues, mines), *rivals) for mines, clues, *rivals in rows)
     return joined([example for example in described if example])
 
 
-def _describe(
-    mind: lookahead.Mind, position: Position, rivals: NDArray[np.int64], scores: NDArray[np.float64]
-) -> Examples | None:
+def _describe(searcher: kernels.Searcher, position: Position, squares: Any, scores: Any) -> Examples | None:
     """None if the lookahead would not choose this guess."""
-    counter, outlook = solver.deduce(position, frozenset(), PLAY_BUDGET), mind.outlook
-    unknown = np.flatnonzero(counter.board.squares["state"] == UNKNOWN).tolist() if counter else []
-    if not counter or counter.board.tally["safe"] or not set(rivals.tolist()) <= set(unknown):
+    solver = kernels.Solver.of(position)
+    rivals = [as_cell(kernels.cell_of(square, position.width), position.shape) for square in squares]
+    if solver.has_safe_cell or not all(0 < solver.risk(cell) < 1 for cell in rivals):
         raise FormatError("a fork must be a position in which a guess is due, with rivals that are uncertain cells")
-    guessing.think(counter, mind)
-    if mind.choice["reason"] != guessing.LOOKAHEAD:
+    if searcher.guess(solver).reason != "lookahead" or not (leaves := searcher.leaves(solver, rivals)):
         return None
-    outlook.survey["leaves"], outlook.candidates["square"][:RIVALS] = 0, rivals
-    sizes = np.array([lookahead.try_candidate(counter, mind, index, True) for index in range(RIVALS)])
-    if sizes.min() < 1:
-        return None
-    branches, safeties = outlook.branches[: sizes.sum()], 1 - outlook.risks[rivals]
-    covered = np.add.reduceat(branches["chance"], sizes.cumsum() - sizes)  # rare clues go untried
-    weights = branches["chance"] * branches["prior"] * (safeties / covered).repeat(sizes)
-    features = outlook.features[: sizes.sum()].astype(np.float16)
-    return Examples(features, weights.astype(np.float32), sizes[None], (safeties * scores)[None].astype(np.float32))
+    features, weights, sizes = leaves
+    wins = (1 - np.array([searcher.risk(cell) for cell in rivals])) * scores
+    return Examples(features.astype(np.float16), weights.astype(np.float32), sizes[None], wins[None].astype(np.float32))

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.kernels.features import FEATURES, NEAR_FEATURES
+from msolve import kernels
 from msolve.lab.tuning.examples import Examples
 from msolve.lab.tuning.self_play import RIVALS
 from msolve.strategies.network import Layers
@@ -43,7 +43,7 @@ def random_layers(rng: np.random.Generator) -> Layers:
         np.vstack(
             [rng.normal(0, (1 if outputs > 1 else 0.1) / inputs**0.5, (inputs, outputs)), np.zeros(outputs)]
         ).astype(np.float32)
-        for inputs, outputs in pairwise((len(FEATURES), *_UNITS, 1))
+        for inputs, outputs in pairwise((len(kernels.FEATURES), *_UNITS, 1))
     )
 
 
@@ -101,7 +101,7 @@ def _descend(
     for step, positions in enumerate(batches, 1):
         batch = _batch(examples, ends, positions)
         plain = (rng.random(len(positions)) < plain_share).repeat(batch.leaves.sum(axis=1))
-        batch.features[plain, NEAR_FEATURES:] = 0
+        batch.features[plain, kernels.LEAF_FEATURES :] = 0
         signals, shares = forward(layers, (batch.features.astype(np.float32) - shift) / scale)
         missed = _win_chances(batch, shares) - batch.wins
         missed -= (1 - _LEVEL_WEIGHT) * missed.mean(axis=1, keepdims=True)

@@ -1,7 +1,7 @@
 """Self-play with the luck taken out, to compare close strategies and to give the tuner its trials.
 
-No guess loses: one that meets a mine is reprieved. A game's score is the product of its guesses' safeties, and of the
-exact win chances of its solved endgames. The mean score is the true win rate.
+No guess loses: where one meets a mine, some hidden mines are dealt again. A game's score is the product of its
+guesses' safeties, and of the exact win chances of its solved endgames. The mean score is the true win rate.
 """
 
 from __future__ import annotations
@@ -11,18 +11,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import Rules
-from msolve.errors import BudgetExceeded
-from msolve.kernels import guessing, reprieve, table
-from msolve.kernels.knowledge import UNKNOWN
-from msolve.kernels.solver import square_of
-from msolve.kernels.sweep import PLAY_BUDGET, new_counter
+from msolve import kernels
+from msolve.board import Cell, Rules
+from msolve.errors import MsolveError
+from msolve.lab.setup import Setup
 from msolve.strategies.base import Strategy
+from msolve.strategies.guessers.lookahead import LookaheadGuesser
 from msolve.strategies.playing import Player
+from msolve.strategies.registry import guesser_for
 
 RIVALS = 4  # guesses played out from each position, on the same minefield
 _RIVAL_SPREAD = 0.015  # how far, as a share of the best value, rivals are drawn from
-_ENDS = (table.WON, table.LOST)
+_ENDS = ("won", "lost")
 
 
 class Forks(NamedTuple):
@@ -30,108 +30,86 @@ class Forks(NamedTuple):
 
     mines: NDArray[np.int64]  # [position]
     clues: NDArray[np.int8]  # [position, row, col]
-    squares: NDArray[np.int64]  # [position, rival]
+    squares: NDArray[np.int64]  # [position, rival], as `kernels.square_of` numbers cells
     scores: NDArray[np.float64]  # [position, rival]
+
+
+def check_searches(strategy: Strategy) -> Strategy:
+    if not isinstance(guesser_for(strategy, (1, 1)), LookaheadGuesser):
+        raise MsolveError(f"only lookahead and best have estimates to tune and to score by, not {strategy.name}")
+    return strategy
 
 
 class Rollouts:
     """Plays one minefield from many positions."""
 
     def __init__(self, rules: Rules, strategy: Strategy, seed: int) -> None:
-        self._player = Player(rules, strategy, seed, "sweep")
-        assert self._player.guesser.mind
-        self.mind, self.table = self._player.guesser.mind, self._player.table
-        self._rules, self._board, self._game = rules, self.table.counter.board, 0
-        self._room = self.mind.scratch, new_counter(rules.shape, PLAY_BUDGET)
-        self._scores: dict[int, float] = {}
+        self._player, self._searcher = Player(rules, strategy, seed), LookaheadGuesser(strategy, rules.shape).searcher
+        self._loop, self._game = self._player.loop, 0
+        self._scores: dict[int, float] = {}  # of the game's positions so far, by fingerprint
 
-    def begin(self, game: int) -> int:
-        self._scores.clear()
-        self._game, start = game, self._player.begin(game, None)
-        table.deal(self.table, game, *start)
-        return table.click(self.table, square_of(start, self._rules.width))
+    def begin(self, game: int, start: Cell | None = None) -> kernels.Status:
+        self._game, self._scores = game, {}
+        return self._loop.click(self._player.begin(game, start))
 
-    def score(self, status: int) -> float:
-        """Play on from the table's position."""
+    def score(self, status: kernels.Status) -> float:
+        """Play on from the loop's position."""
         steps = []
-        while status not in _ENDS and (key := reprieve.fingerprint(self.table)) not in self._scores:
+        while status not in _ENDS and (key := self._loop.fingerprint()) not in self._scores:
             chance, status = self._step()
             steps.append((key, chance))
-        score = float(status == table.WON) if status in _ENDS else self._scores[key]
+        score = float(status == "won") if status in _ENDS else self._scores[key]
         for key, chance in reversed(steps):
             score = self._scores[key] = chance * score
         return score
 
-    def _step(self) -> tuple[float, int]:
+    def _step(self) -> tuple[float, kernels.Status]:
         """Make a guess. Returns the chance of getting past it, and the status then."""
-        square = guessing.think(self.table.counter, self.mind)
-        reason, win_chance = self.mind.choice.item()
-        if reason in (guessing.ENDGAME, guessing.SEALED):
+        cell, reason, win_chance = self._searcher.guess(self._loop.solver)
+        if reason in ("endgame", "sealed"):
             return win_chance, self._pass_region()
-        if reason == guessing.FALLBACK:  # its risk may be unknown, so it is run
-            return 1.0, table.click(self.table, square)
-        self._make_safe(square)
-        return 1 - self.mind.outlook.risks[square], table.click(self.table, square)
+        if reason == "fallback":  # its risk may be unknown, so it is run
+            return 1.0, self._loop.click(cell)
+        return 1 - self._searcher.risk(cell), self._survive(cell)
 
-    def _make_safe(self, square: int) -> None:
-        if self.table.field[square] >= table.MINED and not reprieve.reprieve(
-            self.table, *self._room, square, self._game
-        ):
-            raise BudgetExceeded(f"game {self._game} has a position too hard to score without luck")
+    def _survive(self, cell: Cell) -> kernels.Status:
+        self._loop.make_safe(cell, self._player.seed, self._game)
+        return self._loop.click(cell)
 
-    def _pass_region(self) -> int:
+    def _pass_region(self) -> kernels.Status:
         """Nothing else depends on a solved region, so the game may go on as if it had been won."""
-        endgame, status = self.mind.endgame, table.GUESS_DUE
-        for square in endgame.places["square"][: endgame.status["places"]].tolist():
-            if self._board.squares["state"][square] == UNKNOWN and self.table.field[square] < table.MINED:
-                status = table.click(self.table, square)
-        return status
+        return self._loop.click_safe_ones(self._searcher.solved_cells())
 
     def forks(self, game: int, rng: np.random.Generator) -> list[tuple[Any, ...]]:
         """Play a game with its luck, and at each guess also play out the rivals. Returns rows of Forks."""
         status, stops = self.begin(game), []
-        while status == table.GUESS_DUE:
-            square = guessing.think(self.table.counter, self.mind)
-            reason = self.mind.choice["reason"]
-            if reason == guessing.ENDGAME:
-                break
-            if reason == guessing.LOOKAHEAD and self.mind.outlook.survey["candidates"] >= RIVALS:
-                stops.append((self._save(), self._rivals(rng)))
-            status = self._pass_region() if reason == guessing.SEALED else table.click(self.table, square)
+        while status == "guess due" and (choice := self._searcher.guess(self._loop.solver)).reason != "endgame":
+            if choice.reason == "lookahead" and len(candidates := self._searcher.candidates()) >= RIVALS:
+                stops.append((self._loop.save(), _rivals(candidates, rng)))
+            status = self._pass_region() if choice.reason == "sealed" else self._loop.click(choice.cell)
         return [self._fork(saved, rivals) for saved, rivals in stops]
 
-    def _rivals(self, rng: np.random.Generator) -> list[int]:
-        """The best candidate, and others drawn from those close to it."""
-        candidates = self.mind.outlook.candidates[: self.mind.outlook.survey["candidates"]]
-        appeal = candidates["value"] / candidates["value"][0] + _RIVAL_SPREAD * rng.gumbel(size=len(candidates))
-        appeal[0] = np.inf
-        return candidates["square"][np.argsort(-appeal)[:RIVALS]].tolist()
-
-    def _fork(self, saved: tuple[Any, ...], rivals: list[int]) -> tuple[Any, ...]:
-        clues, scores = np.empty(self._rules.shape, np.int8), []
-        self._restore(saved)
-        table.read_clues(self.table, clues)
-        for square in rivals:
-            self._restore(saved)
-            self._make_safe(square)
-            scores.append(self.score(table.click(self.table, square)))
-        return self._rules.mines, clues, rivals, scores
-
-    def _save(self) -> tuple[Any, ...]:
-        return self._board.squares.tobytes(), self._board.tally.item(), self.table.field.copy()
-
-    def _restore(self, saved: tuple[Any, ...]) -> None:
-        squares, tally, self.table.field[:] = saved
-        self._board.squares.view(np.uint8)[:] = np.frombuffer(squares, np.uint8)
-        for index, value in enumerate(tally):
-            self._board.tally[index] = value
-        self.table.setup["clicks"] = 0
+    def _fork(self, saved: kernels.Snapshot, rivals: list[Cell]) -> tuple[Any, ...]:
+        self._loop.restore(saved)
+        position, scores = self._loop.solver.position(), []
+        for cell in rivals:
+            self._loop.restore(saved)
+            scores.append(self.score(self._survive(cell)))
+        return position.mines, position.clues, [kernels.square_of(cell, position.width) for cell in rivals], scores
 
 
-def scores(rules: Rules, strategy: Strategy, seed: int, games: range) -> NDArray[np.float64]:
+def _rivals(candidates: dict[Cell, float], rng: np.random.Generator) -> list[Cell]:
+    """The best candidate, and others drawn from those close to it."""
+    cells, values = list(candidates), np.array(list(candidates.values()))
+    appeal = values / values[0] + _RIVAL_SPREAD * rng.gumbel(size=len(cells))
+    appeal[0] = np.inf
+    return [cells[index] for index in np.argsort(-appeal)[:RIVALS]]
+
+
+def scores(setup: Setup, games: range) -> NDArray[np.float64]:
     """A score for each game, whose mean is the strategy's win rate."""
-    rollouts = Rollouts(rules, strategy, seed)
-    return np.array([rollouts.score(rollouts.begin(game)) for game in games])
+    rollouts = Rollouts(setup.rules, setup.strategy, setup.seed)
+    return np.array([rollouts.score(rollouts.begin(game, setup.start)) for game in games])
 
 
 def forks(rules: Rules, strategy: Strategy, seed: int, games: range) -> Forks:

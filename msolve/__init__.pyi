@@ -1,0 +1,27 @@
+from . import board as board, brainfuck as brainfuck, codingame as codingame, errors as errors, lab as lab, viz as viz
+from .board import Cell as Cell, Minefield as Minefield, Position as Position, Rules as Rules
+from .errors import (
+    BudgetExceeded as BudgetExceeded,
+    FormatError as FormatError,
+    InconsistentPosition as InconsistentPosition,
+    MsolveError as MsolveError,
+    StrategyError as StrategyError,
+)
+from .game import Game as Game, Move as Move, Replay as Replay, deal as deal
+from .inference.analysis import Analysis as Analysis, analyze as analyze
+from .inference.explanation import Explanation as Explanation
+from .inference.features import Endgame as Endgame
+from .lab.comparing import compare as compare
+from .lab.comparison import Comparison as Comparison
+from .lab.labels import Labels as Labels, labelled_positions as labelled_positions
+from .lab.regrets import regret as regret
+from .lab.results import Results as Results
+from .lab.simulation import simulate as simulate
+from .lab.sweeps import Sweep as Sweep, sweep as sweep
+from .lab.tuning.expected import expected_wins as expected_wins
+from .lab.tuning.tuner import tune as tune
+from .strategies.advice import Advice as Advice, advise as advise
+from .strategies.base import Strategy as Strategy
+from .strategies.playing import play as play
+from .strategies.registry import strategy as strategy
+from .version import __version__ as __version__

@@ -1,0 +1,417 @@
+"""The sweep engine: exact mine probabilities by dynamic programming along the frontier, in floats.
+
+Forward, each group of a component adds a layer of nodes. A node is a state (what each half-crossed clue still needs,
+and the mines placed) with the weight of all ways to reach it. The components' last layers are convolved and weighted
+by the ways to put the other mines in the interior. Backward, that weight flows along the same edges, and gives each
+group its chance of a mine.
+
+Floats stay in range because each mine is weighted by the odds of a mine and layers are rescaled. No possible state
+falls below FLOOR, so a weight is zero exactly when no layout passes through it, and certainty never rests on rounding.
+The backward weights tell when the floor could have bent a result; then the odds are refitted and the sweep repeated.
+"""
+
+import math
+
+import numpy as np
+
+from msolve.board import ROUNDING_OFFSET, ROUNDING_SCALE, Shape
+from msolve.errors import BudgetExceeded
+
+from ..intrinsics import check_interrupt
+from ..jit import entry, inline, kernel, wide
+from ..structs import Array, Record, Struct, new_record, record
+from .knowledge import MINE, OPEN, SAFE, UNKNOWN, KnownBoard, new_board, settle, square_at
+from .plan import INTERIOR, SLOT_BITS, Plan, add_component, new_plan
+
+COUNTED, IMPOSSIBLE, TOO_HARD, IMPRECISE = range(4)
+FLOOR, CEILING = 1e-140, 1e100
+_REFITS, _LOG_ODDS_LIMIT = 20, 16.0
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+TIE = 1e-9  # chances that lie closer together count as equal
+_INTERRUPT_WORK = 1 << 20
+_CHOOSE = np.array([[math.comb(size, mines) for mines in range(9)] for size in range(9)], np.float64)
+
+# `low` and `high` are the two words of slots.
+NODE = record(low=np.uint64, high=np.uint64, mines=np.int64, forward=np.float64, backward=np.float64)
+EDGE = record(source=np.uint32, target=np.uint32, weight=np.float64)
+TOTAL = record(forward=np.float64, backward=np.float64)  # one number of mines in the components so far
+SUMMARY = record(
+    nodes=np.int64,
+    edges=np.int64,
+    serial=np.int64,  # of node 0; it only grows, so old buckets need no clearing
+    odds=np.float64,
+    log_odds=np.float64,
+    log_layouts=np.float64,
+    mean_mines=np.float64,  # what the odds alone would place
+    work=np.int64,  # done so far
+    next_check=np.int64,  # the work at which to look for Ctrl-C
+)
+
+
+class Graph(Struct):
+    """The states that a sweep passes through, layer after layer, and the edges between them."""
+
+    summary: Record
+    nodes: Array
+    edges: Array
+    buckets: Array  # a hash table from a state of the newest layer to its node
+    totals: Array  # for each component in turn: a TOTAL for each number of mines
+
+
+def _new_graph(budget: int) -> Graph:
+    """Room for `budget` nodes, edges and totals. Pages that a count does not reach cost no memory."""
+    size = min(budget, 2**31) + 1
+    buckets = np.zeros(max(2 << size.bit_length(), 256), np.int64)  # a layer hashes into at least 256 places
+    return Graph(new_record(SUMMARY), np.empty(size, NODE), np.empty(size, EDGE), buckets, np.empty(size, TOTAL))
+
+
+class Counter(Struct):
+    """A position with the memory to count it."""
+
+    board: KnownBoard
+    plan: Plan
+    graph: Graph
+
+
+def new_counter(shape: Shape, budget: int) -> Counter:
+    board = new_board(*shape)
+    try:
+        return Counter(board, new_plan(len(board.squares)), _new_graph(budget))
+    except MemoryError:
+        raise BudgetExceeded(f"there is not enough memory for a budget of {budget:,}") from None
+
+
+@inline
+def rounded(score: float) -> int:
+    """The compiled twin of `board.rounded`."""
+    return int(score * ROUNDING_SCALE + ROUNDING_OFFSET)
+
+
+@inline
+def spend(summary: Record, work: int) -> None:
+    summary.work += work
+    if summary.work > summary.next_check:
+        summary.next_check = summary.work + _INTERRUPT_WORK
+        check_interrupt()
+
+
+@inline
+def _product(first: float, second: float) -> float:
+    return max(first * second, FLOOR) if first > 0 and second > 0 else 0.0
+
+
+@inline
+def _find_node(graph: Graph, layer: int, mask: int, low: np.uint64, high: np.uint64, mines: int) -> int:
+    """The node of this state in the layer that starts at node `layer`, made if it is new."""
+    summary = graph.summary
+    scrambled = (low ^ low >> np.uint64(29)) * _SCRAMBLE + (high ^ high >> np.uint64(29)) * ~_SCRAMBLE
+    place = (wide(scrambled >> np.uint64(32)) + mines * 0x9E37) & mask
+    while graph.buckets[np.uint64(place)] >= summary.serial + layer:
+        index = graph.buckets[np.uint64(place)] - summary.serial
+        node = graph.nodes[np.uint64(index)]
+        if (node.low == low) & (node.high == high) & (node.mines == mines):
+            return index
+        place = (place + 1) & mask
+    node = graph.nodes[np.uint64(summary.nodes)]
+    node.low, node.high, node.mines, node.forward, node.backward = low, high, mines, 0.0, 0.0
+    graph.buckets[np.uint64(place)] = summary.serial + summary.nodes
+    summary.nodes += 1
+    return summary.nodes - 1
+
+
+@inline
+def _entering(board: KnownBoard, plan: Plan, group: Record) -> tuple[int, int, np.uint64, np.uint64]:
+    """The fewest and most mines that a group's new clues allow it, and their needs in their slots."""
+    fewest, most, low, high = 0, wide(group.size), np.uint64(0), np.uint64(0)
+    for index in range(group.first_entrant, group.end_entrant):
+        entrant = plan.entrants[index]
+        need = wide(board.squares[entrant.clue].need)
+        fewest, most = max(fewest, need - entrant.room), min(most, need)
+        slot = np.uint64(need) << np.uint64(entrant.shift & 63)
+        low, high = (low + slot, high) if entrant.shift < 64 else (low, high + slot)
+    return fewest, most, low, high
+
+
+@inline
+def _fits(needs: np.uint64, unit: np.uint64, room: np.uint64) -> bool:
+    """Whether all of a group's clues need from 0 to their room. A slot that goes negative borrows its top bit."""
+    guards, slots = unit << np.uint64(SLOT_BITS - 1), unit * np.uint64((1 << SLOT_BITS) - 1)
+    return (needs + guards) & ((room | guards) - (needs & slots)) & guards == guards
+
+
+@inline
+def _cross_group(board: KnownBoard, plan: Plan, graph: Graph, group: Record, layer: int, scale: float) -> float:
+    """Add the layer after `group` to the one that starts at node `layer`. Returns its weight; -1 if out of room."""
+    summary = graph.summary
+    fewest, most, new_low, new_high = _entering(board, plan, group)
+    unit_low, unit_high, room_low, room_high = group.unit[0], group.unit[1], group.room[0], group.room[1]
+    end, mask, total = summary.nodes, 255, 0.0
+    while mask < min(2 * (end - layer) * (most - fewest + 1), len(graph.buckets) - 1):
+        mask = 2 * mask + 1
+    for _ in range(fewest):
+        scale *= summary.odds
+    group.first_edge = summary.edges
+    for source in range(np.uint64(layer), np.uint64(end)):
+        if max(summary.nodes, summary.edges) + 10 > len(graph.edges):
+            return -1.0
+        spend(summary, 1)
+        node, tilt = graph.nodes[source], scale
+        for mines in range(fewest, min(most, board.counts.mines - node.mines) + 1):
+            low = node.low + new_low - np.uint64(mines) * unit_low
+            high = node.high + new_high - np.uint64(mines) * unit_high
+            if _fits(low, unit_low, room_low) & _fits(high, unit_high, room_high):
+                edge = graph.edges[np.uint64(summary.edges)]
+                summary.edges += 1
+                edge.source, edge.target = source, _find_node(graph, end, mask, low, high, node.mines + mines)
+                edge.weight = tilt * _CHOOSE[group.size, np.uint64(mines)]
+                weight = max(node.forward * edge.weight, FLOOR)
+                graph.nodes[edge.target].forward += weight
+                total += weight
+            tilt *= summary.odds
+    group.end_edge = summary.edges
+    return total
+
+
+@kernel
+def sweep_forward(board: KnownBoard, plan: Plan, graph: Graph, component: Record) -> int:
+    """Weigh a component's layouts by their number of mines."""
+    summary = graph.summary
+    summary.serial += len(graph.nodes)
+    layer, total, scale = summary.nodes, 1.0, 1.0
+    if layer >= len(graph.nodes):
+        return TOO_HARD
+    start = graph.nodes[layer]
+    start.low, start.high, start.mines, start.forward, start.backward = 0, 0, 0, 1.0, 0.0
+    summary.nodes += 1
+    component.log_weight, component.has_risks = 0.0, False
+    for index in range(component.first_group, component.end_group):
+        scale = 1.0
+        if not 1e-10 < total < 1e10:
+            scale = 1 / total
+            component.log_weight += math.log(total)
+        following = summary.nodes
+        total = _cross_group(board, plan, graph, plan.groups[index], layer, scale)
+        if total <= 0:
+            return TOO_HARD if total else IMPOSSIBLE
+        layer = following
+    component.first_final, component.end_final = layer, summary.nodes
+    component.scale = 1 / total
+    component.log_weight += math.log(total)
+    component.fewest, component.most = board.counts.mines, 0
+    for index in range(layer, summary.nodes):
+        mines = graph.nodes[index].mines
+        component.fewest, component.most = min(component.fewest, mines), max(component.most, mines)
+    return COUNTED
+
+
+@inline
+def first_node(graph: Graph, group: Record) -> int:
+    """The start of the component, given its first group."""
+    return graph.edges[group.first_edge].source
+
+
+@inline
+def _sweep_backward(plan: Plan, graph: Graph, component: Record) -> float:
+    """Give each group its risk from the final nodes' backward weights. Returns the largest backward weight."""
+    peak = 0.0
+    if component.has_risks:
+        for index in range(first_node(graph, plan.groups[component.first_group]), component.first_final):
+            graph.nodes[index].backward = 0.0
+    for index in range(wide(component.end_group) - 1, wide(component.first_group) - 1, -1):
+        group = plan.groups[index]
+        mined = free = 0.0
+        for place in range(group.first_edge, group.end_edge):
+            edge = graph.edges[place]
+            source, target = graph.nodes[edge.source], graph.nodes[edge.target]
+            flow = max(edge.weight * target.backward, FLOOR) * (target.backward > 0)
+            peak = max(peak, target.backward)
+            mines = target.mines - source.mines
+            source.backward += flow
+            mined += source.forward * flow * mines
+            free += source.forward * flow * (group.size - mines)
+        group.risk, group.can_be_mine, group.can_be_safe = mined / (mined + free), mined > 0, free > 0
+        spend(graph.summary, wide(group.end_edge) - wide(group.first_edge))
+    component.has_risks = True
+    return peak
+
+
+@inline
+def _convolve(graph: Graph, component: Record, start: int, span: int) -> int:
+    """Append the totals with this component to those without it. Returns their span, or -1 if out of room."""
+    end, wider = start + span, span + component.most - component.fewest
+    if end + wider > len(graph.totals):
+        return -1
+    for index in range(end, end + wider):
+        graph.totals[index].forward = graph.totals[index].backward = 0.0
+    for final in range(component.first_final, component.end_final):
+        node = graph.nodes[final]
+        weight, ahead = node.forward * component.scale, span + node.mines - component.fewest
+        for index in range(start, end):
+            graph.totals[index + ahead].forward += _product(graph.totals[index].forward, weight)
+        graph.summary.mean_mines += weight * node.mines
+        spend(graph.summary, span)
+    return wider
+
+
+@inline
+def _deconvolve(graph: Graph, component: Record, start: int, span: int) -> None:
+    """Pass backward weights through `_convolve`: to the component's final nodes, and to the totals without it."""
+    for final in range(component.first_final, component.end_final):
+        node = graph.nodes[final]
+        weight, ahead, backward = node.forward * component.scale, span + node.mines - component.fewest, 0.0
+        for index in range(start, start + span):
+            total, later = graph.totals[index], graph.totals[index + ahead].backward
+            total.backward += _product(later, weight)
+            backward += _product(later, total.forward)
+        node.backward = _product(backward, component.scale)
+        spend(graph.summary, span)
+
+
+@inline
+def _weigh_interior(plan: Plan, graph: Graph, start: int, span: int, most: int) -> float:
+    """Weight each total by the ways to put its other mines (`most` for the first) in the interior.
+
+    Returns the weight of all layouts, by which it has divided.
+    """
+    summary, squares, totals = graph.summary, plan.extent.interior, graph.totals
+    high, low = min(most, squares), max(most - span + 1, 0)
+    if low > high:
+        return 0.0
+    origin = start + most  # the total that leaves `mines` to the interior is at origin - mines
+    mode = min(max(int((squares + 1) * summary.odds / (1 + summary.odds)), low), high)
+    totals[origin - mode].backward = 1.0
+    for mines in range(mode, high):
+        ratio = summary.odds * (squares - mines) / (mines + 1)
+        totals[origin - mines - 1].backward = max(totals[origin - mines].backward * ratio, FLOOR)
+    for mines in range(mode, low, -1):
+        ratio = mines / (summary.odds * (squares - mines + 1))
+        totals[origin - mines + 1].backward = max(totals[origin - mines].backward * ratio, FLOOR)
+    weight = mined = free = 0.0
+    for mines in range(low, high + 1):
+        share = _product(totals[origin - mines].forward, totals[origin - mines].backward)
+        weight, mined, free = weight + share, mined + share * mines, free + share * (squares - mines)
+    if weight > 0:
+        for mines in range(low, high + 1):
+            totals[origin - mines].backward = _product(totals[origin - mines].backward, 1 / weight)
+        interior = plan.groups[INTERIOR]
+        interior.risk = mined / (mined + free) if squares else 1.0
+        interior.can_be_mine, interior.can_be_safe = mined > 0, free > 0
+        ways = math.lgamma(squares + 1) - math.lgamma(mode + 1) - math.lgamma(squares - mode + 1)
+        summary.log_layouts += math.log(weight) + ways + mode * summary.log_odds
+    return weight
+
+
+@kernel
+def weigh(board: KnownBoard, plan: Plan, graph: Graph) -> int:
+    """Combine the active components under the mine total, and give every group its risk."""
+    summary = graph.summary
+    summary.log_layouts = -board.counts.mines * summary.log_odds
+    summary.mean_mines = plan.extent.interior * summary.odds / (1 + summary.odds)
+    graph.totals[0].forward, graph.totals[0].backward = 1.0, 0.0
+    start, span, spare = 0, 1, board.counts.mines
+    for index in range(plan.extent.components):
+        component = plan.components[index]
+        if component.active:
+            start, span = start + span, _convolve(graph, component, start, span)
+            if span < 0:
+                return TOO_HARD
+            spare -= component.fewest
+            summary.log_layouts += component.log_weight
+    weight = _weigh_interior(plan, graph, start, span, spare)
+    if weight == 0:
+        return IMPOSSIBLE
+    peak = 1 / weight
+    for index in range(plan.extent.components - 1, -1, -1):
+        component = plan.components[index]
+        if component.active:
+            span -= component.most - component.fewest
+            start -= span
+            _deconvolve(graph, component, start, span)
+            if not (component.has_risks and component.fewest == component.most):  # else the total cannot move them
+                peak = max(peak, _sweep_backward(plan, graph, component))
+    return COUNTED if peak < CEILING else IMPRECISE
+
+
+@kernel
+def _plan_frontier(board: KnownBoard, plan: Plan) -> int:
+    extent = plan.extent
+    extent.components, extent.groups, extent.entrants, extent.interior = 0, INTERIOR + 1, 0, board.counts.unknown
+    before = extent.visit
+    for square in range(len(board.squares)):
+        here, mark = board.squares[square], plan.marks[square]
+        if here.clues == 0:
+            mark.group = INTERIOR
+        if (here.state == OPEN) & ((here.unknown != 0) | (here.need != 0)) and mark.visit <= before:
+            if here.unknown == 0:
+                return IMPOSSIBLE
+            if not add_component(board, plan, square):
+                return TOO_HARD
+    return COUNTED
+
+
+@entry
+def count(counter: Counter) -> int:
+    """Find the risk of every unknown square: `group_of(plan, square).risk`."""
+    board, plan, graph = counter.board, counter.plan, counter.graph
+    counts, summary = board.counts, graph.summary
+    spend(summary, len(board.squares))
+    if not 0 <= counts.mines <= counts.unknown:
+        return IMPOSSIBLE
+    status = _plan_frontier(board, plan)
+    if status != COUNTED:
+        return status
+    low, high = -_LOG_ODDS_LIMIT, _LOG_ODDS_LIMIT
+    summary.odds = (counts.mines + 0.5) / (counts.unknown - counts.mines + 0.5)
+    for _ in range(_REFITS):
+        summary.nodes, summary.edges, summary.log_odds = 0, 0, math.log(summary.odds)
+        for index in range(plan.extent.components):
+            status = sweep_forward(board, plan, graph, plan.components[index])
+            if status != COUNTED:
+                return status
+        status = weigh(board, plan, graph)
+        if status != IMPRECISE:
+            return status
+        low, high = (summary.log_odds, high) if summary.mean_mines < counts.mines else (low, summary.log_odds)
+        summary.odds = math.exp((low + high) / 2)
+    return TOO_HARD
+
+
+@inline
+def group_of(plan: Plan, square: int) -> Record:
+    return plan.groups[plan.marks[square].group]
+
+
+@entry
+def settle_certain(board: KnownBoard, plan: Plan) -> None:
+    """After a count, settle every square that is the same in all layouts."""
+    found = plan.extent.interior > 0 and not (plan.groups[INTERIOR].can_be_mine and plan.groups[INTERIOR].can_be_safe)
+    for index in range(INTERIOR + 1, plan.extent.groups):
+        found |= not (plan.groups[index].can_be_mine & plan.groups[index].can_be_safe)
+    if found:
+        for square in range(len(board.squares)):
+            if board.squares[square].state == UNKNOWN:
+                group = group_of(plan, square)
+                if not (group.can_be_mine & group.can_be_safe):
+                    settle(board, square, group.can_be_mine)
+        board.counts.decisive = 0  # single clues can add nothing to an exact count
+
+
+@entry
+def risk_of(board: KnownBoard, plan: Plan, square: int) -> float:
+    """After a count, the chance of a mine on a hidden square."""
+    state = board.squares[square].state
+    return group_of(plan, square).risk if state == UNKNOWN else 1.0 * (state == MINE)
+
+
+@entry
+def read_odds(board: KnownBoard, plan: Plan, risks: Array, safe: Array, mines: Array) -> None:
+    """After `settle_certain`, fill in three arrays [row, col]."""
+    for row in range(board.counts.height):
+        for col in range(board.counts.width):
+            square = square_at(board, row, col)
+            state = board.squares[square].state
+            safe[row, col], mines[row, col] = state == SAFE, state == MINE
+            if state == UNKNOWN:  # uncertain, so never quite 0 or 1
+                risks[row, col] = min(max(group_of(plan, square).risk, 1e-300), 1 - 2.0**-53)
+            else:
+                risks[row, col] = np.nan if state == OPEN else 1.0 if state == MINE else 0.0

@@ -1,0 +1,1 @@
+"""Valuing a position: the features that describe it, and the network that reads them."""

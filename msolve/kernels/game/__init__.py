@@ -1,0 +1,1 @@
+"""The only kernels that hold a minefield: dealing, the game loop, and redealing."""

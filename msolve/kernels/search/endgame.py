@@ -1,0 +1,317 @@
+"""Perfect play where few layouts remain: list them all, and search the tree of guesses.
+
+A layout is a bit mask over the region's squares. A node of the search is the set of layouts that fit what has been
+seen, and its value is how many of them perfect play wins. A region is a sealed-off component, or all the rest: what
+happens in one tells nothing about another, so their win chances multiply.
+
+The CodinGame bot has a plain twin of this, codingame/endgame.py.
+"""
+
+import math
+
+import numpy as np
+
+from ..counting.knowledge import SAFE, UNKNOWN, KnownBoard, first_of
+from ..counting.plan import INTERIOR, Plan
+from ..counting.sweep import Counter, Graph, first_node, spend
+from ..intrinsics import count_bits, lowest_bit
+from ..jit import entry, inline, kernel, wide
+from ..structs import Array, Record, Struct, new_record, record
+
+MOST_ENDGAME_CELLS = BITS = 62  # of one region
+REST = -1  # the region of all that is not sealed off
+ANY = -1  # in place of a forced first move
+_CLUES = 9
+
+PLACE = record(square=np.int64, around=np.int64)  # a bit of the layouts, and the bits of its neighbours
+STAGE = record(group=np.int64, bit=np.int64, starts_component=np.bool_)  # a group, and its first place
+MEMO = record(serial=np.int64, mined=np.int64, layout=np.int64, wins=np.int32, exact=np.bool_)  # a node's value
+STATUS = record(
+    places=np.int64,
+    stages=np.int64,
+    interior=np.int64,
+    layouts=np.int64,
+    serial=np.int64,  # numbers the searches, so that none sees another's memos
+    work=np.int64,  # left; negative once the search has given up
+    best=np.int64,  # the place chosen by the node that returned last
+)
+
+
+class EndgameTree(Struct):
+    """A region's layouts, and the room to search them."""
+
+    status: Record
+    places: Array  # by bit: a PLACE
+    stages: Array  # the region's groups in the order of the sweep
+    layouts: Array  # a stack: each node's set, followed by its children's
+    memos: Array  # a hash table of MEMO
+    risks: Array  # by depth and place: layouts with a mine there
+    sizes: Array  # by depth and clue: layouts that show it
+
+    def squares(self) -> list[int]:
+        """For Python: the listed region's squares, by bit."""
+        return self.places["square"][: self.status["places"]].tolist()
+
+
+def new_endgame(layouts: int) -> EndgameTree:
+    return EndgameTree(
+        new_record(STATUS),
+        np.zeros(BITS, PLACE),
+        np.zeros(BITS, STAGE),
+        np.empty((BITS + 2) * max(layouts, 2), np.int64),
+        np.zeros(min(16 << layouts.bit_length(), 1 << 22), MEMO),
+        np.zeros((BITS + 2, BITS), np.int32),
+        np.zeros((BITS + 2, _CLUES), np.int32),
+    )
+
+
+@inline
+def log_layouts(graph: Graph, component: Record) -> float:
+    """Of a component whose number of mines is fixed."""
+    return component.log_weight - component.fewest * graph.summary.log_odds
+
+
+@entry
+def is_sealed(board: KnownBoard, plan: Plan, index: int) -> bool:
+    """Whether a component has a fixed number of mines and touches nothing that could still be opened."""
+    component = plan.components[index]
+    if component.fewest != component.most:
+        return False
+    for group in plan.groups[component.first_group : component.end_group]:
+        members = wide(group.members)
+        while members:
+            square = first_of(board, group.anchor, members)
+            members &= members - 1
+            for step in board.steps:
+                state, other = board.squares[square + step].state, plan.marks[square + step].group
+                if state == SAFE or (state == UNKNOWN and not component.first_group <= other < component.end_group):
+                    return False
+    return True
+
+
+@inline
+def _add_place(endgame: EndgameTree, square: int) -> None:
+    if endgame.status.places < BITS:
+        endgame.places[endgame.status.places].square = square
+    endgame.status.places += 1
+
+
+@inline
+def _add_stages(board: KnownBoard, plan: Plan, endgame: EndgameTree, component: Record) -> None:
+    status = endgame.status
+    for index in range(component.first_group, component.end_group):
+        if status.places < BITS:
+            stage = endgame.stages[status.stages]
+            stage.group, stage.bit, stage.starts_component = index, status.places, index == component.first_group
+            status.stages += 1
+        members = wide(plan.groups[index].members)
+        while members:
+            _add_place(endgame, first_of(board, plan.groups[index].anchor, members))
+            members &= members - 1
+
+
+@inline
+def _next_subset(subset: int) -> int:
+    """The next larger number with as many bits set (Gosper's hack); past all others after the empty set."""
+    if subset == 0:
+        return 1 << BITS
+    carried = subset + (subset & -subset)
+    return carried | ((subset ^ carried) >> 2 >> lowest_bit(subset))
+
+
+@kernel
+def _list_layouts(counter: Counter, endgame: EndgameTree, index: int, node: int, layout: int, mines: int) -> int:
+    """Complete `layout` in every way, following the sweep's live edges from stage `index`. Returns the work left."""
+    plan, graph, status = counter.plan, counter.graph, endgame.status
+    status.work -= 1
+    if index == status.stages:
+        subset = (1 << min(mines, BITS)) - 1 if mines <= status.interior else 1 << BITS
+        while subset < 1 << status.interior and status.work >= 0:
+            endgame.layouts[status.layouts] = layout | subset
+            status.layouts += 1
+            if status.layouts * (BITS + 2) > len(endgame.layouts):
+                status.work = -1
+            subset = _next_subset(subset)
+        return status.work
+    stage = endgame.stages[index]
+    group = plan.groups[stage.group]
+    source = first_node(graph, group) if stage.starts_component else node
+    spend(graph.summary, 10)
+    for edge in graph.edges[group.first_edge : group.end_edge]:
+        placed = graph.nodes[edge.target].mines - graph.nodes[edge.source].mines
+        if edge.source == source and graph.nodes[edge.target].backward > 0 and placed <= mines:
+            subset = (1 << placed) - 1
+            while subset < 1 << group.size and status.work >= 0:
+                longer = layout | subset << stage.bit
+                _list_layouts(counter, endgame, index + 1, wide(edge.target), longer, mines - placed)
+                subset = _next_subset(subset)
+    return status.work
+
+
+@inline
+def bits_around(board: KnownBoard, endgame: EndgameTree, square: int) -> int:
+    around, stride = 0, board.counts.width + 2
+    for bit in range(endgame.status.places):
+        gap = abs(endgame.places[bit].square - square)
+        around |= ((gap == 1) | (abs(gap - stride) <= 1)) << bit
+    return around
+
+
+@entry
+def list_region(counter: Counter, endgame: EndgameTree, region: int, limit: int, work: int) -> bool:
+    """After a count, list the layouts of REST, or of one component with a fixed number of mines. False if too many."""
+    board, plan, graph, status = counter.board, counter.plan, counter.graph, endgame.status
+    status.places = status.stages = status.interior = status.layouts = 0
+    status.work = work
+    status.serial += 1
+    if region == REST:
+        size, mines = graph.summary.log_layouts, board.counts.mines
+        for square in range(len(board.squares)):
+            if board.squares[square].state == UNKNOWN and plan.marks[square].group == INTERIOR:
+                _add_place(endgame, square)
+        status.interior = status.places
+        for index in range(plan.extent.components):
+            component = plan.components[index]
+            if is_sealed(board, plan, index):
+                size, mines = size - log_layouts(graph, component), mines - component.fewest
+            else:
+                _add_stages(board, plan, endgame, component)
+        for square in board.safe[: board.counts.safe]:
+            if board.squares[square].state == SAFE and board.squares[square].unknown:
+                _add_place(endgame, square)
+    else:
+        size, mines = log_layouts(graph, plan.components[region]), plan.components[region].fewest
+        _add_stages(board, plan, endgame, plan.components[region])
+    if status.places > BITS or size > math.log(limit + 0.5):
+        return False
+    for place in endgame.places[: status.places]:
+        place.around = bits_around(board, endgame, place.square)
+    zero = wide(0)
+    return _list_layouts(counter, endgame, zero, zero, zero, mines) >= 0
+
+
+@inline
+def _varies(layouts: Array, around: int) -> bool:
+    first = count_bits(layouts[0] & around)
+    for layout in layouts:  # noqa: SIM110 (no generators in kernels)
+        if count_bits(layout & around) != first:
+            return True
+    return False
+
+
+@kernel
+def can_tell_apart(board: KnownBoard, endgame: EndgameTree) -> bool:
+    """Whether any unknown square outside the listed region would show different clues for its layouts."""
+    places, layouts = endgame.places[: endgame.status.places], endgame.layouts[: endgame.status.layouts]
+    for place in places:
+        for step in board.steps:
+            outside = board.squares[place.square + step].state == UNKNOWN
+            for other in places:
+                outside &= other.square != place.square + step
+            if outside and _varies(layouts, bits_around(board, endgame, place.square + step)):
+                return True
+    return False
+
+
+@inline
+def _split(endgame: EndgameTree, layouts: Array, top: int, depth: int, bit: int) -> int:
+    """Stack the layouts that are safe at `bit` on `top`, by the clue they show. Returns how many clues occur."""
+    around, sizes = endgame.places[bit].around, endgame.sizes[depth]
+    for clue in range(_CLUES):
+        sizes[clue] = 0
+    for layout in layouts:
+        sizes[np.uint64(count_bits(layout & around))] += 1 - (layout >> bit & 1)
+    cursors, cursor, clues = endgame.sizes[depth + 1], top, 0
+    for clue in range(_CLUES):
+        cursors[clue] = cursor
+        cursor += sizes[clue]
+        clues += sizes[clue] > 0
+    for layout in layouts:
+        if not layout >> bit & 1:
+            shown = np.uint64(count_bits(layout & around))
+            endgame.layouts[np.uint32(cursors[shown])] = layout
+            cursors[shown] += 1
+    endgame.status.work -= len(layouts)
+    return clues
+
+
+@inline
+def _count_risks(layouts: Array, among: int, risks: Array) -> None:
+    for bit in range(BITS):
+        risks[bit] = 0
+    for layout in layouts:
+        mines = layout & among
+        while mines:
+            risks[np.uint64(lowest_bit(mines))] += 1
+            mines &= mines - 1
+
+
+@inline
+def _safest(among: int, risks: Array) -> int:
+    safest = lowest_bit(among)
+    while among:
+        bit = lowest_bit(among)
+        safest = bit if risks[np.uint64(bit)] < risks[np.uint64(safest)] else safest
+        among &= among - 1
+    return safest
+
+
+@kernel
+def _wins(
+    endgame: EndgameTree, summary: Record, start: int, size: int, top: int, depth: int, seen: int, bar: int, only: int
+) -> int:
+    """How many of the `size` layouts at `start` perfect play wins. A result up to `bar` is only an upper bound.
+
+    `top` is the height of the layout stack, `seen` the places whose clue is known, and `only` a forced first move.
+    """
+    status, layouts = endgame.status, endgame.layouts[start : start + size]
+    mined, always = 0, -1
+    for layout in layouts:
+        mined, always = mined | layout, always & layout
+    unseen = ((1 << status.places) - 1) & ~mined & ~seen
+    while unseen and only == ANY:  # a safe square that tells something is a free move
+        bit = lowest_bit(unseen)
+        unseen, seen = unseen & (unseen - 1), seen | 1 << bit
+        if _varies(layouts, endgame.places[bit].around):
+            only = bit
+    # Once all safe squares are seen, they and any one layout identify the set.
+    key = (mined * 0x2545F4914F6CDD1D ^ layouts[0]) * 0x1B873593CC9E2D51
+    memo = endgame.memos[(key >> 36) & (len(endgame.memos) - 1)]
+    known = memo.serial == status.serial and memo.mined == mined and memo.layout == layouts[0]
+    if only == ANY and known and (memo.exact or memo.wins <= bar):
+        return wide(memo.wins)
+    moves, risks = mined & ~always if only == ANY else 1 << only, endgame.risks[depth]
+    _count_risks(layouts, moves, risks)
+    spend(summary, size)
+    best, choice = wide(only == ANY), _safest(moves, risks) if moves else 0  # any guess wins one layout
+    while moves and status.work >= 0:
+        bit = _safest(moves, risks)
+        moves ^= 1 << bit
+        bound, goal = size - risks[bit], max(best, bar)
+        if bound <= goal:
+            best = max(best, bound)
+            break
+        if _split(endgame, layouts, top, depth, bit) == 1 and only == ANY:
+            continue  # a dead square: opening it can wait, as it tells nothing
+        child, stacked = top, top + bound
+        for clue in range(_CLUES):
+            shown = wide(endgame.sizes[depth, clue])
+            if shown > 1 and bound > goal:
+                needed = goal - bound + shown
+                won = _wins(endgame, summary, child, shown, stacked, depth + 1, seen | 1 << bit, needed, wide(ANY))
+                bound -= shown - won
+            child += shown
+        if bound > best:
+            best, choice = bound, bit
+    if only == ANY:
+        memo.serial, memo.mined, memo.layout, memo.wins, memo.exact = status.serial, mined, layouts[0], best, best > bar
+    status.best = choice
+    return best
+
+
+@entry
+def perfect_wins(endgame: EndgameTree, summary: Record, only: int) -> int:
+    """The listed layouts that perfect play wins, after a first move at place `only` or ANY; -1 if the work ran out."""
+    size, zero = endgame.status.layouts, wide(0)
+    wins = _wins(endgame, summary, zero, size, size, zero, zero, zero - 1, only)
+    return wins if endgame.status.work >= 0 else -1

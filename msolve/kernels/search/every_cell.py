@@ -1,0 +1,129 @@
+"""Lookahead features and endgame values of every cell."""
+
+from fractions import Fraction
+from math import prod
+
+import numpy as np
+
+from msolve.board import DEFAULT_BUDGET
+from msolve.errors import BudgetExceeded
+
+from ..counting.fifty_fifties import SWAP, find_fifty_fifties
+from ..counting.knowledge import SAFE, UNKNOWN, KnownBoard
+from ..counting.sweep import COUNTED, Counter, count, new_counter, risk_of
+from ..counting.trials import TRIAL, begin_trial, end_trial, next_risk, try_clue
+from ..evaluation.leaves import interior_around
+from ..intrinsics import count_bits
+from ..jit import entry, inline, kernel, wide
+from ..structs import Array, Record, new_record, record
+from .endgame import ANY, REST, is_sealed, list_region, new_endgame, perfect_wins
+
+PROSPECT = record(clue_chances=(np.float64, 9), next_safety=np.float64, progress=np.float64)
+_WORK_PER_STEP = 100  # all trials together may take this many budgets
+
+
+@kernel
+def _try_square(counter: Counter, trial: Record, square: int, prospect: Record) -> bool:
+    board = counter.board
+    was_safe = board.squares[square].state == SAFE
+    board.counts.safe -= was_safe
+    counted = begin_trial(counter, trial, square)
+    for mines in range(count_bits(board.squares[square].unknown) + 1):
+        chance = try_clue(counter, trial, mines) if counted else -1.0
+        counted = chance >= 0
+        if chance > 0:
+            risk, is_free = (0.0, True) if board.counts.safe else next_risk(counter.plan)
+            prospect.clue_chances[mines - trial.need] = min(chance, 1.0)
+            prospect.next_safety += chance * (1 - risk)
+            prospect.progress += chance * is_free
+    end_trial(counter, trial)
+    board.counts.safe += was_safe
+    return counted
+
+
+@inline
+def _is_island(board: KnownBoard, square: int) -> bool:
+    """Whether a square and its unknown neighbours touch no clue."""
+    here = board.squares[square]
+    return here.clues == 0 and interior_around(board, square) == count_bits(here.unknown)
+
+
+@entry
+def _try_all_squares(counter: Counter, trial: Record, islands: Array, found: Array, work: int) -> bool:
+    """Islands differ only in their state and numbers of neighbours, so one of each kind is tried."""
+    board, summary = counter.board, counter.graph.summary
+    limit = summary.work + work
+    for square in range(len(board.squares)):
+        here = board.squares[square]
+        if here.state == UNKNOWN or here.state == SAFE:
+            kind, is_island = (wide(here.state), -wide(here.need), count_bits(here.unknown)), _is_island(board, square)
+            if is_island and islands[kind]:
+                found[square] = found[islands[kind]]
+            elif not _try_square(counter, trial, square, found[square]) or summary.work > limit:
+                return False
+            elif is_island:
+                islands[kind] = square
+    return True
+
+
+def _inside(counter: Counter, by_square: Array) -> Array:
+    counts = counter.board.counts
+    return by_square.reshape(counts["height"] + 2, counts["width"] + 2)[1:-1, 1:-1]
+
+
+def _all_work(budget: int) -> int:
+    return min(budget * _WORK_PER_STEP, 2**62)
+
+
+def _require(done: bool, budget: int) -> None:
+    if not done:
+        raise BudgetExceeded(f"looking ahead from every cell needs more than the budget of {budget:,} steps")
+
+
+def prospects(counter: Counter, budget: int) -> Array:
+    """A PROSPECT for each cell of a deduced position; zeros where it cannot be opened."""
+    _require(count(counter) == COUNTED, budget)
+    squares = counter.board.squares
+    counter.board.counts["safe"] = (squares["state"] == SAFE).sum()  # trials only ask whether any are left
+    found, islands = np.zeros(len(squares), PROSPECT), np.zeros((SAFE + 1, 9, 9), np.int64)
+    _require(_try_all_squares(counter, new_record(TRIAL), islands, found, _all_work(budget)), budget)
+    return _inside(counter, found)
+
+
+@entry
+def _find_all_fifty_fifties(counter: Counter, risks: Array, scratch: Counter, work: int, swaps: Array) -> int:
+    for square in range(len(risks)):
+        risks[square] = risk_of(counter.board, counter.plan, square)
+    return find_fifty_fifties(counter, risks, scratch, 0.0, work, swaps)
+
+
+def fifty_fifty_chances(counter: Counter, budget: int) -> Array:
+    """For each cell of a deduced position, the chance of the likeliest 50/50 that it is part of."""
+    _require(count(counter) == COUNTED, budget)
+    chances = np.zeros(len(counter.board.squares))
+    scratch = new_counter(_inside(counter, chances).shape, min(budget, DEFAULT_BUDGET))
+    swaps = np.zeros(3 * len(chances), SWAP)  # three shapes start at each square
+    found = _find_all_fifty_fifties(counter, chances.copy(), scratch, _all_work(budget), swaps)
+    _require(found >= 0, budget)
+    for swap in swaps[:found]:
+        np.maximum.at(chances, swap["squares"][: swap["members"]], min(swap["chance"], 1.0))
+    return _inside(counter, chances)
+
+
+def solve(counter: Counter, limit: int, work: int, each_cell: bool) -> tuple[Fraction, dict[int, Fraction]] | None:
+    """The win chance of a deduced position and, if asked, that after each uncertain square. None if too large."""
+    if count(counter) != COUNTED:
+        return None
+    endgame, summary, components = new_endgame(limit), counter.graph.summary, int(counter.plan.extent["components"])
+    optima: list[Fraction] = []
+    shares: dict[int, Fraction] = {}  # of the win chance, kept by opening the square
+    for region in (REST, *(index for index in range(components) if is_sealed(counter.board, counter.plan, index))):
+        wins = perfect_wins(endgame, summary, ANY) if list_region(counter, endgame, region, limit, work) else -1
+        squares = endgame.squares() if each_cell and wins > 0 else ()
+        values = {square: perfect_wins(endgame, summary, bit) for bit, square in enumerate(squares)}
+        if min(wins, *values.values(), 0) < 0:
+            return None
+        optima.append(Fraction(wins, int(endgame.status["layouts"])))
+        shares |= {square: Fraction(value, wins) for square, value in values.items()}
+    chance = Fraction(prod(optima))
+    return chance, {square: chance * share for square, share in shares.items()}

@@ -1,0 +1,72 @@
+"""The search of `lookahead` and `best` as Python calls it."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from msolve.board import PLAY_BUDGET, Cell, Shape
+
+from .counting.sweep import new_counter
+from .evaluation.network import Network
+from .search.endgame import new_endgame
+from .search.guess import choose_guess
+from .search.lookahead import Search, new_lookahead, try_candidate
+from .solver import Solver, cell_of, square_of
+from .structs import Array, new_record, record
+
+Reason = Literal["safest", "fallback", "fifty-fifty", "sealed", "endgame", "lookahead"]
+_REASONS: tuple[Reason, ...] = get_args(Reason)  # in the order of the kernel's codes
+
+
+class Choice(NamedTuple):
+    """A guess. `win_chance` is the solved region's after "sealed" or "endgame", and estimated after "lookahead"."""
+
+    cell: Cell
+    reason: Reason
+    win_chance: float
+
+
+class Searcher:
+    """Guesses by the numbers in `settings` and a network's `layers`. Its other methods tell of the last guess."""
+
+    def __init__(self, shape: Shape, settings: dict[str, float], layers: Sequence[Array]) -> None:
+        scratch, self._width = new_counter(shape, PLAY_BUDGET), shape[1]
+        self._lookahead = new_lookahead(len(scratch.board.squares), max(layer.shape[1] for layer in layers))
+        numbers = new_record(record(**dict.fromkeys(settings, np.float64)), **settings)
+        endgame = new_endgame(int(settings["endgame_layouts"]))
+        self._search = Search(numbers, Network(*layers), scratch, self._lookahead, endgame)
+
+    def guess(self, solver: Solver) -> Choice:
+        """The guess in a position where nothing is left to deduce."""
+        square, reason, win_chance = choose_guess(solver.counter, self._search)
+        return Choice(cell_of(square, self._width), _REASONS[reason], win_chance)
+
+    def risk(self, cell: Cell) -> float:
+        """The chance of a mine on an uncertain cell, unless the reason was "fallback"."""
+        return float(self._lookahead.risks[square_of(cell, self._width)])
+
+    def solved_cells(self) -> list[Cell]:
+        """After "sealed" or "endgame": the cells of the region."""
+        return [cell_of(square, self._width) for square in self._search.endgame.squares()]
+
+    def candidates(self) -> dict[Cell, float]:
+        """After "lookahead": the cells that were weighed, best first, with their values."""
+        weighed = self._lookahead.candidates[: self._lookahead.status["candidates"]]
+        return {cell_of(square, self._width): value for square, _, value in weighed.tolist()}
+
+    def leaves(self, solver: Solver, cells: Sequence[Cell]) -> tuple[Array, Array, Array] | None:
+        """After "lookahead": what the network would see of these guesses, third move included. None if too hard.
+
+        That is the features [leaf, feature], the weight of each leaf in its guess's value, and each guess's number of
+        leaves.
+        """
+        lookahead, squares = self._lookahead, [square_of(cell, self._width) for cell in cells]
+        lookahead.status["leaves"], lookahead.candidates["square"][: len(cells)] = 0, squares
+        sizes = np.array([try_candidate(solver.counter, self._search, index, True) for index in range(len(cells))])
+        if sizes.min() < 1:
+            return None
+        branches, safeties = lookahead.branches[: sizes.sum()], 1 - lookahead.risks[squares]
+        covered = np.add.reduceat(branches["chance"], sizes.cumsum() - sizes)  # rare clues go untried
+        weights = branches["chance"] * branches["two_move_value"] * (safeties / covered).repeat(sizes)
+        return lookahead.features[: sizes.sum()].copy(), weights, sizes

@@ -1,0 +1,71 @@
+"""One Parquet file of a stored run. docs/stored-runs.md states the format, which every release must read."""
+
+import hashlib
+import json
+from typing import Any
+
+import numpy as np
+import pandas  # noqa: F401  # or pyarrow imports it for the first shard, which Ctrl-C may be waiting for
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from msolve.lab.games import MOVE, Games, name_losses
+from msolve.strategies.outcomes import OUTCOME
+
+PATTERN = "games-*.parquet"
+_NUMBERS = {"game": "int64", "won": "bool", "guesses": "int32", "opened": "int32", "fallbacks": "int32"}
+_SETUP_KEY = b"msolve.setup"
+
+
+class Damaged(Exception):
+    """A shard is not as it was written."""
+
+
+def encode(games: Games, setup: dict[str, Any]) -> tuple[str, bytes]:
+    """A shard's name and content."""
+    columns = {name: pa.array(games.outcomes[name], kind) for name, kind in _NUMBERS.items()}
+    columns["loss"] = pa.array(games.losses, pa.string()).take(pa.array(games.outcomes["loss"]))
+    if games.moves:
+        moves = [games.moves[game] for game in games.numbers.tolist()]
+        columns["clicks"] = pa.array([clicks["cell"].tolist() for clicks in moves], pa.list_(pa.int32()))
+        columns["guessed"] = pa.array([clicks["guess"].tolist() for clicks in moves], pa.list_(pa.bool_()))
+    file = pa.BufferOutputStream()
+    pq.write_table(
+        pa.table(columns, metadata={_SETUP_KEY: json.dumps(setup)}),
+        file,
+        compression="zstd",
+        use_dictionary=["guesses", "opened", "fallbacks", "loss"],
+        column_encoding={"game": "DELTA_BINARY_PACKED"},
+    )
+    content = file.getvalue().to_pybytes()
+    return f"games-{games.numbers[0]:012}-{games.numbers[-1]:012}-{_digest(content)}.parquet", content
+
+
+def decode(name: str, content: bytes) -> tuple[Games, dict[str, Any]]:
+    """A shard's games, and the setup that they were played with."""
+    if not name.endswith(f"-{_digest(content)}.parquet"):
+        raise Damaged
+    try:
+        table = pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
+        return _games_of(table), json.loads(table.schema.metadata[_SETUP_KEY])
+    except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
+        raise Damaged from error
+
+
+def _games_of(table: Any) -> Games:
+    outcomes = np.zeros(table.num_rows, OUTCOME)
+    for name in _NUMBERS:
+        outcomes[name] = table[name].to_numpy()
+    coded = table["loss"].combine_chunks().dictionary_encode(null_encoding="encode")
+    names = coded.dictionary.to_pylist()
+    losses = name_losses(names)
+    outcomes["loss"] = np.array([losses.index(name) for name in names])[coded.indices.to_numpy()]
+    moves = {}
+    if "clicks" in table.column_names:
+        for game, cells, guessed in zip(table["game"], table["clicks"], table["guessed"], strict=True):
+            moves[game.as_py()] = np.array(list(zip(cells.as_py(), guessed.as_py(), strict=True)), MOVE)
+    return Games(outcomes, losses, moves)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

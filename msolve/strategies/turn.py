@@ -1,0 +1,78 @@
+"""All that a guesser may know when it is asked for a move. The minefield is not among it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msolve import kernels
+from msolve.board import Cell, rounded
+from msolve.inference.analysis import Analysis
+
+
+@dataclass
+class Chance:
+    """The random numbers of one game of a seed or, without a `game`, of one piece of advice."""
+
+    seed: int
+    game: int | None = None
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed if self.game is None else kernels.strategy_stream(self.seed, self.game))
+
+    @cached_property
+    def stream(self) -> NDArray[np.uint64]:
+        return np.array([kernels.strategy_stream(self.seed, self.game or 0)], np.uint64)
+
+
+@dataclass
+class Turn:
+    """A position, in whichever form a guesser asks for. A form that it does not use costs nothing.
+
+    In a game, `live` is what the game loop knows. Elsewhere everything comes from the analysis. A guesser that had to
+    settle for a cheaper rule sets `fell_back`, and the results count that.
+    """
+
+    deduction: str
+    chance: Chance
+    analyse: Callable[[], Analysis]
+    live: kernels.Solver | None = None
+    fell_back: bool = False
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        """The exact probabilities and the lookahead features, as an own heuristic gets them."""
+        return self.analyse()
+
+    @property
+    def rng(self) -> np.random.Generator:
+        """The only source of chance that lets a game be played again."""
+        return self.chance.rng
+
+    @property
+    def solver(self) -> kernels.Solver:
+        """The position in the kernels, after the strategy's deduction. Use it at once: its memory is shared."""
+        if self.live:
+            return self.live
+        known = self.analysis.mines if self.deduction == "exact" else self.analysis.known_mines
+        return kernels.Solver.of(self.analysis.position, known, self.analysis.budget, self.deduction)
+
+    def proven_cell(self) -> Cell | None:
+        """The first cell that the strategy's deduction proves safe. In a game, the loop has opened them all."""
+        return min(self.analysis.safe, default=None) if self.deduction == "exact" else self.solver.safe_cell()
+
+    def safest_cell(self) -> Cell:
+        """A certainly safe cell, or else the first of those least likely to be a mine."""
+        if self.live and self.deduction == "exact" and "analysis" not in vars(self):  # the loop's count is at hand
+            return self.live.safest_cell()
+        scores = rounded(self.analysis.probabilities) - self.analysis.safe_mask + self.analysis.mine_mask
+        return Cell(*divmod(int(np.nanargmin(scores)), scores.shape[1]))
+
+    def random_cell(self) -> Cell:
+        """Any hidden cell that the strategy's deduction has not shown to be a mine."""
+        return self.solver.random_cell(self.chance.stream)

@@ -1,0 +1,3 @@
+"""The release, as stored runs record it and workers compare it."""
+
+__version__ = "0.2.0"

@@ -1,0 +1,35 @@
+"""Numbers, lists and names as sentences and tables write them."""
+
+from collections.abc import Iterable, Sequence
+
+
+def plural(number: int, noun: str, thousands: str = ",") -> str:
+    """Such as "1 mine" or "2,000 guesses"."""
+    return f"{number:{thousands}} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+
+
+def listing(items: Sequence[str], conjunction: str = "and") -> str:
+    """Such as "a, b and c"."""
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else items[0]
+
+
+def percent(chance: float, certain: bool = False) -> str:
+    """A chance to one decimal. It reads as 0% or 100% only if it is `certain`."""
+    text = f"{chance:.0%}" if certain else f"{chance:.1%}"
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
+
+
+def percent_range(low: float, high: float) -> str:
+    """An interval of a win rate."""
+    return f"{low:.2%} to {high:.2%}"
+
+
+def distinct(names: Iterable[str], numbered: str = "{} #{}") -> list[str]:
+    """The names, with each repeat `numbered` from 2."""
+    taken: dict[str, None] = {}
+    for name in names:
+        candidate, number = name, 1
+        while candidate in taken:
+            candidate = numbered.format(name, number := number + 1)
+        taken[candidate] = None
+    return list(taken)
