@@ -26,9 +26,11 @@ test-browser: $(VENV)/.dev  ## Needs chromium on PATH
 test-3.14:  ## Needs python3.14 on PATH
 	$(MAKE) test PYTHON=python3.14 VENV=.venv-3.14
 
-test-lowest: $(VENV)/.dev  ## With the oldest versions that pyproject.toml allows
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
-	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable ".[dev]"
+test-lowest:  ## With the oldest versions that pyproject.toml allows
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/pip install --quiet uv
+	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable ".[dask,notebook]"
+	.venv-lowest/bin/pip install --quiet --editable ".[dev]"
 	.venv-lowest/bin/pytest -n auto --maxprocesses 4
 
 reference: $(VENV)/.dev  ## Write docs/reference.md from the docstrings

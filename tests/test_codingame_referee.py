@@ -93,8 +93,9 @@ def test_the_input_is_the_labs_board_in_the_puzzles_format(tmp_path):
         "for line in LINES: read(); print('x' * 100_000, file=sys.stderr); say(line)",
         "say('\\n'.join(LINES)); sys.stdin.read()",
         "for line in ['5 2'] * (600 - len(LINES)) + LINES: read(); say(line)",
+        "for line in LINES[:-1] + [LINES[-1] + ' 30 0']: read(); say(line)",
     ],
-    ids=["plain", "flags and words", "split line end", "talkative", "surplus lines", "all 600 turns"],
+    ids=["plain", "flags and words", "split line end", "talkative", "surplus lines", "all 600 turns", "last flag off"],
 )
 def test_ways_to_win(source):
     results = one_game(f"LINES = {winning_lines()}\n{source}")
@@ -143,6 +144,11 @@ def test_forfeits(source, verdict, detail):
 def test_forfeits_that_show_when_the_time_is_up(source, verdict):
     results = one_game(f"read(); say(3, 3); read()\n{source}", turn_ms=700)
     assert results.verdicts == {verdict: 1}
+
+
+def test_a_mine_counts_before_a_flag_off_the_board():
+    y, x = msolve.board.cells_of(msolve.deal(RULES, (2, 5)).mask)[0]
+    assert one_game(f"read(); say(5, 2); read(); say({x}, {y}, -1, -1)").verdicts == {"mine": 1}
 
 
 def test_the_first_turn_has_its_own_limit():

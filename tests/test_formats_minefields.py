@@ -53,7 +53,7 @@ def test_mbf_is_known_by_its_content(name, tmp_path):
 
 
 def test_written_files(tmp_path):
-    expected = {"a.mbf": MBF, "a.txt": b"...*\n....\n*...\n", "a.mine": b"4x3x2\nHHH?\nHHHH\n?HHH\n"}
+    expected = {"a.mbf": MBF, "a.txt": b"...*\n....\n*...\n", "a.mine": b"4x3x2\nHHHM\nHHHH\nMHHH\n"}
     for name, content in expected.items():
         FIELD.write(tmp_path / name)
         assert (tmp_path / name).read_bytes() == content

@@ -7,6 +7,9 @@ from scipy import stats
 
 import msolve
 from msolve import MsolveError, Results, Rules
+from msolve.lab.games import Games
+from msolve.lab.setup import Setup
+from msolve.strategies.outcomes import OUTCOME
 from msolve.viz import style
 
 RULES = Rules.beginner()
@@ -153,3 +156,16 @@ def test_the_smallest_runs_draw_themselves(rules):
     assert f"{results.wins} of 1 game won" in str(results)
     with pytest.raises(MsolveError, match="kind must be"):
         results.plot(kind="pie")
+
+
+def test_a_table_does_not_contradict_itself():
+    def results(won):
+        outcomes = np.zeros(1000, OUTCOME)
+        outcomes["game"], outcomes["won"][won] = range(1000), True
+        return msolve.Results(Setup.checked(msolve.Rules.beginner(), "safest", 0), Games(outcomes))
+
+    printed = str(msolve.compare({"a": results(slice(3)), "b": results(slice(3, 14))}))
+    assert "+0.80 -0.02 to +1.58 0.057 undecided" in " ".join(printed.split())
+    for wins in range(4, 12):
+        pairs = msolve.compare([results(slice(count)) for count in (0, wins, 300)]).pairs
+        assert list(pairs.p_value < 0.05) == list(pairs.low > 0)

@@ -1,9 +1,11 @@
 """Own heuristics: finding them, hashing them, and what happens when they go wrong."""
 
+import copy
 import functools
 import pickle
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,7 +13,8 @@ from commands import python
 
 import msolve
 from msolve import MsolveError, Rules, StrategyError
-from msolve.strategies.own_code import code_hash, pack
+from msolve.strategies.code_hash import code_hash
+from msolve.strategies.own_code import pack
 
 RULES = Rules.intermediate()
 SOURCE = """
@@ -86,6 +89,99 @@ def test_hash_follows_what_decides_play(folder, old, new, same):
     before = msolve.strategy(f"{folder}/lab_idea.py:guess").code
     (folder / "lab_idea.py").write_text(SOURCE.replace(old, new))
     assert (msolve.strategy(f"{folder}/lab_idea.py:guess").code == before) == same
+
+
+HIDING_PLACES = {
+    "named tuple": "class T(NamedTuple):\n    a: int\n    def get(self): return VALUE\nheld = T(0)",
+    "dict subclass": "class T(dict):\n    def get(self): return VALUE\nheld = T()",
+    "enum": "class T(enum.Enum):\n    A = 0\n    def get(self): return VALUE\nheld = T.A",
+    "cached property": "class T:\n    @cached_property\n    def get(self): return VALUE\nheld = T()",
+    "deque": "held = deque([VALUE])",
+    "default": "held = defaultdict(lambda: VALUE)",
+    "chain": "held = ChainMap({0: VALUE})",
+    "namespace": "held = SimpleNamespace(a=VALUE)",
+    "getter": "held = operator.itemgetter(VALUE)",
+    "attribute": "def held(): pass\nheld.weight = VALUE",
+    "dispatch": "@singledispatch\ndef held(x): pass\nheld.register(int, lambda x: VALUE)",
+    "built-in strategy": "held = msolve.strategy('best', effort=VALUE)",
+    "own strategy": "held = msolve.strategy(lambda analysis, rng: VALUE)",
+    "rules": "held = msolve.Rules(width=9, height=9, mines=VALUE)",
+    "local class": "def held():\n    class T:\n        weight = VALUE",
+    "package": "from lab_package.score import noise as held",
+    "package without __init__": "import lab_bare.score\ndef held(): return lab_bare.score.noise()",
+}
+IMPORTS = """
+import enum, operator, msolve
+from collections import *
+from functools import *
+from types import SimpleNamespace
+from typing import NamedTuple
+"""
+
+
+@pytest.mark.parametrize("place", HIDING_PLACES)
+def test_hash_sees_a_value_wherever_it_is_kept_and_no_comment(tmp_path, monkeypatch, place):
+    def code(value, comment=""):
+        for package in ("lab_package", "lab_bare"):
+            (tmp_path / package).mkdir(exist_ok=True)
+            (tmp_path / package / "score.py").write_text(f"{comment}def noise(): return {value}")
+        (tmp_path / "lab_package" / "__init__.py").touch()
+        source = f"{comment}{IMPORTS}{HIDING_PLACES[place]}\ndef guess(analysis, rng): return held"
+        (tmp_path / "idea.py").write_text(source.replace("VALUE", str(value)))
+        try:
+            return msolve.strategy(f"{tmp_path}/idea.py:guess").code
+        finally:
+            for name in [name for name in sys.modules if name.startswith(("lab_package", "lab_bare"))]:
+                del sys.modules[name]
+
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    assert code(1) == code(1, "# a comment\n" * 300) != code(2)
+
+
+def test_what_a_heuristic_caches_does_not_change_its_hash():
+    class Player:
+        @functools.cached_property
+        def weights(self):
+            return [1, 2]
+
+        def __call__(self, analysis, rng):
+            return self.weights
+
+    before = code_hash(player := Player())
+    player(None, None)
+    assert code_hash(player) == before
+
+
+def test_a_librarys_model_counts_by_its_weights_and_not_by_its_code(monkeypatch):
+    from scipy.stats import gaussian_kde
+
+    def guess(analysis, rng, model, names=()):
+        return least_likely(analysis, rng)
+
+    def described(data):
+        strategy = msolve.strategy(guess, model=gaussian_kde(data), names=list(range(99)))
+        results = msolve.simulate(RULES, strategy, 1)
+        assert results.name == "guess(model=<gaussian_kde>, names=[0, 1, 2, 3, 4, 5...)"
+        return results.to_dict()["strategy"]
+
+    before = described([1, 2, 4])
+    monkeypatch.setattr(gaussian_kde, "logpdf", lambda *_: 0)
+    assert before == described([1, 2, 4]) != described([1, 2, 5])
+
+
+def test_files_load_from_many_threads_and_from_each_other(folder):
+    (folder / "slow.py").write_text(f"import time\ntime.sleep(0.05)\n{SOURCE}")
+    (folder / "outer.py").write_text(f"import msolve\nmsolve.strategy('slow.py:guess')\n{SOURCE}")
+    with ThreadPoolExecutor(4) as threads:
+        assert len({found.code for found in threads.map(msolve.strategy, ["slow.py:guess", "outer.py:guess"] * 3)}) == 1
+
+
+def test_results_of_a_file_or_a_lambda_can_be_pickled_and_copied(folder):
+    for spec in (f"{folder}/lab_idea.py:guess", lambda analysis, rng: least_likely(analysis, rng), "best"):
+        results = msolve.simulate(RULES, spec, 3)
+        for twin in (pickle.loads(pickle.dumps(results)), copy.deepcopy(results)):
+            assert (twin.strategy, twin.replay(2)) == (results.strategy, results.replay(2))
+        assert copy.copy(results.strategy).function is results.strategy.function
 
 
 def test_hash_follows_own_modules_closures_partials_and_objects(folder, monkeypatch):

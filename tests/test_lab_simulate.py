@@ -104,15 +104,39 @@ def test_a_dying_worker_is_named(eager):
         )
 
 
-def test_a_heuristic_that_cannot_travel_is_named(eager):
-    lock = threading.Lock()
+class LoadsOnlyHere:
+    def __reduce__(self):
+        return int, ("no number",)
 
+
+@pytest.mark.parametrize("obstacle", [threading.Lock(), LoadsOnlyHere()], ids=["to pickle", "to unpickle"])
+def test_a_heuristic_that_cannot_travel_plays_on_one_core(eager, obstacle):
     def guarded(analysis, rng):
-        with lock:
-            return noisy(analysis, rng)
+        return obstacle and noisy(analysis, rng)
 
-    with pytest.raises(MsolveError, match="guarded cannot be sent to workers"):
-        msolve.simulate(RULES, guarded, 100, workers=2)
+    with pytest.warns(UserWarning, match="guarded.*going on with one core"):
+        assert msolve.simulate(RULES, guarded, 300, workers=2).frame.equals(msolve.simulate(RULES, noisy, 300).frame)
+    with (
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+        pytest.raises(MsolveError, match="guarded"),
+    ):
+        msolve.simulate(RULES, guarded, 10, executor=pool)
+
+
+def test_a_worker_that_holds_much_memory_is_not_restarted(eager, tmp_path):
+    parent, held = os.getpid(), []
+
+    def heavy(analysis, rng):
+        """It dawdles for long enough that a worker would be restarted, and its successor would play."""
+        if os.getpid() != parent and not held:
+            held.append(np.ones(50_000_000))
+            (tmp_path / f"worker-{os.getpid()}").touch()
+        started = [path.stat().st_mtime for path in tmp_path.glob("worker-*")]
+        time.sleep(0.05 if not started or time.time() < min(started) + 6 else 0)
+        return noisy(analysis, rng)
+
+    msolve.simulate(RULES, heavy, 2000, workers=2, progress=False)
+    assert len(list(tmp_path.glob("worker-*"))) == 1
 
 
 def test_an_executors_own_failure_is_named():

@@ -1,6 +1,6 @@
 """The formulas against scipy and published values, and their promises by simulation."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -49,8 +49,17 @@ def test_identical_players_show_nothing():
     assert statistics.paired_p_value(0, 0) == statistics.sequential_p_value(0, 0) == 1
 
 
-def test_holm_by_hand():
-    assert statistics.holm([0.01, 0.04, 0.03, 0.005, 0.6]) == pytest.approx([0.04, 0.09, 0.09, 0.025, 0.6])
+@pytest.mark.parametrize("alpha", [0.05, 0.05 / 3, 0.05 / 45])
+@pytest.mark.parametrize("games", [60, 1000])
+def test_an_interval_excludes_zero_exactly_when_the_test_says_so(alpha, games):
+    tests = [
+        (statistics.paired_interval, statistics.paired_p_value),
+        (statistics.sequential_interval, statistics.sequential_p_value),
+    ]
+    for (interval, p_value), gained, lost in product(tests, range(31), range(30)):
+        low, high = interval(gained, lost, games, alpha)
+        assert (low > 0 or high < 0) == (p_value(gained, lost) < alpha), (gained, lost)
+        assert low <= (gained - lost) / games <= high
 
 
 @pytest.mark.parametrize(("games", "rate"), [(100, 0.4), (1000, 0.02), (10_000, 0.92)])
@@ -81,7 +90,7 @@ def test_correction_holds_among_five_equals():
         won = rng.random((5, 400)) < rng.beta(0.5, 0.5, 400)  # some boards are easy for all
         p_values = [statistics.paired_p_value((a > b).sum(), (a < b).sum()) for a, b in combinations(won, 2)]
         raw.append(min(p_values) < 0.05)
-        corrected.append(statistics.holm(p_values).min() < 0.05)
+        corrected.append(min(p_values) * len(p_values) < 0.05)
     assert np.mean(raw) > 0.15
     assert np.mean(corrected) <= 0.05
 

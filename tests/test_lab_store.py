@@ -8,7 +8,9 @@ import signal
 import subprocess
 import sys
 import time
+import warnings
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -130,6 +132,94 @@ def test_a_game_stored_twice_counts_once_and_a_foreign_shard_is_refused(tmp_path
     assert Results.load(tmp_path / "run").frame.equals(run(None, 80).frame)
     with pytest.raises(MsolveError, match=f"{copy_from('other', 10, 1).name} belongs to another run"):
         Results.load(tmp_path / "run")
+
+
+@pytest.mark.parametrize(
+    "call", [msolve.simulate, msolve.sweep, lambda rules, it, **more: msolve.compare(rules, ["safest", it], **more)]
+)
+def test_games_that_a_heuristic_now_plays_differently_are_refused(tmp_path, call):
+    """It reads a file, which no hash of its code can see."""
+    calls = tmp_path / "calls"
+
+    def guess(analysis, rng):
+        with calls.open("a") as log:
+            log.write("." if analysis.position.hidden.all() else "")
+        return np.argwhere(analysis.position.hidden & ~analysis.mine_mask)[int(Path("place").read_text())]
+
+    Path("place").write_text("0")
+    first = call(RULES, guess, games=200, out="run", workers=1)
+    calls.unlink()
+    assert call(RULES, guess, games=200, out="run", workers=1).frame.equals(first.frame)
+    assert len(calls.read_text()) == 34
+    Path("place").write_text("-1")
+    before = {path: path.read_bytes() for path in Path("run").rglob("*.parquet")}
+    with pytest.raises(MsolveError, match="guess plays differently now"):
+        call(RULES, guess, games=200, out="run", workers=1)
+    assert before == {path: path.read_bytes() for path in Path("run").rglob("*.parquet")}
+
+
+def test_the_users_own_files_in_the_folder_are_left_alone(tmp_path):
+    names = ["games-2024.parquet", "games-1-2-3.parquet", "_games-2024.damaged", ".lock", ".msolve-notes.tmp"]
+    for name in names:
+        Path(name).write_text(name)
+    with warnings.catch_warnings(action="error"):
+        assert [run(".", games).games for games in (10, 20)] == [10, Results.load(".").games]
+    assert [Path(name).read_text() for name in names] == names
+
+
+def test_runs_find_their_folders_in_any_order(tmp_path):
+    def tilted(analysis, rng, noise=0.0):
+        risk = analysis.probabilities + noise * np.indices(RULES.shape)[0]
+        return np.unravel_index(np.nanargmin(risk), risk.shape)
+
+    def check(call, lists, folders):
+        for listed in lists:
+            assert call(listed, out=out).frame.equals(call(listed).frame)
+        assert len(list(out.iterdir())) == folders
+
+    out = tmp_path / "sweep"
+    noises = [[0.1], [-0.1, 0, 0.1], [-0.1], [0.1, -0.1]]
+    check(lambda listed, **more: msolve.sweep(RULES, tilted, 9, parameters={"noise": listed}, **more), noises, 3)
+    out = tmp_path / "alone"
+    check(lambda listed, **more: msolve.sweep(RULES, tilted, 9, parameters={"noise": listed}, **more), noises[::2], 2)
+    out = tmp_path / "compare"
+    players = [msolve.strategy(tilted, noise=noise) for noise in (0.1, -0.1)]
+    players += [lambda analysis, rng: tilted(analysis, rng, 1), lambda analysis, rng: tilted(analysis, rng, -1)]
+    check(lambda listed, **more: msolve.compare(RULES, listed, 9, **more), [players, players[::-1]], 4)
+    with pytest.raises(MsolveError, match="seed 0, not 1"):
+        msolve.compare(RULES, players, 9, seed=1, out=out)
+
+
+@pytest.mark.parametrize(
+    "value", [3, (1, 2), np.eye(2, dtype=np.float32), {1: "a"}, {2}, float("inf"), [(1,)]], ids=str
+)
+def test_a_loaded_run_gives_a_bare_function_its_parameters(tmp_path, value):
+    def guess(analysis, rng, needed):
+        assert repr(needed) == repr(value)
+        return first_hidden(analysis, rng)
+
+    played = run("run", 8, msolve.strategy(guess, needed=value))
+    Results.load("run").save("copy")
+    for folder in ("run", "copy"):
+        assert Results.load(folder).replay(7, guess) == played.replay(7)
+        assert Results.load(folder).name == played.name
+
+
+def test_a_parameter_that_a_run_cannot_hold_is_asked_for():
+    for folder, weights in [("object", SimpleNamespace(a=1)), ("damaged", np.ones(3))]:
+        played = run(folder, 8, strategy := msolve.strategy(first_hidden, weights=weights))
+        for path in Path(folder).glob("*.npz"):
+            path.write_bytes(path.read_bytes()[:-30])
+        with pytest.raises(MsolveError, match=r"msolve.strategy\(first_hidden, weights=...\)"):
+            Results.load(folder).replay(7, first_hidden)
+        assert Results.load(folder).replay(7, strategy) == played.replay(7)
+
+
+def test_a_loaded_strategy_plays_as_itself_or_not_at_all():
+    best, own = run("best", 40, "best", rules=Rules.intermediate()), run("own", 1, first_hidden)
+    assert msolve.simulate(best.rules, Results.load("best").strategy, 40).frame.equals(best.frame)
+    with pytest.raises(MsolveError, match="holds no code"):
+        msolve.simulate(own.rules, Results.load("own").strategy)
 
 
 def test_a_full_disk_loses_nothing_finished(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -131,7 +132,15 @@ def test_awkward_boards(name):
         outcomes = play_games(Rules(width=width, height=height, mines=mines), msolve.strategy(name), 0, range(20))
         assert (outcomes["won"] == (outcomes["opened"] == width * height - mines)).all()
         assert outcomes["won"].all() or 0 < mines < width * height - 1
-    assert msolve.play(Minefield([[1, 1]]), name).won
+
+
+@pytest.mark.parametrize("name", [*BUILT_IN, lambda analysis, rng: (0, 1)])
+def test_a_board_of_mines_alone_is_won_without_a_click(name):
+    rules = Rules(width=2, height=1, mines=2, first_click="any")
+    results = msolve.simulate(rules, name, 3)
+    assert (results.win_rate, results.frame.guesses.sum(), Game(rules).won) == (1, 0, True)
+    assert results.replay(0) == msolve.play(Minefield([[1, 1]]), name) == msolve.Replay(Minefield([[1, 1]]), (), True)
+    assert msolve.expected_wins(rules, "best", 3).win_rate[0] == 1
 
 
 @pytest.mark.parametrize("name", ["safest", "best"])
@@ -195,11 +204,30 @@ def test_advice_takes_a_safe_cell_and_knows_when_the_game_is_won():
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [({"effort": 0}, "effort must be"), ({"efort": 2}, "no parameter 'efort'"), ({"margin": "wide"}, "margin must be")],
+    [
+        ({"effort": 0}, "effort must be"),
+        ({"efort": 2}, "no parameter 'efort'"),
+        ({"margin": "wide"}, "margin must be"),
+        *(({name: 0.5}, "a switch") for name in ("sealed", "learned", "coin_flips", "skip_dead")),
+    ],
 )
 def test_bad_parameters(arguments, message):
     with pytest.raises(MsolveError, match=message):
         msolve.strategy("best", **arguments)
+
+
+@pytest.mark.parametrize("name", [*BUILT_IN, lambda analysis, rng: (0, 0)])
+@pytest.mark.parametrize("seed", [-1, 0.5, "1"])
+def test_a_bad_seed_for_advice(name, seed):
+    with pytest.raises(MsolveError, match="seed must be"):
+        msolve.advise(position_of(["??"], 1), name, seed=seed)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_renamed_copy_plays_as_its_original(name):
+    original = msolve.strategy(name)
+    games = [msolve.simulate(Rules.intermediate(), it, 30).frame for it in (original, replace(original, name="copy"))]
+    assert games[0].equals(games[1])
 
 
 def test_ctrl_c_leaves_a_running_kernel():

@@ -78,6 +78,14 @@ def test_a_stored_sweep_resumes(tmp_path):
 
 
 @same_python
+def test_a_stored_run_still_refuses_an_edited_heuristic(tmp_path):
+    (tmp_path / "edited.py").write_text((RELEASED / "heuristics.py").read_text().replace("* 200", "* 200.000001"))
+    out = shutil.copytree(RUNS / "format-1-own", tmp_path / "run")
+    with pytest.raises(msolve.MsolveError, match=r"strategy\.code"):
+        msolve.simulate(RULES, msolve.strategy("edited.py:noisy", noise=0.2), 40, 11, out=out)
+
+
+@same_python
 def test_a_code_hash():
     assert msolve.strategy(NOISY).code == "ad77b6a88887790e"
 

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 import warnings
@@ -15,6 +16,8 @@ from msolve.version import __version__
 
 # Each is the attribute `command` of the module of its name, imported only when it runs.
 _COMMANDS = ("analyze", "simulate", "compare", "sweep", "replay", "bench", "codingame", "brainfuck")
+# On Windows, click expands * and ? into file names. Elsewhere than in these commands, they are symbols for cells.
+_LISTS_OF_FILES = {"compare", "brainfuck"}
 
 
 class _LazyGroup(click.Group):
@@ -23,6 +26,12 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"msolve.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except EOFError as error:  # click would take it for Ctrl-C
+            raise MsolveError(f"a file or a stream ended too early: {error}") from error
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
@@ -49,10 +58,13 @@ def _exit_quickly() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the `msolve` command."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show loses no result
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_notice
-            _msolve.main(arguments, prog_name="msolve", standalone_mode=False)
+            expand = bool(_LISTS_OF_FILES.intersection(sys.argv[1:2]))
+            _msolve.main(arguments, prog_name="msolve", standalone_mode=False, windows_expand_args=expand)
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
     except click.ClickException as error:

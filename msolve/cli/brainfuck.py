@@ -65,7 +65,7 @@ def run(
     traced = brainfuck.trace(source, minefield, start, limit) if trace else iter(())
     if as_json:
         moves = {"trace": [event._asdict() for event in islice(traced, events)]} if trace else {}
-        options.print_json({**_report(result), **moves})
+        click.echo(options.json_text({**_report(result), **moves}))
     else:
         for event in islice(traced, events):
             click.echo(event)

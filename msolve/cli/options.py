@@ -132,9 +132,9 @@ def parse_strategy(spec: str, settings: Iterable[str] = ()) -> Strategy:
     return strategy(name, **parameters)
 
 
-def print_json(report: Any) -> None:
-    """Print standard JSON, in which a number that is not finite is null."""
-    click.echo(json.dumps(_finite(report), indent=2))
+def json_text(report: Any) -> str:
+    """Standard JSON, in which a number that is not finite is null."""
+    return json.dumps(_finite(report), indent=2)
 
 
 def _finite(value: Any) -> Any:

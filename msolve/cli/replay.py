@@ -54,7 +54,7 @@ def command(folder: Path | None, plot: Path | None, gif: Path | None, as_json: b
     choices = _choices(analysis, replay) if analysis else []
     scene = _scene(replay, analysis, choices)
     if as_json:
-        options.print_json(about | {"rules": asdict(about["rules"])} | _report(replay, analysis, choices))
+        click.echo(options.json_text(about | {"rules": asdict(about["rules"])} | _report(replay, analysis, choices)))
     else:
         _print_text(about, replay, scene, analysis, choices)
     if plot:

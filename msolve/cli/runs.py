@@ -42,14 +42,13 @@ def run(call: Callable[..., Any], scheduler: str | None, as_json: bool, **argume
 
 def report(result: Any, as_json: bool, csv: Path | None = None, plot: Path | None = None) -> None:
     """Print a result, and then write its files."""
-    if as_json:
-        options.print_json(result.to_dict())
-    else:
-        click.echo(result)
-    if csv:
-        result.to_csv(csv)
-    if plot:
-        pictures().save(result.plot(), plot)
+    try:
+        click.echo(options.json_text(result.to_dict()) if as_json else result)
+    finally:  # also if the reader of the output has gone
+        if csv:
+            result.to_csv(csv)
+        if plot:
+            pictures().save(result.plot(), plot)
 
 
 def pictures() -> Any:

@@ -35,23 +35,22 @@ def play_match(command: Sequence[str], seed: int, number: int, limits: Limits) -
     with contestant(command) as bot:
         try:
             while not game.over:
-                if len(clicks) == MAX_TURNS:
+                if (turn := len(clicks) + 1) > MAX_TURNS:
                     raise Forfeit(Verdict.TURN_LIMIT, f"the board is not cleared after {MAX_TURNS} turns")
                 answer = bot.ask(write_board("".join(board)), limits.turn_ms if clicks else limits.first_turn_ms)
-                clicks.append(_click(answer))
+                if not (points := read_points(answer)):
+                    raise Forfeit(Verdict.BAD_OUTPUT, f"fewer than two integers in {answer[:60]!r}")
+                clicks.append(_on_board(*points[0]))
                 for cell in game.open(clicks[-1]):
                     board[cell.row * WIDTH + cell.col] = CLUES[game.minefield.clues[cell]]
+                for flag in () if game.over else points[1:]:  # as in the puzzle, a click that ends the game comes first
+                    _on_board(*flag)
         except Forfeit as forfeit:
-            return Match(forfeit.verdict, clicks, bot.turn_ms, f"turn {len(clicks) + 1}: {forfeit.detail}", bot.stderr)
+            return Match(forfeit.verdict, clicks, bot.turn_ms, f"turn {turn}: {forfeit.detail}", bot.stderr)
     return Match(Verdict.WON if game.won else Verdict.MINE, clicks, bot.turn_ms)
 
 
-def _click(answer: str) -> Cell:
-    points = read_points(answer)
-    if not points:
-        raise Forfeit(Verdict.BAD_OUTPUT, f"fewer than two integers in {answer[:60]!r}")
-    for x, y in points:
-        if not (0 <= x < WIDTH and 0 <= y < HEIGHT):
-            raise Forfeit(Verdict.OUT_OF_RANGE, f"x = {x}, y = {y} is off the {WIDTH}x{HEIGHT} board")
-    x, y = points[0]
+def _on_board(x: int, y: int) -> Cell:
+    if not (0 <= x < WIDTH and 0 <= y < HEIGHT):
+        raise Forfeit(Verdict.OUT_OF_RANGE, f"x = {x}, y = {y} is off the {WIDTH}x{HEIGHT} board")
     return Cell(y, x)

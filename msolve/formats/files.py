@@ -79,7 +79,7 @@ def _content(board: Position | Minefield, suffix: str) -> bytes:
             raise FormatError("MBF holds a minefield, not a position; write .txt or .mine")
         return mbf.write_mbf(board)
     if suffix == ".mine":
-        rows = str(board).translate(str.maketrans("?.*", "HH?"))
+        rows = str(board).translate(str.maketrans("?.*", "HHM"))  # the one letter for a mine that all programs read
         return f"{board.width}x{board.height}x{board.mines}\n{rows}\n".encode()
     total = f"Mines: {board.mines}\n" if isinstance(board, Position) else ""
     separator = _SEPARATORS.get(suffix, "")

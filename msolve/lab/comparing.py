@@ -8,7 +8,8 @@ from msolve.errors import MsolveError
 from msolve.lab import naming
 from msolve.lab.comparison import Comparison
 from msolve.lab.results import Results
-from msolve.lab.runs.played import PlayedGames, run_folders
+from msolve.lab.runs.folders import run_folders
+from msolve.lab.runs.played import PlayedGames
 from msolve.lab.runs.runner import Runner
 from msolve.lab.setup import Setup, check_games
 from msolve.output import FilePath

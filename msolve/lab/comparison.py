@@ -67,11 +67,9 @@ class Comparison(Report):
         for baseline, name in names:
             gained, lost = int((won[name] > won[baseline]).sum()), int((won[name] < won[baseline]).sum())
             low, high = interval(gained, lost, self.games, statistics.ALPHA / len(names))
-            pairs.append(
-                _Pair(name, baseline, gained, lost, (gained - lost) / self.games, low, high, test(gained, lost))
-            )
-        corrected = statistics.holm([pair.p_value for pair in pairs]).tolist()
-        return [pair._replace(p_value=p_value) for pair, p_value in zip(pairs, corrected, strict=True)]
+            p_value = min(test(gained, lost) * len(names), 1.0)  # Bonferroni's, like the interval, so the two agree
+            pairs.append(_Pair(name, baseline, gained, lost, (gained - lost) / self.games, low, high, p_value))
+        return pairs
 
     @cached_property
     def frame(self) -> pd.DataFrame:

@@ -1,9 +1,13 @@
 """What strategies are called in tables and charts."""
 
 from collections.abc import Iterable, Mapping
+from enum import Enum
+from numbers import Number
+from pathlib import PurePath
 from typing import Any
 
 from msolve.lab.reports import Report
+from msolve.lab.setup import HASHED
 from msolve.strategies import registry
 from msolve.strategies.base import Strategy, StrategyLike
 from msolve.wording import distinct
@@ -14,8 +18,18 @@ Strategies = StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike]
 def label(strategy: Strategy) -> str:
     """Its name, and the settings that are not the usual ones: `best(effort=2)`."""
     usual = _settings(registry.original_of(strategy) or Strategy(strategy.name, code=strategy.code))
-    unusual = [f"{key}={text:.20}" for key, text in _settings(strategy).items() if text != usual.get(key)]
+    unusual = [f"{key}={text}" for key, text in _settings(strategy).items() if text != usual.get(key)]
     return f"{strategy.name}({', '.join(unusual)})" if unusual else strategy.name
+
+
+def short(value: Any) -> str:
+    """A parameter in at most 20 characters or, if it is a model or the like, as its <type>."""
+    if isinstance(value, str) and (hashed := HASHED.fullmatch(value)):
+        return f"<{hashed[1]}>"
+    if not isinstance(value, str | Number | list | tuple | dict | set | PurePath | Enum | None):
+        return f"<{type(value).__name__}>"
+    text = " ".join(str(value).split())
+    return text if len(text) <= 20 else f"{text[:17]}..."
 
 
 def named(strategies: Any) -> dict[str, Any]:
@@ -34,4 +48,4 @@ def _resolve(spec: Any) -> Any:
 
 def _settings(strategy: Strategy) -> dict[str, str]:
     settings = strategy.parameters | {key: getattr(strategy, key) for key in ("deduction", "version", "code")}
-    return {key: " ".join(str(value).split()) for key, value in settings.items()}
+    return {key: short(value) for key, value in settings.items()}

@@ -43,7 +43,10 @@ class Report:
         """Write `frame` to the CSV file at `path`, so that no text in it can be taken for a spreadsheet's formula."""
         texts = self.frame.select_dtypes(exclude=["number", "bool"])
         write = partial(self.frame.assign(**{name: texts[name].map(_disarm) for name in texts}).to_csv, index=False)
-        write(path) if hasattr(path, "write") else write_whole(path, write)
+        if hasattr(path, "write"):  # an open file
+            write(path)
+        else:
+            write_whole(path, write)
 
     def _blocks(self) -> list[str | Table]:
         raise NotImplementedError

@@ -17,7 +17,7 @@ from msolve.game import Replay, check_seed
 from msolve.lab import naming, outside
 from msolve.lab.games import Games
 from msolve.lab.reports import Report, Table
-from msolve.lab.setup import OUTSIDE, Setup, check_rules
+from msolve.lab.setup import HASHED, OUTSIDE, Setup, check_rules
 from msolve.lab.statistics import Interval, wilson
 from msolve.output import FilePath
 from msolve.strategies import registry
@@ -119,6 +119,10 @@ class Results(Report):
         known = self.strategy
         settings = {"deduction": known.deduction, "version": known.version, **known.parameters}
         as_it_is = given is None or isinstance(given, Strategy) or (isinstance(given, str) and ":" not in given)
+        hashed = [name for name, value in known.parameters.items() if HASHED.search(repr(value))]
+        if hashed and not (as_it_is or known.function):
+            fix = f"give msolve.strategy({known.name}, {hashed[0]}=...) as the strategy"
+            raise MsolveError(f"the stored run holds only a hash of the parameter {hashed[0]}: {fix}")
         spec = known if given is None or given == known.name else given
         setup = replace(self._setup, strategy=registry.strategy(spec, **({} if as_it_is else settings)))
         if given is not None and (differences := setup.differences(self._setup)):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -16,10 +17,11 @@ from msolve.lab.games import Games
 from msolve.lab.runs.jobs import Job
 from msolve.strategies import registry
 from msolve.strategies.base import Strategy, StrategyLike
-from msolve.strategies.own_code import code_hash
+from msolve.strategies.code_hash import SCHEME, code_hash
 from msolve.strategies.playing import load_kernels, play_games, replay_game
 
 MOST_GAMES = 10**12
+HASHED = re.compile(r"<(\w+) [^<>]+>")  # how `as_json` writes what JSON cannot hold: its type and its hash
 OUTSIDE = "outside"  # in place of an engine, for games that another program played
 
 
@@ -32,6 +34,7 @@ class Setup:
     seed: int
     start: Cell | None
     engine: str
+    hash_scheme: int = field(default=SCHEME, compare=False)  # a stored run keeps the one that it began with
 
     @classmethod
     def checked(cls, rules: Rules, spec: StrategyLike, seed: int, start: Any = None, engine: str = "sweep") -> Setup:
@@ -53,28 +56,26 @@ class Setup:
 
     def describe(self) -> dict[str, Any]:
         """The setup as plain JSON values."""
-        described = {
-            "rules": asdict(self.rules),
-            "strategy": self.strategy.identity,
-            "seed": self.seed,
-            "start": self.start,
-            "engine": self.engine,
-        }
-        return _plain(described)
+        identity = self.strategy.identity
+        if self.strategy.function and self.hash_scheme != SCHEME:
+            identity["code"] = code_hash(self.strategy.function, self.hash_scheme)
+        game = {"seed": self.seed, "start": self.start, "engine": self.engine}
+        return as_json({"rules": asdict(self.rules), "strategy": identity, **game}, self.hash_scheme)
 
     @classmethod
-    def from_description(cls, described: dict[str, Any]) -> Setup:
+    def from_description(cls, described: dict[str, Any], hash_scheme: int) -> Setup:
         """The setup that `describe` wrote. An own heuristic comes back without its function."""
         rules = Rules(**described["rules"])
         start = None if described["start"] is None else rules.check_start(described["start"])
         strategy = Strategy(**described["strategy"])
         if not isinstance(strategy.name, str) or not isinstance(strategy.parameters, dict):
             raise MsolveError("its strategy needs a name and parameters by name")
-        return cls(rules, strategy, whole_number(described["seed"], "seed"), start, described["engine"])
+        return cls(rules, strategy, whole_number(described["seed"], "seed"), start, described["engine"], hash_scheme)
 
     def differences(self, other: Setup) -> list[str]:
         """What `other` has in place of this setup's values, such as "seed 1, not 0"."""
-        mine, theirs = _flatten(self.describe()), _flatten(other.describe())
+        mine = _flatten(replace(self, hash_scheme=other.hash_scheme).describe())
+        theirs = _flatten(other.describe())
         return [
             f"{key} {json.dumps(theirs.get(key))}, not {json.dumps(mine.get(key))}"
             for key in {**mine, **theirs}
@@ -92,15 +93,15 @@ def check_rules(rules: Any) -> Rules:
     return rules
 
 
-def _plain(value: Any) -> Any:
+def as_json(value: Any, scheme: int = SCHEME) -> Any:
     """A value as standard JSON can hold it; a parameter that it cannot hold stands as its hash."""
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: as_json(item, scheme) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [as_json(item, scheme) for item in value]
     if value is None or isinstance(value, str | int) or (isinstance(value, float) and value - value == 0):
         return value
-    return f"<{type(value).__name__} {code_hash(value)}>"
+    return f"<{type(value).__name__} {code_hash(value, scheme, is_parameter=True)}>"
 
 
 def _flatten(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -48,9 +48,20 @@ def mean_interval(values: ArrayLike) -> Interval:
 
 
 def paired_interval(gained: int, lost: int, games: int, alpha: float = ALPHA) -> Interval:
-    """Bonett and Price's (2012) interval of the difference of two win rates on the same boards."""
+    """Bonett and Price's (2012) interval of the difference of two win rates on the same boards.
+
+    It is approximate, so near zero it can disagree with the exact test. Its near end is then that of the test itself:
+    Clopper and Pearson's bound on the share of the boards won by one alone that went to the leader.
+    """
     gain, loss = (gained + 1) / (games + 2), (lost + 1) / (games + 2)
-    return _around(gain - loss, _z(alpha) * math.sqrt((gain + loss - (gain - loss) ** 2) / (games + 2)))
+    low, high = _around(gain - loss, _z(alpha) * math.sqrt((gain + loss - (gain - loss) ** 2) / (games + 2)))
+    if (low > 0 or high < 0) == (paired_p_value(gained, lost) < alpha):
+        return low, high
+    from scipy.special import betaincinv
+
+    fewer, more = sorted((gained, lost))
+    near = (2 * float(betaincinv(more, fewer + 1, alpha / 2)) - 1) * (more + fewer) / games
+    return (near, high) if gained > lost else (low, -near)
 
 
 def paired_p_value(gained: int, lost: int) -> float:
@@ -76,15 +87,6 @@ def sequential_wilson(wins: int, games: int) -> Interval:
     """Wilson's interval, widened to the mixture's boundary so that it holds where a sequential test stopped."""
     low, high = wilson_band(wins, games, _boundary(games / 4, ALPHA) / math.sqrt(games / 4))
     return float(low), float(high)
-
-
-def holm(p_values: ArrayLike) -> NDArray[np.float64]:
-    """Holm's (1979) correction: the chance of any false finding among all the tests stays within the level."""
-    raw = np.asarray(p_values, float)
-    order = np.argsort(raw)
-    corrected = np.empty_like(raw)
-    corrected[order] = np.maximum.accumulate(raw[order] * np.arange(raw.size, 0, -1))
-    return np.minimum(corrected, 1)
 
 
 def games_needed(difference: float, disagreement: float, power: float, alpha: float = ALPHA) -> int:

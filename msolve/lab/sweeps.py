@@ -15,7 +15,8 @@ from msolve.errors import MsolveError
 from msolve.lab import naming
 from msolve.lab.reports import Report, Table
 from msolve.lab.results import Results
-from msolve.lab.runs.played import PlayedGames, run_folders
+from msolve.lab.runs.folders import run_folders
+from msolve.lab.runs.played import PlayedGames
 from msolve.lab.runs.runner import Runner
 from msolve.lab.setup import Setup, check_games, check_rules
 from msolve.output import FilePath
@@ -59,7 +60,7 @@ class Sweep(Report):
                 f"{point['width']}x{point['height']}/{point['mines']}",
                 point["first_click"],
                 "own" if point["start_row"] is None else f"{point['start_row']},{point['start_col']}",
-                *(str(point[name]) for name in parameters),
+                *(naming.short(point[name]) for name in parameters),
                 f"{point['win_rate']:.2%}",
                 percent_range(point["low"], point["high"]),
             )
@@ -184,7 +185,9 @@ def _starts(rules: Rules, starts: list[Any] | str | None) -> list[Any]:
 
 def _title(name: str, settings: dict[str, Any], setup: Setup) -> str:
     board = f"{setup.rules.width}x{setup.rules.height} {setup.rules.mines} {setup.rules.first_click}"
-    return " ".join([name, board, str(tuple(setup.start or ())), *(f"{key} {it}" for key, it in settings.items())])
+    return " ".join(
+        [name, board, str(tuple(setup.start or ())), *(f"{key} {naming.short(it)}" for key, it in settings.items())]
+    )
 
 
 def _row(name: str, settings: dict[str, Any], results: Results) -> dict[str, Any]:

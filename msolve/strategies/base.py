@@ -1,8 +1,12 @@
 """What a strategy is."""
 
+import pickle
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
+
+from msolve.strategies.own_code import pack
 
 Deduction = Literal["none", "single-clue", "exact"]
 DEDUCTIONS: tuple[Deduction, ...] = get_args(Deduction)
@@ -30,6 +34,18 @@ class Strategy:
     def identity(self) -> dict[str, Any]:
         """All that decides its play, as stored results record it."""
         return {key: getattr(self, key) for key in ("name", "version", "deduction", "parameters", "code")}
+
+    _packs_itself = True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Plain pickle sends a function by its name, which one from a file or a lambda does not have."""
+        return pickle.loads, (pack(self, ()),)
+
+    def __copy__(self) -> "Strategy":
+        return replace(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Strategy":
+        return replace(self, parameters=deepcopy(self.parameters, memo))
 
 
 StrategyLike = str | Heuristic | Strategy

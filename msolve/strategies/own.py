@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import threading
 from collections.abc import Mapping
 from functools import partial, reduce
 from importlib import import_module, invalidate_caches
@@ -14,7 +15,9 @@ import numpy as np
 from msolve.board import one_of
 from msolve.errors import MsolveError
 from msolve.strategies.base import DEDUCTIONS, Deduction, Heuristic, Strategy, StrategyLike
-from msolve.strategies.own_code import code_hash
+from msolve.strategies.code_hash import code_hash
+
+_LOADING = threading.RLock()  # files take turns at one module name, as that name can reach the code hash
 
 
 def load(spec: StrategyLike, deduction: Deduction | None, version: object, parameters: Mapping[str, Any]) -> Strategy:
@@ -77,11 +80,15 @@ def _run_file(path: Path) -> ModuleType:
     _allow_imports_from(path.resolve().parent)
     module = ModuleType("_msolve_heuristic")
     module.__file__ = str(path.resolve())
-    sys.modules[module.__name__] = module  # dataclasses look their module up
-    try:
-        exec(code, vars(module))
-    finally:
-        del sys.modules[module.__name__]
+    with _LOADING:
+        outer = sys.modules.get(module.__name__)  # a file that is loading this one
+        sys.modules[module.__name__] = module  # dataclasses look their module up
+        try:
+            exec(code, vars(module))
+        finally:
+            del sys.modules[module.__name__]
+            if outer:
+                sys.modules[module.__name__] = outer
     return module
 
 

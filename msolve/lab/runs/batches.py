@@ -29,6 +29,7 @@ class Backlog:
 
     def __init__(self, spans: Iterable[Sequence[Any]]) -> None:
         self._waiting: deque[Batch] = deque()
+        self._out: dict[int, Batch] = {}  # by place
         self.results: dict[int, Any] = {}  # by place
         self.left, self.done, self.seconds = 0, 0, 0.0
         for span in filter(len, spans):
@@ -48,9 +49,17 @@ class Backlog:
         if len(span) > size:
             self._waiting.appendleft(Batch(place + size, span[size:]))
         self.left -= min(size, len(span))
-        return Batch(place, span[:size])
+        self._out[place] = Batch(place, span[:size])
+        return self._out[place]
+
+    def take_back(self) -> None:
+        """Let the batches that have not come back be handed out again."""
+        self._waiting.extendleft(self._out.values())
+        self.left += sum(len(batch.items) for batch in self._out.values())
+        self._out.clear()
 
     def record(self, finished: Finished) -> None:
+        del self._out[finished.place]
         self.results[finished.place] = finished.result
         self.done += finished.size
         self.seconds += finished.seconds

@@ -15,6 +15,8 @@ from msolve.lab.runs.batches import Batch, Finished
 from msolve.strategies.own_code import pack
 from msolve.version import __version__
 
+_BYTES_A_SECOND = 50e6  # every batch carries the job, so a large one needs long batches to repay that
+
 
 class Job(NamedTuple):
     """Work that can be done in any number of pieces, anywhere. An item is usually a game number."""
@@ -45,6 +47,7 @@ class PackedJob:
             self.content = pack(job, job.own_code)
         except Exception as error:
             raise CannotTravel(f"{job.name} cannot be sent to workers ({error})") from error
+        self.seconds_worth_sending = len(self.content) / _BYTES_A_SECOND
 
     def do(self, batch: Batch) -> Finished:
         if self._version != __version__:

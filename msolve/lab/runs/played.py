@@ -1,15 +1,18 @@
 """The games of one setup so far, in memory and, given a folder, on disk."""
 
-import re
-from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
+
+from msolve.errors import MsolveError
 from msolve.lab.games import Games
 from msolve.lab.runs.runner import Runner
 from msolve.lab.setup import Setup
 from msolve.output import FilePath
-from msolve.wording import distinct
+from msolve.strategies.registry import original_of
+
+_FEWEST_CHECKED, _MOST_CHECKED, _CHECKED_SHARE = 32, 256, 0.01  # of an own heuristic's stored games
 
 
 class PlayedGames(ExitStack):
@@ -22,7 +25,8 @@ class PlayedGames(ExitStack):
             from msolve.lab.runs import store
 
             self._writer = self.enter_context(store.writing(Path(out).expanduser(), setup))
-        self._parts = [self._writer.stored] if self._writer else []
+        self._unchecked = self._writer.stored if self._writer else Games.merge([])
+        self._parts, self._out = [self._unchecked], out
 
     def first(self, count: int) -> Games:
         """Those of the first `count` games that have been played."""
@@ -43,13 +47,24 @@ class PlayedGames(ExitStack):
 
     def play(self, count: int, runner: Runner) -> Games:
         """The first `count` games, of which those that are missing are played now."""
+        if self._unchecked and not original_of(self._setup.strategy):
+            self._check_stored(runner)
         runner.map(self._setup.job(Setup.play), *self.missing(count, runner), keep=self.add)
         if self._writer:
             self._writer.flush()
         return self.first(count)
 
+    def _check_stored(self, runner: Runner) -> None:
+        """No hash sees all that decides a heuristic's play, so some of its stored games must go the same way again.
 
-def run_folders(out: FilePath | None, titled: Collection[tuple[str, Setup]]) -> list[Path | None]:
-    """Inside `out`, a distinct and harmless folder for each setup, named after its title."""
-    names = distinct(("-".join(re.findall(r"\w+", title.lower()))[:120] or "run" for title, _ in titled), "{}_{}")
-    return [None if out is None else Path(out, name) for name in names]
+        They are spread over the run. Of each stretch, the game with the most guesses asks the heuristic most.
+        """
+        stored, self._unchecked = self._unchecked, Games.merge([])
+        size = min(len(stored), _FEWEST_CHECKED + int(_CHECKED_SHARE * len(stored)), _MOST_CHECKED)
+        sample = [int(part["game"][part["guesses"].argmax()]) for part in np.array_split(stored.outcomes, size)]
+        runner.bar.total += size
+        if not Games.merge(runner.map(self._setup.job(Setup.play), sample)).agrees_with(stored):
+            raise MsolveError(
+                f"{self._out} holds games that {self._setup.strategy.name} plays differently now: something that it "
+                "uses has changed, or it has a source of chance besides rng; choose another folder"
+            )

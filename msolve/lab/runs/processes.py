@@ -1,15 +1,17 @@
 """Local worker processes that leave Ctrl-C to their parent and never outlive it."""
 
+import math
 import os
 import signal
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 
-from joblib.externals.loky import ProcessPoolExecutor
+import psutil
+from joblib.externals.loky import ProcessPoolExecutor, process_executor
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
@@ -43,10 +45,14 @@ def _interrupts_held() -> Iterator[None]:
 
 def _begin_work(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # loky has no option for this. It restarts a worker that grows by 300 MB, as Numba and a user's model may make it.
+    process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 
 def _exit_with(parent: int) -> None:
-    while os.name == "nt" or os.getppid() == parent:  # Windows does not tell an orphan so
-        time.sleep(0.5)
+    with suppress(psutil.NoSuchProcess):  # on Windows, `os.getppid` does not change when the parent dies
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
     os._exit(1)

@@ -8,6 +8,7 @@ stopped in the middle of a long game.
 from __future__ import annotations
 
 import sys
+import warnings
 from collections.abc import Callable, Generator, Sequence
 from concurrent import futures
 from contextlib import ExitStack, closing
@@ -18,7 +19,7 @@ from tqdm import tqdm
 from msolve.board import whole_number
 from msolve.errors import MsolveError
 from msolve.lab.runs.batches import BATCH_SECONDS, Backlog, Finished
-from msolve.lab.runs.jobs import Job, PackedJob
+from msolve.lab.runs.jobs import CannotTravel, Job, PackedJob
 
 TRIAL_SECONDS = 0.1  # of work alone, before the pace is trusted
 WORTH_SECONDS = 1.5  # less work than this would be over before other processes could help
@@ -67,6 +68,13 @@ class Runner(ExitStack):
         try:
             if backlog.left and (executor := self._given or self._processes):
                 yield from self._spread(job, backlog, executor)
+        except CannotTravel as error:
+            if self._given:
+                raise MsolveError(f"{error}; use no executor") from error
+            warnings.warn(f"{error}; going on with one core", stacklevel=1)
+            backlog.take_back()
+            while backlog.left:
+                yield [job.do(backlog.take())]
         except (futures.BrokenExecutor, futures.CancelledError) as error:
             cause = "a worker died or its work was cancelled (out of memory, a crash, or a lost scheduler)"
             raise MsolveError(f"the run stopped: {cause}") from error
@@ -100,6 +108,7 @@ class Runner(ExitStack):
             while backlog.left or pending:
                 workers = min(max(self._cores(), len(answered)), MOST_WORKERS)
                 seconds = min(BATCH_SECONDS * max(1, len(answered) / 64), 2)  # spares a large cluster's scheduler
+                seconds = max(seconds, sent.seconds_worth_sending if isinstance(sent, PackedJob) else 0)
                 while len(pending) < self._queue_length(backlog.left, workers):
                     pending.add(executor.submit(sent.do, backlog.take(seconds, workers)))
                 mine = [job.do(backlog.take(BATCH_SECONDS / 2, workers))] if backlog.left and not self._given else []

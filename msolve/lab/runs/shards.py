@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import pyarrow.parquet as pq
 from msolve.lab.games import MOVE, Games, name_losses
 from msolve.strategies.outcomes import OUTCOME
 
-PATTERN = "games-*.parquet"
+NAME = re.compile(r"games-\d{12}-\d{12}-[0-9a-f]{16}\.parquet")  # any other file is the user's
 _NUMBERS = {"game": "int64", "won": "bool", "guesses": "int32", "opened": "int32", "fallbacks": "int32"}
 _SETUP_KEY = b"msolve.setup"
 

@@ -11,13 +11,15 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import filelock
 
+from msolve.board import whole_number
 from msolve.errors import FormatError, MsolveError
 from msolve.lab.games import Games
-from msolve.lab.runs import shards
+from msolve.lab.runs import parameters, shards
 from msolve.lab.setup import Setup
 from msolve.output import UNFINISHED, write_whole
 from msolve.version import __version__
@@ -33,7 +35,17 @@ def load(folder: Path) -> tuple[Setup, Games]:
     """A stored run, finished or not."""
     with _naming_errors("read", folder):
         setup = _read_manifest(folder)
-        return setup, _read_shards(folder, setup, set_aside=False)
+        games, values = _read_shards(folder, setup, set_aside=False), parameters.read(folder, setup.strategy.parameters)
+        return replace(setup, strategy=replace(setup.strategy, parameters=values)), games
+
+
+def runs_inside(folder: Path) -> dict[str, Setup]:
+    """The setups of the runs in a folder's subfolders, by the subfolder's name."""
+    found = {}
+    for manifest in sorted(folder.glob(f"*/{MANIFEST}")):
+        with suppress(OSError, MsolveError):  # whoever opens it will be told
+            found[manifest.parent.name] = _read_manifest(manifest.parent)
+    return found
 
 
 class Writer:
@@ -67,10 +79,14 @@ def writing(folder: Path, setup: Setup) -> Iterator[Writer]:
     with _locked(folder):
         with _naming_errors("write to", folder):
             if known := (folder / MANIFEST).exists():
-                _check_same(setup, _read_manifest(folder), f"{folder} holds another run", "choose another folder")
+                found = _read_manifest(folder)
+                _check_same(setup, found, f"{folder} holds another run", "choose another folder")
+                setup = found
             writer = Writer(folder, setup, _read_shards(folder, setup, set_aside=True))
             if not known:
                 manifest = {"format": FORMAT, "format_version": FORMAT_VERSION, "msolve_version": __version__}
+                manifest["hash_scheme"] = setup.hash_scheme
+                parameters.write(folder, setup.strategy.parameters)
                 write_whole(folder / MANIFEST, f"{json.dumps(manifest | setup.describe(), indent=2)}\n".encode())
             for unfinished in folder.glob(UNFINISHED):
                 shutil.rmtree(unfinished, ignore_errors=True)
@@ -97,12 +113,12 @@ def _read_manifest(folder: Path) -> Setup:
             f"{path} has format {kind} version {version}; this msolve reads {FORMAT} version {FORMAT_VERSION}"
         )
     with _understanding(path):
-        return Setup.from_description(manifest)
+        return Setup.from_description(manifest, whole_number(manifest.get("hash_scheme", 1), "hash_scheme", 1))
 
 
 def _read_shards(folder: Path, setup: Setup, set_aside: bool) -> Games:
     parts, damaged, expected = [], [], setup.describe()
-    for path in sorted(folder.glob(shards.PATTERN)):
+    for path in sorted(path for path in folder.iterdir() if shards.NAME.fullmatch(path.name)):
         try:
             games, described = shards.decode(path.name, path.read_bytes())
         except shards.Damaged:
@@ -110,7 +126,7 @@ def _read_shards(folder: Path, setup: Setup, set_aside: bool) -> Games:
             continue
         if described != expected:
             with _understanding(path):
-                other = Setup.from_description(described)
+                other = Setup.from_description(described, setup.hash_scheme)
             _check_same(setup, other, f"{path} belongs to another run", "move it away")
         parts.append(games)
     for path in damaged:
