@@ -33,7 +33,7 @@ Source = str | os.PathLike[str] | IO[Any]
 
 
 class Cell(NamedTuple):
-    """A zero-based place on the board; `array[cell]` works."""
+    """A place on the board, as `row` and `col` from zero. It indexes arrays: `array[cell]`."""
 
     row: int
     col: int
@@ -118,7 +118,11 @@ def _has_fractions(grid: NDArray[Any]) -> bool:
 class Rules:
     """A board size, a mine total, and what the first click is promised.
 
-    `first_click` is "safe" (no mine under it), "opening" (none around it either) or "any" (no promise).
+    Args:
+        width: The number of columns, up to 512.
+        height: The number of rows, up to 512.
+        mines: The mine total.
+        first_click: "safe" (no mine under it), "opening" (none around it either) or "any" (no promise).
     """
 
     width: int
@@ -137,23 +141,26 @@ class Rules:
 
     @classmethod
     def level(cls, name: str, first_click: FirstClick = "safe") -> Rules:
-        """The standard level of that name."""
+        """The standard level called `name`: "beginner", "intermediate" or "expert".
+
+        `first_click` is "safe", "opening" or "any".
+        """
         width, height, mines = LEVELS[one_of(name, "level", LEVELS)]
         return cls(width=width, height=height, mines=mines, first_click=first_click)
 
     @classmethod
     def beginner(cls, first_click: FirstClick = "safe") -> Rules:
-        """9x9 with 10 mines."""
+        """9x9 with 10 mines. `first_click` is "safe", "opening" or "any"."""
         return cls.level("beginner", first_click)
 
     @classmethod
     def intermediate(cls, first_click: FirstClick = "safe") -> Rules:
-        """16x16 with 40 mines."""
+        """16x16 with 40 mines. `first_click` is "safe", "opening" or "any"."""
         return cls.level("intermediate", first_click)
 
     @classmethod
     def expert(cls, first_click: FirstClick = "safe") -> Rules:
-        """30x16 with 99 mines."""
+        """30x16 with 99 mines. `first_click` is "safe", "opening" or "any"."""
         return cls.level("expert", first_click)
 
     @property
@@ -198,14 +205,21 @@ class _Grid:
 
     @property
     def height(self) -> int:
+        """The number of rows."""
         return self.clues.shape[0]
 
     @property
     def width(self) -> int:
+        """The number of columns."""
         return self.clues.shape[1]
 
     def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
-        """Draw the board, on a new figure unless `ax` is given."""
+        """Draw the board.
+
+        Args:
+            ax: The matplotlib Axes to draw on. By default a new figure.
+            key: Whether to explain the symbols below the board.
+        """
         from msolve.viz import boards, scenes
 
         return boards.plot(scenes.of_board(self), ax, key)
@@ -229,9 +243,12 @@ class _Grid:
 
 
 class Position(_Grid):
-    """What a player sees: `clues[row, col]` is 0 to 8, or -1 where hidden; `mines` is the total on the board.
+    """What a player sees. It cannot be changed.
 
-    Flags are the player's notes on hidden cells, not evidence.
+    Args:
+        clues: A grid [row, col] of 0 to 8, with -1 where a cell is hidden.
+        mines: The total on the board, flagged or not.
+        flags: Hidden cells that the player has marked. They are notes, not evidence.
     """
 
     mines: int
@@ -256,10 +273,13 @@ class Position(_Grid):
 
     @staticmethod
     def parse(text: str | bytes, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None) -> Position:
-        """The position in pasted text: a grid of symbols or numbers, a .mine file, or a Discord board.
+        """The position in pasted text.
 
-        `mines` is the total, needed unless the text states it or the size is a standard one. `hidden` and `flag`
-        name symbols or codes, one or several each, where the text leaves them in doubt.
+        Args:
+            text: A grid of symbols or numbers, a .mine file or a Discord board, as text or bytes.
+            mines: The total, needed unless the input states it or the size is a standard one.
+            hidden: The symbol or code of a hidden cell, or several, where the input leaves that in doubt.
+            flag: The same, for flags.
         """
         from msolve.formats import positions
 
@@ -267,20 +287,30 @@ class Position(_Grid):
 
     @staticmethod
     def read(path: Source, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None) -> Position:
-        """The position in a file, given by its path or already open. Otherwise as `parse`."""
+        """The position in a file.
+
+        Args:
+            path: The file's path, or an open file.
+            mines, hidden, flag: As in `parse`.
+        """
         from msolve.formats import positions
 
         return positions.read(path, mines, hidden, flag)
 
     @staticmethod
     def from_array(array: Any, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None) -> Position:
-        """The position in an array, a DataFrame or a list of rows. A single code outside 0 to 8 means hidden."""
+        """The position in an array. A single code outside 0 to 8 means hidden.
+
+        Args:
+            array: A NumPy array, a DataFrame or a list of rows.
+            mines, hidden, flag: As in `parse`.
+        """
         from msolve.formats import positions
 
         return positions.from_array(array, mines, hidden, flag)
 
     def write(self, path: str | os.PathLike[str]) -> None:
-        """Save with flags and mine total: as .mine, .csv or .tsv by the suffix, or else as grid text."""
+        """Save to `path` with flags and mine total: as .mine, .csv or .tsv by its suffix, or else as grid text."""
         from msolve.formats import files
 
         files.write(self, path)
@@ -315,27 +345,32 @@ class Minefield(_Grid):
 
     @staticmethod
     def parse(text: str | bytes, *, mine: Symbols = None) -> Minefield:
-        """The minefield in text (`*`, or what `mine` names, is a mine), .mine, RAWVF, a Discord board or MBF bytes."""
+        """The minefield in pasted text.
+
+        Args:
+            text: A grid with `*` on each mine, a .mine or RAWVF file, a Discord board, or the bytes of an MBF file.
+            mine: The symbol or code of a mine, or several, if it is not `*`.
+        """
         from msolve.formats import minefields
 
         return minefields.parse(text, mine)
 
     @staticmethod
     def read(path: Source, *, mine: Symbols = None) -> Minefield:
-        """The minefield in a file, given by its path or already open. Otherwise as `parse`."""
+        """The minefield in the file at `path`, which may also be an open file. `mine` is as in `parse`."""
         from msolve.formats import minefields
 
         return minefields.read(path, mine)
 
     @staticmethod
     def from_array(array: Any, *, mine: Symbols = None) -> Minefield:
-        """The minefield in an array, a DataFrame or a list of rows: a mask, or `*` or `mine` on each mine."""
+        """The minefield in an `array`, a DataFrame or a list of rows: a mask, or with `*` or `mine` on each mine."""
         from msolve.formats import minefields
 
         return minefields.from_array(array, mine)
 
     def write(self, path: str | os.PathLike[str]) -> None:
-        """Save as .mbf, .abf, .mine, .csv or .tsv by the suffix, or else as text."""
+        """Save to `path`: as .mbf, .abf, .mine, .csv or .tsv by its suffix, or else as text."""
         from msolve.formats import files
 
         files.write(self, path)

@@ -25,7 +25,14 @@ def check_seed(value: int, name: str = "seed") -> int:
 
 
 def deal(rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0) -> Minefield:
-    """The minefield of game number `game` of `seed`, when the first click is `start`."""
+    """The minefield of one game. It is the same on any machine and in every release.
+
+    Args:
+        rules: The board, and what the first click is promised.
+        start: The first click, as (row, col).
+        seed: From 0 to 2^63 - 1.
+        game: The game's number within the seed, from 0.
+    """
     cell = rules.check_start(start)
     return minefield_of(rules.shape, kernels.deal_mines(rules, cell, check_seed(seed), check_seed(game, "game")))
 
@@ -38,7 +45,12 @@ def minefield_of(shape: Shape, mines: ArrayLike) -> Minefield:
 
 
 class Game:
-    """A game in progress: on a given `Minefield`, or on one dealt by `Rules` at the first click."""
+    """A game in progress. `opened` counts its open cells, and `lost` tells whether a mine was hit.
+
+    Args:
+        board: A Minefield to play, or Rules by which one is dealt at the first click.
+        seed, game: Which minefield the Rules deal, as in `deal`.
+    """
 
     def __init__(self, board: Rules | Minefield, *, seed: int = 0, game: int = 0) -> None:
         if not isinstance(board, Rules | Minefield):
@@ -63,14 +75,16 @@ class Game:
 
     @property
     def won(self) -> bool:
+        """Whether every safe cell is open."""
         return self.opened == self._clues.size - self._board.mines
 
     @property
     def over(self) -> bool:
+        """Whether the game is won or lost."""
         return self.won or self.lost
 
     def open(self, cell: CellLike) -> list[Cell]:
-        """Click a cell. Returns the cells that this reveals: none for a mine or an open cell, many for a zero."""
+        """Click a `cell`. Returns the cells that this reveals: none for a mine or an open cell, many for a zero."""
         cell = as_cell(cell, self._board.shape)
         if self.over:
             raise MsolveError("the game is over")
@@ -93,7 +107,7 @@ class Game:
 
 
 class Move(NamedTuple):
-    """A click. `guess` is true where the player chose it without proof that it is safe."""
+    """A click on `cell`. `guess` is true where the player chose it without proof that it is safe."""
 
     cell: Cell
     guess: bool
@@ -101,7 +115,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Replay:
-    """A finished game: the minefield and every click. `loss` names the kind of a fatal guess."""
+    """A finished game: its `minefield`, all its `moves`, whether it was `won`, and the kind of `loss` if it was not."""
 
     minefield: Minefield
     moves: tuple[Move, ...]
@@ -110,6 +124,7 @@ class Replay:
 
     @property
     def guesses(self) -> int:
+        """How many of the moves were guesses."""
         return sum(move.guess for move in self.moves)
 
     def position(self, step: int | None = None) -> Position:
@@ -121,13 +136,19 @@ class Replay:
         return game.position
 
     def plot(self, ax: Axes | None = None, *, step: int | None = None, key: bool = True) -> Axes:
-        """Draw the end of the game, or the odds after `step` moves with the next click marked (-1: the last click)."""
+        """Draw the end of the game, or a moment of it.
+
+        Args:
+            ax: The matplotlib Axes to draw on. By default a new figure.
+            step: Show the odds after this many moves, with the next click marked. -1 is the last click.
+            key: Whether to explain the symbols below the board.
+        """
         from msolve.viz import boards, scenes
 
         return boards.plot(scenes.of_replay(self, step), ax, key)
 
     def save_gif(self, path: str | os.PathLike[str], *, speed: float = 1) -> None:
-        """Write the game as an animation that rests on the guesses."""
+        """Write the game to `path` as an animation that rests on the guesses. A `speed` of 2 plays twice as fast."""
         from msolve.viz.animation import save_gif
 
         save_gif(self, path, speed)

@@ -1,11 +1,18 @@
 """The README's and the manual's examples run, and their links and tables hold."""
 
+import inspect
 import re
+import runpy
+import shutil
+import textwrap
 
 import pytest
+from commands import python
 from reference import ROOT
 
 from msolve.strategies.parameters import PARAMETERS
+
+REFERENCE = runpy.run_path(str(ROOT / "docs" / "reference.py"))
 
 
 def run_examples(text):
@@ -27,15 +34,49 @@ def test_the_example_of_a_game():
     assert names["replay"].minefield == names["game"].minefield
 
 
+@pytest.mark.quick
 def test_the_manual_lists_every_parameter():
     text = (ROOT / "docs" / "strategy.md").read_text(encoding="utf-8")
     for name, parameter in PARAMETERS.items():
         assert f"| `{name}` | {parameter.lookahead:,.10g} | {parameter.best:,.10g} | {parameter.meaning} |" in text
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
 )
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.quick
+def test_the_reference_is_current():
+    assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == REFERENCE["page"](), "run `make reference`"
+
+
+@pytest.mark.quick
+def test_docstrings_explain_every_parameter():
+    entries = [entry for module in REFERENCE["MODULES"] for entry in REFERENCE["entries"](module)]
+    assert len(entries) > 100
+    for name, value in entries:
+        text = inspect.getdoc(value)
+        assert text, name
+        listed = {word for names in re.findall(r"(?m)^    ([\w, ]+):", text) for word in names.split(", ")}
+        parameters = {parameter.name for parameter in REFERENCE["parameters"](value) or ()}
+        assert parameters <= listed | set(re.findall(r"`(\w+)", text)), name
+        assert "Args:" not in text or listed <= parameters, name
+
+
+def test_the_steps_for_adding_a_strategy(tmp_path):
+    text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    guesser, registration = re.findall(r"```python\n(.*?)\n *```", text, re.DOTALL)
+    folder = shutil.copytree(ROOT / "msolve", tmp_path / "msolve") / "strategies"
+    (folder / "guessers" / "progress.py").write_text(textwrap.dedent(guesser))
+    registry = folder / "registry.py"
+    registry.write_text(f"{registry.read_text()}\n{textwrap.dedent(registration)}\n")
+    run = "-m", "msolve", "compare", "safest", "progress,weight=0", "progress", "--level=beginner", "--games=300"
+    safest, plain, keen = python(*run, "--json", "--out=runs").json["strategies"]
+    assert safest["losses"] == plain["losses"] != keen["losses"]
+    assert "progress" in python("-m", "msolve", "replay", "runs/progress").text
+    assert "a guess" in python("-m", "msolve", "analyze", "-", "--mines=1", "--strategy=progress", stdin="?1?").text

@@ -11,7 +11,7 @@ EXAMPLES = ("runner", "runner-minimized", "one-one", "solver", "solver-no-guess"
 
 
 def example(name: str) -> str:
-    """The source of one of the `EXAMPLES`."""
+    """The source of the program called `name`, one of `EXAMPLES`."""
     if name not in EXAMPLES:
         raise MsolveError(f"the examples are {', '.join(EXAMPLES)}, not {name!r}")
     if name.startswith("solver"):

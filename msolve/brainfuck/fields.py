@@ -12,7 +12,12 @@ MAX_SIDE = 256
 
 
 def deal(rules: Rules, *, seed: int = 0, game: int = 0) -> tuple[Minefield, Cell]:
-    """A field and its start. The start is uniform and always a zero, whatever `rules.first_click` says."""
+    """A field and its start. The start is uniform and always a zero, whatever `rules.first_click` says.
+
+    Args:
+        rules: The size of the field and its mines.
+        seed, game: Which field to deal. Round i of a tournament is game i.
+    """
     rules = check_rules(rules)
     place = kernels.draw_start(games.check_seed(seed), games.check_seed(game, "game"), rules.width * rules.height)
     start = Cell(*divmod(place, rules.width))

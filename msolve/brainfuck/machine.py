@@ -25,7 +25,13 @@ LIMIT = 10_000_000
 
 @dataclass(frozen=True)
 class Run(Outcome):
-    """An outcome with its board. `opened_at[row, col]` is the step that opened a tile, or -1; `fatal`, the mine hit."""
+    """An Outcome with its board, as `run` returns it.
+
+    Attributes:
+        minefield, start: What was played.
+        fatal: The mine that was hit, or None.
+        opened_at: For each [row, col], the step that opened the tile, or -1.
+    """
 
     minefield: Minefield = field(repr=False)
     start: Cell = field(repr=False)
@@ -33,13 +39,13 @@ class Run(Outcome):
     opened_at: NDArray[np.int64] = field(repr=False, compare=False)
 
     def position(self, step: int | None = None) -> Position:
-        """The board after that many steps, or at the end."""
+        """The board after `step` steps, or at the end."""
         last = self.steps if step is None else whole_number(step, "step")
         shown = (self.opened_at >= 0) & (self.opened_at <= last)
         return Position(np.where(shown, self.minefield.clues, HIDDEN), self.minefield.mines)
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw the final board."""
+        """Draw the final board, on a new figure unless `ax` is given."""
         from msolve.viz import brainfuck
 
         return brainfuck.plot_run(self, ax)
@@ -53,8 +59,13 @@ class Run(Outcome):
 class Event(NamedTuple):
     """A `.` or `,` that ran.
 
-    `clue` is what the tile shows afterwards (None: closed, or a mine), `opened` how many tiles the command opened, and
-    `tape` the cells around `pointer` as the command found them, with the current one in the middle.
+    Attributes:
+        step, command, line, column: When it ran, which it was, and where it stands in the source.
+        cell: The tile that it opened or read.
+        clue: What the tile shows afterwards; None if it is closed or a mine.
+        opened, fatal: How many tiles it opened, and whether it hit a mine.
+        pointer, tape: The tape's cells around the pointer as the command found them, the current one in the
+            middle.
     """
 
     step: int
@@ -96,9 +107,13 @@ def play(program: Program, minefield: Minefield, start: CellLike | None, limit: 
 
 
 def run(source: str, minefield: Minefield, start: CellLike | None = None, limit: int = LIMIT) -> Run:
-    """Play a program until it halts, opens a mine, or has used `limit` steps.
+    """Play a program until it halts, opens a mine, or has used all its steps.
 
-    `start` is the (row, col) of the zero that the program is told of; by default the field's first.
+    Args:
+        source: The program's text.
+        minefield: The field to play.
+        start: The (row, col) of the zero that the program is told of. By default the field's first.
+        limit: The most steps of the game.
     """
     return play(compile_source(source), minefield, start, limit)
 
@@ -106,7 +121,12 @@ def run(source: str, minefield: Minefield, start: CellLike | None = None, limit:
 def trace(
     source: str, minefield: Minefield, start: CellLike | None = None, limit: int = LIMIT, *, reach: int = 4
 ) -> Iterator[Event]:
-    """Every `.` and `,` of the game that `run` plays, with `reach` tape cells on each side. It plays as you iterate."""
+    """Every `.` and `,` of the game that `run` plays. It plays as you iterate.
+
+    Args:
+        reach: How many tape cells an event shows on each side of the pointer.
+        source, minefield, start, limit: As in `run`.
+    """
     machine = kernels.Interpreter(compile_source(source), minefield, check_start(minefield, start), check_limit(limit))
     return _events(machine, source, minefield, whole_number(reach, "reach", 0, kernels.TAPE_CELLS // 2 - 1))
 

@@ -18,7 +18,10 @@ _ENDING_FACTORS = {"halted": 1.0, "limit": 0.75, "killed": 0.5}
 
 @dataclass(frozen=True)
 class Outcome:
-    """A program `opened` that many of a field's `safe_cells`, in `steps` of the `limit` allowed."""
+    """A program `opened` that many of a field's `safe_cells`, in `steps` of the `limit` allowed.
+
+    Its `ending` is "halted", "limit" or "killed".
+    """
 
     ending: Ending
     steps: int
@@ -41,7 +44,10 @@ Scoring = Callable[[Outcome], float]
 
 
 def standard_score(outcome: Outcome) -> float:
-    """1000 x (share opened, + 1 if cleared) x (halted 1, limit 0.75, killed 0.5) x (1 - steps / (10 x limit))."""
+    """The score of an `outcome`, from 0 to 2000.
+
+    It is 1000 x (share opened, + 1 if cleared) x (halted 1, limit 0.75, killed 0.5) x (1 - steps / (10 x limit)).
+    """
     progress = outcome.opened / outcome.safe_cells + outcome.cleared
     return 1000 * progress * _ENDING_FACTORS[outcome.ending] * (1 - outcome.steps / (10 * outcome.limit))
 

@@ -28,19 +28,19 @@ GAME = np.dtype([("ending", np.uint8), ("steps", np.int64), ("opened", np.int32)
 
 @dataclass(frozen=True)
 class Round:
-    """The `runs` of all players on one field, by name."""
+    """Round `number` of a tournament: the `runs` of all players on one field, by name."""
 
     number: int
     runs: dict[str, Run]
 
     def plot(self, step: int | None = None) -> Figure:
-        """Everyone's board after the same number of steps, or at the end."""
+        """Everyone's board after `step` steps, or at the end."""
         from msolve.viz import brainfuck
 
         return brainfuck.plot_round(self, None if step is None else whole_number(step, "step"))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a .gif of the players in step, or a picture of the end (.png, .svg, .pdf)."""
+        """Write to `path` a .gif of the players in step, or a picture of the end (.png, .svg, .pdf)."""
         from msolve.viz import brainfuck
 
         brainfuck.save_round(self, path)
@@ -48,7 +48,12 @@ class Round:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tournament(Report):
-    """What `tournament` returns. `refused` gives the reason for each program that did not play."""
+    """The games of several programs on the same fields, as `tournament` returns them.
+
+    Attributes:
+        refused: The reason why a program did not play, by its name.
+        rules, seed, limit, scoring: What was played, and how it is scored.
+    """
 
     _players: dict[str, Program]
     refused: dict[str, str]
@@ -60,6 +65,7 @@ class Tournament(Report):
 
     @property
     def rounds(self) -> int:
+        """How many fields were played."""
         return len(self._games)
 
     @cached_property
@@ -89,12 +95,12 @@ class Tournament(Report):
         return table.sort_values("rank", kind="stable", ignore_index=True)
 
     def rescore(self, scoring: Scoring) -> Tournament:
-        """The same games under another function from an `Outcome` to a number."""
+        """The same games under another `scoring`, a function from an Outcome to a number."""
         check_scoring(scoring)
         return replace(self, scoring=scoring)
 
     def round(self, number: int = 0) -> Round:
-        """Play a round again, this time keeping the boards."""
+        """Play round `number` again, this time keeping the boards."""
         number = whole_number(number, "round", 0, self.rounds - 1)
         field = deal(self.rules, seed=self.seed, game=number)
         runs = {name: play(program, *field, self.limit) for name, program in self._players.items()}
@@ -112,7 +118,7 @@ class Tournament(Report):
         }
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """Chart the mean scores with their intervals and, on a figure of its own, the endings."""
+        """Chart the mean scores with their intervals and, unless `ax` is given, the endings."""
         from msolve.viz import brainfuck
 
         return brainfuck.plot_leaderboard(self.leaderboard, self._title(), ax)

@@ -36,13 +36,14 @@ class Note(NamedTuple):
 
 
 class RefereeResults(Results):
-    """The lab's Results, and besides:
+    """The lab's Results, as `referee` returns them.
 
-    - `verdicts`: how many games ended in each way, such as "won", "mine" or "timeout".
-    - `turn_ms`: the median, p99 and worst time of the "first" turns and of the "later" ones.
-    - `forfeits`: for each verdict that is a broken rule, what happened the first time.
+    Turn times and forfeits cover the games played by this call, not those that `out` already held.
 
-    The last two cover the games played by this call, not those that `out` already held.
+    Attributes:
+        verdicts: How many games ended in each way, such as "won", "mine" or "timeout".
+        turn_ms: The median, p99 and worst time of the "first" turns and of the "later" ones.
+        forfeits: For each verdict that is a broken rule, what happened the first time.
     """
 
     def __init__(self, setup: Setup, games: Games, notes: list[Note]) -> None:
@@ -59,6 +60,7 @@ class RefereeResults(Results):
         self._timed_games = len(notes)
 
     def to_dict(self) -> dict[str, Any]:
+        """The lab's summary, with the verdicts, turn times and forfeits."""
         return super().to_dict() | {"verdicts": self.verdicts, "turn_ms": self.turn_ms, "forfeits": self.forfeits}
 
     def _blocks(self) -> list[str | Table]:

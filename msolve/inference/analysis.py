@@ -32,8 +32,13 @@ def analyze(
 ) -> Analysis:
     """The chance of a mine on every hidden cell, with all layouts that fit the position equally likely.
 
-    `engine` is "sat" (exact integers) or "sweep" (compiled, in floats). Flags count as mines only with `trust_flags`.
-    Raises InconsistentPosition if no layout fits, and BudgetExceeded past `budget` steps of work.
+    It raises InconsistentPosition if no layout fits.
+
+    Args:
+        position: What the player sees.
+        engine: "sat", which counts in exact integers, or "sweep", which is compiled and counts in floats.
+        trust_flags: Whether flags count as mines.
+        budget: The steps of work after which it raises BudgetExceeded.
     """
     if not isinstance(position, Position):
         raise MsolveError(f"analyze needs a Position, not a {type(position).__name__}; see Position.parse")
@@ -63,11 +68,15 @@ def _analyze(position: Position, engine: str, known_mines: frozenset[Cell], budg
 
 
 class Analysis(Features):
-    """What follows from a position. Made by `analyze`.
+    """What follows from a position, as `analyze` returns it.
 
-    `probabilities[row, col]` is the chance of a mine, NaN where revealed. `safe_mask` and `mine_mask` mark the certain
-    cells. `known_mines` were assumed, not deduced: trusted flags and what-if mines. What needs exact integers runs the
-    `sat` count on first use, whichever engine gave the probabilities.
+    What needs exact integers runs the `sat` count on first use, whichever engine gave the probabilities.
+
+    Attributes:
+        probabilities: The chance of a mine, as an array [row, col] with NaN where revealed.
+        safe_mask, mine_mask: The certain cells, as boolean arrays.
+        known_mines: The mines that were assumed, not deduced: trusted flags and what-if mines.
+        position, engine, budget: What was asked.
     """
 
     def __init__(
@@ -105,20 +114,20 @@ class Analysis(Features):
         return self._count.layouts()
 
     def exact(self, cell: CellLike) -> Fraction:
-        """The chance of a mine on a hidden cell."""
+        """The chance of a mine on a hidden `cell`, as a fraction."""
         row, col = self._hidden_cell(cell)
         _, mined, total = self._shares[row * self.position.width + col]
         return Fraction(mined, total)
 
     def explain(self, cell: CellLike) -> Explanation:
-        """A minimal set of clues that makes a certain cell safe or a mine."""
+        """A minimal set of clues that makes a certain `cell` safe or a mine."""
         cell = self._hidden_cell(cell)
         if not (self.safe_mask[cell] or self.mine_mask[cell]):
             raise MsolveError(f"{tuple(cell)} is not certain: some layouts have a mine there and some do not")
         return explain(self.position, self.known_mines, cell, bool(self.mine_mask[cell]), self.budget)
 
     def what_if(self, cell: CellLike, outcome: int | Literal["mine"]) -> Analysis:
-        """The analysis if a hidden cell showed the number `outcome`, or were a "mine"."""
+        """The analysis if a hidden `cell` showed the number `outcome`, or were a "mine"."""
         cell, position = self._hidden_cell(cell), self.position
         if isinstance(outcome, str) and outcome == "mine":
             return _analyze(position, self.engine, self.known_mines | {cell}, self.budget)
@@ -130,7 +139,7 @@ class Analysis(Features):
         return _analyze(opened, self.engine, self.known_mines, self.budget)
 
     def sample(self, n: int = 1, seed: int | None = None) -> list[Minefield]:
-        """`n` layouts, drawn independently and exactly uniformly from all that fit."""
+        """`n` layouts, drawn independently and exactly uniformly from all that fit. A `seed` makes them repeat."""
         rng = Random(None if seed is None else whole_number(seed, "seed"))
         fields = []
         for mines in sample_layouts(self._count, whole_number(n, "n"), rng):
@@ -158,7 +167,13 @@ class Analysis(Features):
         return cell_table(self)
 
     def plot(self, ax: Axes | None = None, *, advised: Any = "safest", key: bool = True) -> Axes:
-        """Draw the heat map. `advised` is the move to mark: a strategy to ask, an Advice, a cell, or None."""
+        """Draw the heat map.
+
+        Args:
+            ax: The matplotlib Axes to draw on. By default a new figure.
+            advised: The move to mark: a strategy to ask, an Advice, a cell, or None.
+            key: Whether to explain the symbols below the board.
+        """
         from msolve.viz import boards, scenes
 
         return boards.plot(scenes.of_analysis(self, advised), ax, key)

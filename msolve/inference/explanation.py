@@ -19,9 +19,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Explanation:
-    """A minimal proof: `clues` settle `cell`, with the mine total if `needs_total`, and none of them can be spared.
+    """A minimal proof that a cell is certain. `str()` gives it as a sentence.
 
-    `assumed` holds the trusted flags and what-if mines that the proof takes as given. `str()` is a sentence.
+    Attributes:
+        cell, is_mine: What is proved.
+        clues: The clues that prove it, of which none can be spared.
+        needs_total: Whether the proof also needs the mine total.
+        position: The position that it is about.
+        assumed: The trusted flags and what-if mines that it takes as given.
     """
 
     cell: Cell
@@ -32,7 +37,12 @@ class Explanation:
     assumed: tuple[Cell, ...] = ()
 
     def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
-        """Draw the board with the cell and its clues highlighted, under the sentence."""
+        """Draw the board with the cell and its clues highlighted, under the sentence.
+
+        Args:
+            ax: The matplotlib Axes to draw on. By default a new figure.
+            key: Whether to explain the symbols below the board.
+        """
         from msolve.viz import boards, scenes
 
         return boards.plot(scenes.of_explanation(self), ax, key)

@@ -20,7 +20,7 @@ _SEARCH_WORK_PER_STEP = 20  # an endgame search's steps are cheaper than a count
 
 @dataclass(frozen=True)
 class Endgame:
-    """A position under perfect play: its win chance, and the win chance after opening each hidden cell."""
+    """A position under perfect play: its `win_chance`, and in `values` that after opening each hidden cell."""
 
     win_chance: Fraction
     values: dict[Cell, Fraction] = field(repr=False)
@@ -81,7 +81,10 @@ class Features:
         return chances
 
     def endgame(self, max_layouts: int = _ENDGAME_LAYOUTS) -> Endgame:
-        """Solve the position exactly. Raises BudgetExceeded if it is too large; each sealed-off region counts apart."""
+        """Solve the position exactly.
+
+        It raises BudgetExceeded if more than `max_layouts` layouts remain. Each sealed-off region counts apart.
+        """
         limit = whole_number(max_layouts, "max_layouts", 1, 1_000_000)
         solved = self._solver().solve(limit, min(self.budget * _SEARCH_WORK_PER_STEP, 2**62), each_cell=True)
         if solved is None:

@@ -42,8 +42,13 @@ class _Pair(NamedTuple):
 class Comparison(Report):
     """Strategies on the same boards, as `compare` returns them.
 
-    Intervals of differences and p-values are corrected for the number of pairs. After a `sequential` test, all
-    intervals and p-values allow for its having looked many times.
+    Intervals of differences and p-values are corrected for the number of pairs. After a sequential test, all intervals
+    and p-values allow for its having looked many times.
+
+    Attributes:
+        results: Each strategy's Results, by name.
+        rules, seed, games: The boards that all of them played.
+        sequential: Whether the test was sequential.
     """
 
     def __init__(self, results: dict[str, Results], sequential: bool = False, margin: float = 0) -> None:

@@ -19,18 +19,27 @@ from msolve.wording import plural
 
 
 class Labels(NamedTuple):
-    """Arrays over positions; the first six are [position, row, col]."""
+    """Arrays over positions, as `labelled_positions` returns them. The first six are [position, row, col].
 
-    clues: NDArray[np.int8]  # 0 to 8, or -1 where hidden
+    Attributes:
+        clues, hidden: 0 to 8, or -1 where hidden.
+        probabilities: The exact chance of a mine; NaN where revealed.
+        safe, mines: The certain cells.
+        minefield: Where the mines really were.
+        click: The (row, col) played next.
+        game, step, won: The game's number, the moves made so far, and the game's outcome.
+    """
+
+    clues: NDArray[np.int8]
     hidden: NDArray[np.bool_]
-    probabilities: NDArray[np.float64]  # NaN where revealed
-    safe: NDArray[np.bool_]  # certainly
-    mines: NDArray[np.bool_]  # certainly
-    minefield: NDArray[np.bool_]  # where the mines really were
-    click: NDArray[np.int64]  # the (row, col) played next
+    probabilities: NDArray[np.float64]
+    safe: NDArray[np.bool_]
+    mines: NDArray[np.bool_]
+    minefield: NDArray[np.bool_]
+    click: NDArray[np.int64]
     game: NDArray[np.int64]
-    step: NDArray[np.int64]  # for Replay.position
-    won: NDArray[np.bool_]  # the game's outcome
+    step: NDArray[np.int64]
+    won: NDArray[np.bool_]
 
 
 def labelled_positions(

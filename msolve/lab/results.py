@@ -30,7 +30,14 @@ if TYPE_CHECKING:
 
 
 class Results(Report):
-    """Games of one strategy under one set of rules. `simulate`, `Results.load` and `Results.from_replays` make them."""
+    """Games of one strategy under one set of rules, as `simulate`, `Results.load` and `Results.from_replays` give them.
+
+    Attributes:
+        games, wins, win_rate: How many games there are, and how many and what share were won.
+        interval: Wilson's 95% interval of the win rate.
+        fallbacks: How many guesses were made by a cheaper rule, because a budget ran out.
+        rules, strategy, seed, start, engine: What was played.
+    """
 
     def __init__(self, setup: Setup, games: Games) -> None:
         self._setup, self._games = setup, games
@@ -47,7 +54,7 @@ class Results(Report):
 
     @classmethod
     def load(cls, folder: FilePath) -> Results:
-        """The games stored in a folder, whether or not their run has finished."""
+        """The games stored in a `folder`, whether or not their run has finished."""
         from msolve.lab.runs import store
 
         return cls(*store.load(Path(folder).expanduser()))
@@ -56,14 +63,17 @@ class Results(Report):
     def from_replays(cls, rules: Rules, player: str, seed: int, replays: Iterable[Replay]) -> Results:
         """Games that another program played, with their moves kept.
 
-        Replay number i must be on `deal(rules, its first click, seed=seed, game=i)`. Its `loss` may be any short text,
-        such as "timeout".
+        Args:
+            rules, seed: What dealt the boards.
+            player: A name for the program.
+            replays: Its games. Number i must be on `deal(rules, its first click, seed=seed, game=i)`. Its `loss`
+                may be any short text, such as "timeout".
         """
         setup = Setup(check_rules(rules), Strategy(str(player), "none"), check_seed(seed), None, OUTSIDE)
         return cls(setup, outside.record(setup, replays))
 
     def save(self, folder: FilePath) -> None:
-        """Store the games as `out=` would have. The folder may hold games of the same run, and no others."""
+        """Store the games as `out=` would have. The `folder` may hold games of the same run, and no others."""
         from msolve.lab.runs import store
 
         with store.writing(Path(folder).expanduser(), self._setup) as writer:

@@ -36,12 +36,15 @@ class Sweep(Report):
     """What `sweep` returns. `frame` has a row per point, with all its settings; `varied` names what was swept."""
 
     def __init__(self, frame: pd.DataFrame, varied: tuple[str, ...]) -> None:
-        self.frame, self.varied = frame, varied
+        self.frame: pd.DataFrame = frame
+        self.varied = varied
 
     def plot(self, ax: Axes | None = None, *, x: str | None = None) -> Axes:
-        """Win rate against `x`, one of `varied` or "strategy", with a curve for each mix of the others.
+        """Chart the win rate against one setting, with a curve for each mix of the others.
 
-        "start" gives a heat map of the board. The default is the first that was varied.
+        Args:
+            ax: The matplotlib Axes to draw on. By default a new figure.
+            x: One of `varied`, by default the first, or "strategy". "start" gives a heat map of the board.
         """
         from msolve.viz.sweep_charts import sweep_chart
 

@@ -14,7 +14,7 @@ from msolve.strategies.turn import Chance, Turn
 
 @dataclass(frozen=True)
 class Advice:
-    """A cell to open, its chance of a mine, and the chance of winning the game if the strategy solved it exactly."""
+    """A `cell` to open, its `risk` of a mine, and the game's `win_chance` if the strategy solved it exactly."""
 
     cell: Cell
     risk: float

@@ -15,10 +15,16 @@ Heuristic = Callable[..., Any]  # (analysis, rng, **parameters) -> cell
 
 @dataclass(frozen=True)
 class Strategy:
-    """A way to play. The game loop makes the moves that `deduction` proves safe; the strategy picks the others.
+    """A way to play, as `msolve.strategy` returns it and as stored runs record it. Its guesser does the playing.
 
-    Make one with `msolve.strategy`. A user's own has a `function`; a built-in one may have a `network`.
-    `code` is the hash of either. A Strategy is only an identity: its guesser does the playing.
+    Attributes:
+        name, description: What it is called, and a line about it.
+        deduction: Which safe cells the game loop opens for it. The strategy picks all other moves.
+        version: Changes whenever a built-in strategy's play does. An own heuristic's is the user's to set.
+        parameters: Its settings by name.
+        function: The function of an own heuristic.
+        network: The content of the network file of `lookahead` or `best`.
+        code: The hash of the function or of the network.
     """
 
     name: str

@@ -181,8 +181,6 @@ def _is_local_package(name: str) -> bool:
 
 def _attributes(value: Any) -> dict[str, Any] | None:
     """An object's attributes, without those that it caches as it plays."""
-    cached = {
-        name for kind in type(value).__mro__ for name, it in vars(kind).items() if isinstance(it, cached_property)
-    }
     held = getattr(value, "__dict__", None)
-    return held if held is None or not cached else {name: it for name, it in held.items() if name not in cached}
+    cached = [name for name in held or () if isinstance(getattr(type(value), name, None), cached_property)]
+    return {name: it for name, it in vars(value).items() if name not in cached} if cached else held

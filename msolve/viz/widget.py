@@ -27,8 +27,11 @@ _SVG_COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}  # by matplotlib's path code; f
 class Board(anywidget.AnyWidget):
     """A board to click on, whose probabilities follow every change.
 
-    `Rules` or a `Minefield` is played (`seed` and `game` choose the deal), a `Position` is edited, and a `Replay` is
-    stepped through. `advised` is the strategy whose move is marked, or None. `budget` limits each analysis.
+    Args:
+        source: Rules or a Minefield to play, a Position to edit, or a Replay to step through.
+        seed, game: Which minefield the Rules deal.
+        advised: The strategy whose move is marked, or None.
+        budget: The steps of work for each analysis.
     """
 
     _esm = Path(__file__).with_name("widget.js")
