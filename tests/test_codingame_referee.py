@@ -6,6 +6,8 @@ import subprocess
 import sys
 import textwrap
 import time
+import warnings
+from pathlib import Path
 
 import psutil
 import pytest
@@ -247,6 +249,16 @@ def test_a_stored_run_resumes_and_refuses_a_changed_bot(tmp_path):
     source.write_text(PRELUDE)
     with pytest.raises(MsolveError, match="holds another run"):
         codingame.referee(command, 6, out=out, **PATIENT)
+
+
+def test_a_stored_run_warns_of_a_change_that_the_command_does_not_show():
+    command = program("exec(open('library.py').read())")
+    Path("library.py").write_text(FIRST_HIDDEN)
+    with warnings.catch_warnings(action="error"):
+        assert [codingame.referee(command, games, out="run", **PATIENT).games for games in (2, 3)] == [2, 3]
+    Path("library.py").write_text("say('junk')")
+    with pytest.warns(UserWarning, match="plays some games of run differently"):
+        codingame.referee(command, 3, out="run", **PATIENT)
 
 
 def test_the_command_reports_as_json():

@@ -79,9 +79,20 @@ def test_encodings_without_a_mark(encoding):
     assert Position.parse(("Partie gagnée\n" + grid(" ")).encode(encoding), mines=4) == BOARD
 
 
-@pytest.mark.parametrize(("title", "encoding"), [("Игра 12", "cp1251"), ("第3局", "gbk"), ("Größe", "cp850")])
+@pytest.mark.parametrize(
+    ("title", "encoding"), [("Игра 12", "cp1251"), ("第3局", "gbk"), ("Größe", "cp850"), ("Ход 12", "cp1251")]
+)
 def test_a_title_in_an_old_code_page(title, encoding):
-    assert Position.parse(f"{title}\n{grid()}".encode(encoding), mines=4) == BOARD
+    assert Position.parse(f"{title}\n{grid()}{title}".encode(encoding), mines=4) == BOARD
+
+
+def test_a_number_in_such_a_title_is_no_row_and_a_header_may_have_a_times_sign():
+    board = Position.parse("?1?\n???", mines=2)
+    assert Position.parse("Ход 123\n?1?\n???".encode("cp1251"), mines=2) == board
+    assert Position.parse("3\xd72\xd72\nH1H\nHHH".encode("cp1252")) == board
+    assert Position.parse("Что делать?\n?1?\n???".encode("cp1251"), mines=2) == board
+    with pytest.raises(FormatError, match="line 1"):
+        Position.parse("■1??????\n????????".encode("gbk"), mines=2)
 
 
 def test_bytes_of_an_old_code_page_are_spaces_with_a_warning_and_never_cells():

@@ -128,3 +128,8 @@ def test_a_kernel_that_cannot_be_built_is_one_line(tmp_path):
     """
     done = python("-c", code, NUMBA_CACHE_DIR=tmp_path)
     assert (done.status, "Traceback" in done.err, "cannot be built with Numba" in done.err) == (2, False, True)
+
+
+def test_a_numba_that_cannot_be_imported_is_one_line(tmp_path):
+    (tmp_path / "numba.py").write_text("raise ImportError('Numba needs another NumPy')")
+    assert python("-m", "msolve", "simulate").is_refusal("cannot be built: Numba needs another NumPy")

@@ -169,6 +169,34 @@ def test_a_librarys_model_counts_by_its_weights_and_not_by_its_code(monkeypatch)
     assert before == described([1, 2, 4]) != described([1, 2, 5])
 
 
+@pytest.mark.parametrize("init", [True, False])
+def test_workers_get_the_package_that_was_hashed_and_not_its_edited_file(tmp_path, init):
+    (tmp_path / "mylib").mkdir()
+    (tmp_path / "mylib" / "score.py").write_text("def noise(): return 1")
+    if init:
+        (tmp_path / "mylib" / "__init__.py").touch()
+    code = """if True:
+        import pathlib, mylib.score
+        from mylib.score import noise
+        from msolve.strategies.own_code import pack
+        def guess(): return noise(), mylib.score.noise()
+        pathlib.Path("mylib/score.py").write_text("def noise(): return 22")
+        pathlib.Path("packed").write_bytes(pack(guess, [guess]))
+    """
+    assert python("-B", "-c", code).status == 0
+    assert python("-c", "import pickle; print(pickle.load(open('packed', 'rb'))())").text == "(1, 1)\n"
+
+
+def test_results_of_a_script_whose_heuristic_holds_a_file_are_pickled_by_name():
+    code = """if True:
+        import pickle, msolve
+        LOG = open("log", "w")
+        def guess(analysis, rng): return LOG and (0, 0)
+        print(pickle.loads(pickle.dumps(msolve.strategy(guess))).function is guess)
+    """
+    assert python("-c", code).text == "True\n"
+
+
 def test_files_load_from_many_threads_and_from_each_other(folder):
     (folder / "slow.py").write_text(f"import time\ntime.sleep(0.05)\n{SOURCE}")
     (folder / "outer.py").write_text(f"import msolve\nmsolve.strategy('slow.py:guess')\n{SOURCE}")

@@ -191,7 +191,19 @@ def test_runs_find_their_folders_in_any_order(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "value", [3, (1, 2), np.eye(2, dtype=np.float32), {1: "a"}, {2}, float("inf"), [(1,)]], ids=str
+    "value",
+    [
+        3,
+        (1, 2),
+        np.eye(2, dtype=np.float32),
+        {1: "a"},
+        {2},
+        float("inf"),
+        [(1,)],
+        [np.ones(2), {"b": np.zeros(1)}],
+        "<b c>",
+    ],
+    ids=str,
 )
 def test_a_loaded_run_gives_a_bare_function_its_parameters(tmp_path, value):
     def guess(analysis, rng, needed):

@@ -230,6 +230,13 @@ def test_a_renamed_copy_plays_as_its_original(name):
     assert games[0].equals(games[1])
 
 
+@pytest.mark.parametrize(("cell", "message"), [((0, 0), "already revealed"), ((0, 99), "no cell of the board")])
+def test_a_built_in_guessers_slip_is_an_error(monkeypatch, cell, message):
+    monkeypatch.setattr("msolve.strategies.guessers.safest.SafestGuesser.guess", lambda *_: cell)
+    with pytest.raises(msolve.StrategyError, match=message):
+        msolve.simulate(Rules.expert(), "safest", 20)
+
+
 def test_ctrl_c_leaves_a_running_kernel():
     """The search would take hours."""
     msolve.analyze(position_of(["??"], 1), "sweep").endgame()

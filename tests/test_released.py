@@ -7,6 +7,7 @@ for the programs and files that users have.
 import json
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,9 @@ import pytest
 from released.surface import surface
 
 import msolve
-from msolve import Minefield, Position, Results, Rules
+from msolve import Minefield, Position, Results, Rules, kernels
+from msolve.lab.setup import Setup
+from msolve.strategies import network
 
 RELEASED, RUNS = Path(__file__).parent / "released", Path(__file__).parent / "stored_runs"
 RULES, QUIET = Rules(width=9, height=9, mines=16), {"workers": 1, "progress": False}
@@ -83,6 +86,38 @@ def test_a_stored_run_still_refuses_an_edited_heuristic(tmp_path):
     out = shutil.copytree(RUNS / "format-1-own", tmp_path / "run")
     with pytest.raises(msolve.MsolveError, match=r"strategy\.code"):
         msolve.simulate(RULES, msolve.strategy("edited.py:noisy", noise=0.2), 40, 11, out=out)
+
+
+def test_a_heuristic_keeps_its_first_hash_while_it_fills_a_dict():
+    memo = {}
+
+    def guess(analysis, rng):
+        return memo.setdefault(analysis.position, np.argwhere(analysis.position.hidden)[0].tolist())
+
+    setup = replace(Setup.checked(RULES, guess, 0), hash_scheme=1)
+    before = setup.describe()
+    setup.play(range(2))
+    assert memo
+    assert setup.describe() == before
+
+
+def test_a_new_feature_leaves_the_hash_of_a_network_file(monkeypatch):
+    monkeypatch.setattr(kernels, "FEATURES", (*kernels.FEATURES[:9], "new", *kernels.FEATURES[9:]))
+    monkeypatch.setattr(network, "decode", network.decode.__wrapped__)
+    assert msolve.strategy("lookahead", network=RELEASED / "network.json").code == "bb8656bbec46ea55"
+
+
+@pytest.mark.parametrize(
+    ("strategy", "plays_as"),
+    [
+        (msolve.Strategy("mine"), "safest"),
+        (msolve.Strategy("mine", "none", "a"), "random"),
+        (replace(msolve.strategy("best"), name="mine", version="a"), "best"),
+        (replace(msolve.strategy("safest"), deduction="single-clue"), "single-clue"),
+    ],
+)
+def test_a_strategy_made_by_hand(strategy, plays_as):
+    assert msolve.simulate(RULES, strategy, 40).frame.equals(msolve.simulate(RULES, plays_as, 40).frame)
 
 
 @same_python

@@ -6,11 +6,13 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from itertools import chain
 from numbers import Real
+from typing import Any
 
 from msolve.codingame.match import RULES, Limits, play_match
 from msolve.codingame.protocol import FIRST_TURN_MS, TURN_MS
@@ -26,6 +28,7 @@ from msolve.lab.setup import OUTSIDE, Setup, check_games
 from msolve.output import FilePath
 from msolve.strategies.base import Strategy
 
+_CHECKED_GAMES = 8  # of a stored run. A difference is only a warning, as many bots never repeat their games.
 Command = FilePath | Sequence[FilePath]
 
 
@@ -58,6 +61,9 @@ def referee(
     setup = Setup(RULES, player, check_seed(seed), None, OUTSIDE)
     job, told = Job(player.name, partial(_referee_games, words, setup.seed, limits)), set()
     with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, out) as played:
+        if not played.stored_games_repeat(job._replace(work=partial(_games_only, job.work)), runner, _CHECKED_GAMES):
+            causes = "something that it uses has changed, or it plays by chance or by the clock"
+            warnings.warn(f"the bot plays some games of {out} differently now: {causes}", stacklevel=2)
 
         def keep(results: list[list[tuple[Games, Note]]]) -> None:
             played.add([game for game, _ in chain.from_iterable(results)])
@@ -74,6 +80,10 @@ def referee(
 def _referee_games(words: list[str], seed: int, limits: Limits, numbers: range) -> list[tuple[Games, Note]]:
     matches = ((number, play_match(words, seed, number, limits)) for number in numbers)
     return [(review(match, seed, number), Note.of(number, match)) for number, match in matches]
+
+
+def _games_only(referee_games: Callable[[Any], list[tuple[Games, Note]]], numbers: Sequence[int]) -> Games:
+    return Games.merge(game for game, _ in referee_games(numbers))
 
 
 def _checked_command(command: Command) -> list[str]:

@@ -60,7 +60,8 @@ def _without_labels(rows: list[Row], alphabet: Collection[str], chosen: Collecti
 def has_word(text: str, alphabet: Collection[str]) -> bool:
     """Whether letters stand together that cannot all be cells."""
     words = (word for word in _LETTERS.findall(text) if word not in alphabet and word not in MISSING)
-    return any(len(set(word)) > 1 and not all(letter in alphabet for letter in word) for word in words)
+    undecoded = "\ufffd\ufffd" in text and "?" not in text  # a word in an old code page, unless among cells
+    return undecoded or any(len(set(word)) > 1 and not all(letter in alphabet for letter in word) for word in words)
 
 
 def _unbracketed(text: str, alphabet: Collection[str]) -> str:

@@ -17,6 +17,8 @@ _MAX_PIECES = 5 * MAX_SIDE  # in a line: cells, and the quotes, bars and separat
 _PIECE = re.compile(r":\w{1,40}:|[-+.\w]{1,26}|\|\||[^ ]")
 
 _NOT_UNICODE = "\ufffd"  # what a byte of an old code page becomes
+_LONE_BYTE, _SIZE = re.compile("(?<!\ufffd)\ufffd(?!\ufffd)"), re.compile(r"\d+\ufffd\d+\ufffd\d+")
+_WORD = re.compile(r"\ufffd|([^\W\d_])(?!\1)[^\W\d_]")
 _LINE_ENDS = ("\r\n", "\r", "\f", "\x85", "\u2028", "\u2029")
 _FILLED_LINE = re.compile(r"^ *+[^ \n].*", re.MULTILINE)
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x1a\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
@@ -57,7 +59,21 @@ def decode(data: str | bytes, symbols: Collection[str]) -> str:
         raise FormatError("the input is in an old code page, in which only ASCII can be a cell; save it as UTF-8")
     for end in _LINE_ENDS:
         text = text.replace(end, "\n")
-    return text
+    return _with_spaces_for_bytes(text) if _NOT_UNICODE in text else text
+
+
+def _with_spaces_for_bytes(text: str) -> str:
+    """Such a byte is a non-breaking space if it stands alone or in the indent of most lines. More are a word."""
+    lines = text.split("\n", 2 * _MAX_LINES)
+    indents = [len(line) - len(line.lstrip(_NOT_UNICODE)) for line in lines if line.strip()]
+    indent = next((size for size in set(indents) if 2 * indents.count(size) > len(indents)), 0)
+    spaced = [_LONE_BYTE.sub(" ", line.removeprefix(_NOT_UNICODE * indent)) for line in lines]
+    changed = [index for index, line in enumerate(spaced) if line != lines[index] and not _WORD.search(line)]
+    if len(changed) == 1 and _SIZE.fullmatch(lines[changed[0]]):  # the header of a .mine file, with a times sign
+        spaced[changed[0]] = lines[changed[0]].replace(_NOT_UNICODE, "x")
+    elif changed:
+        warnings.warn("read bytes that are not UTF-8 as spaces; if they are cells, save as UTF-8", stacklevel=1)
+    return "\n".join(spaced)
 
 
 def lines_of(text: str) -> list[Line]:
@@ -68,7 +84,6 @@ def lines_of(text: str) -> list[Line]:
         counted = match.start()
         line = match[0].strip(" ")
         if len(line) <= _MAX_LINE_LENGTH:
-            line = _with_spaces_for_bytes(line) if _NOT_UNICODE in line else line
             line = unicodedata.normalize("NFKC", _INVISIBLE.sub("", line)).replace("\u2212", "-").strip(" ")
         if index >= _MAX_LINES or len(line) > _MAX_LINE_LENGTH or len(_PIECE.findall(line)) > _MAX_PIECES:
             raise FormatError(f"line {number} goes past the limit of {MAX_SIDE} rows and {MAX_SIDE} columns")
@@ -78,13 +93,3 @@ def lines_of(text: str) -> list[Line]:
         elif line := line.strip("`"):
             lines.append(Line(number, line))
     return lines
-
-
-def _with_spaces_for_bytes(line: str) -> str:
-    """Among cells, a byte of an old code page is a non-breaking space. A line made mostly of such bytes is prose."""
-    spaced = line.replace(_NOT_UNICODE, " ")
-    if line.count(_NOT_UNICODE) >= 2 * len("".join(spaced.split())) > 0:
-        return line
-    if spaced.strip() and not re.search(r"([^\W\d_])(?!\1)[^\W\d_]", spaced):  # two unlike letters are a word
-        warnings.warn("read bytes that are not UTF-8 as spaces; if they are cells, save as UTF-8", stacklevel=1)
-    return spaced

@@ -5,4 +5,13 @@ They speak in Cells, arrays and plain values. Each loads on first use, so import
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from msolve.errors import MsolveError
+
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    try:
+        return _load(name)
+    except ImportError as error:  # such as a Numba that does not fit the installed NumPy
+        raise MsolveError(f"the kernels cannot be built: {error}") from error

@@ -41,7 +41,7 @@ class Solver:
 
     def __init__(self, counter: sweep.Counter) -> None:
         self.counter, self._board, self._counts = counter, counter.board, counter.board.counts
-        self._width = int(self._counts["width"])
+        self._width, self._states = int(self._counts["width"]), counter.board.squares["state"]
 
     @classmethod
     def of(
@@ -96,13 +96,16 @@ class Solver:
         sweep.read_odds(self._board, self.counter.plan, *odds)
         return odds
 
+    def is_hidden(self, cell: Cell) -> bool:
+        return bool(self._states.item(square_of(cell, self._width)) != knowledge.OPEN)
+
     def risk(self, cell: Cell) -> float:
         """After exact deduction: the chance of a mine on a hidden cell."""
         return sweep.risk_of(self._board, self.counter.plan, square_of(cell, self._width))
 
     def safe_cell(self) -> Cell | None:
         """The first hidden cell that is proved safe."""
-        squares = np.flatnonzero(self._board.squares["state"] == knowledge.SAFE)
+        squares = np.flatnonzero(self._states == knowledge.SAFE)
         return cell_of(squares[0], self._width) if len(squares) else None
 
     def safest_cell(self) -> Cell:

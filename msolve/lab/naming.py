@@ -24,7 +24,7 @@ def label(strategy: Strategy) -> str:
 
 def short(value: Any) -> str:
     """A parameter in at most 20 characters or, if it is a model or the like, as its <type>."""
-    if isinstance(value, str) and (hashed := HASHED.fullmatch(value)):
+    if isinstance(value, str) and (hashed := HASHED.match(value)):
         return f"<{hashed[1]}>"
     if not isinstance(value, str | Number | list | tuple | dict | set | PurePath | Enum | None):
         return f"<{type(value).__name__}>"

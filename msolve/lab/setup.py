@@ -17,11 +17,12 @@ from msolve.lab.games import Games
 from msolve.lab.runs.jobs import Job
 from msolve.strategies import registry
 from msolve.strategies.base import Strategy, StrategyLike
-from msolve.strategies.code_hash import SCHEME, code_hash
+from msolve.strategies.code_hash import FIRST_HASHES, SCHEME, code_hash
 from msolve.strategies.playing import load_kernels, play_games, replay_game
 
 MOST_GAMES = 10**12
-HASHED = re.compile(r"<(\w+) [^<>]+>")  # how `as_json` writes what JSON cannot hold: its type and its hash
+# How `as_json` writes what JSON cannot hold: its type, and then its hash or the repr of a plain value.
+HASHED = re.compile(r"<(\w+) (?:[0-9a-f]{16}>|-?inf>|nan>|\w*[('<])")
 OUTSIDE = "outside"  # in place of an engine, for games that another program played
 
 
@@ -58,7 +59,7 @@ class Setup:
         """The setup as plain JSON values."""
         identity = self.strategy.identity
         if self.strategy.function and self.hash_scheme != SCHEME:
-            identity["code"] = code_hash(self.strategy.function, self.hash_scheme)
+            identity["code"] = FIRST_HASHES.get(identity["code"]) or code_hash(self.strategy.function, self.hash_scheme)
         game = {"seed": self.seed, "start": self.start, "engine": self.engine}
         return as_json({"rules": asdict(self.rules), "strategy": identity, **game}, self.hash_scheme)
 

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
@@ -45,7 +46,9 @@ class Strategy:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Plain pickle sends a function by its name, which one from a file or a lambda does not have."""
-        return pickle.loads, (pack(self, ()),)
+        with suppress(Exception):  # then its name is the last chance
+            return pickle.loads, (pack(self, ()),)
+        return Strategy, tuple(vars(self).values())
 
     def __copy__(self) -> "Strategy":
         return replace(self)

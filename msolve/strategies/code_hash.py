@@ -5,14 +5,13 @@ import hashlib
 import numbers
 import operator
 import re
-import sys
 from array import array
 from collections import ChainMap, UserDict, UserList, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property, partial, partialmethod
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -20,9 +19,10 @@ import numpy as np
 
 from msolve.board import Minefield, Position, Rules
 from msolve.strategies.base import Strategy
-from msolve.strategies.own_code import MEMOISED, is_installed, is_own, package_of
+from msolve.strategies.own_code import MEMOISED, is_local, is_own, package_of
 
 SCHEME = 2
+FIRST_HASHES: dict[str, str] = {}  # of this process's heuristics: the hash of scheme 1, by today's
 _PLAIN = (type(None), str, bytes, numbers.Number, range, slice, Enum, PurePath)
 _DEEPEST = 200  # levels of nesting, well within the recursion limit
 _HOLDERS = (SimpleNamespace, ChainMap, UserDict, UserList, cached_property, partialmethod, Rules, Position, Minefield)
@@ -39,6 +39,13 @@ def code_hash(value: Any, scheme: int = SCHEME, is_parameter: bool = False) -> s
         return _FirstHasher(package_of(value)).digest(value)
     is_code = not is_parameter or isinstance(value, FunctionType | partial | type | MEMOISED)
     return _Hasher(package_of(value) if is_code else "", package_of(value)).digest(value)
+
+
+def heuristic_hash(function: Any) -> str:
+    """Its `code_hash`. That of scheme 1 is taken at the same moment, as playing may change what the function uses."""
+    code = code_hash(function)
+    FIRST_HASHES[code] = code_hash(function, scheme=1)
+    return code
 
 
 def _names(code: CodeType, operations: tuple[str, ...]) -> Iterator[str]:
@@ -165,18 +172,17 @@ class _Hasher(_FirstHasher):
         if self._owns(kind.__module__):
             return [kind, _attributes(value), *parts[2:]]
         is_data = kind.__module__.partition(".")[0] == self._data_package and not hasattr(value, "__array__")
+        if is_data and not hasattr(value, "__dict__"):  # a compiled class, such as a decision tree's
+            with suppress(Exception):
+                return [kind, value.__getstate__()]
+        if isinstance(value, np.ndarray) and value.dtype.names:  # the bytes between its fields are arbitrary
+            return [value[name] for name in value.dtype.names]
         return [kind, _attributes(value)] if is_data or isinstance(value, _HOLDERS) else parts
 
     def _owns(self, module: str | None) -> bool:
         if module not in self._owned:
-            self._owned[module] = super()._owns(module) or _is_local_package(str(module).partition(".")[0])
+            self._owned[module] = super()._owns(module) or is_local(str(module))
         return self._owned[module]
-
-
-def _is_local_package(name: str) -> bool:
-    """Whether a package's folder is neither in site-packages, nor among packages that pip has put elsewhere."""
-    folders = getattr(sys.modules.get(name), "__path__", ()) if name not in {"msolve", *sys.stdlib_module_names} else ()
-    return any(not is_installed(folder) and not any(Path(folder).parent.glob("*.dist-info")) for folder in folders)
 
 
 def _attributes(value: Any) -> dict[str, Any] | None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Collection
 from functools import lru_cache
 from importlib.resources import files
 from itertools import pairwise
@@ -17,6 +18,7 @@ from msolve.errors import FormatError
 Layers = tuple[NDArray[np.float32], ...]  # a row for each input, then the bias
 FORMAT = "msolve-network-1"
 _MAX_BYTES = 16 * 2**20
+_FIRST_FEATURES = 70  # a file with fewer is filled up, as msolve 0.1.0 did
 
 
 def read(path: str | os.PathLike[str] | None = None) -> bytes:
@@ -25,12 +27,16 @@ def read(path: str | os.PathLike[str] | None = None) -> bytes:
         return files("msolve.strategies").joinpath("network.json").read_bytes()
     with Path(path).open("rb") as file:
         content = file.read(_MAX_BYTES)
-    return encode(decode(content))
+    layers, listed = decode(content), json.loads(content)["features"]
+    return encode(layers, listed if len(listed) >= _FIRST_FEATURES else None)
 
 
-def encode(layers: Layers) -> bytes:
+def encode(layers: Layers, features: Collection[str] | None = None) -> bytes:
+    """The one spelling of a network, whose hash stored runs hold. A new feature must not change that of an old file."""
+    rows = [index for index, name in enumerate(kernels.FEATURES) if features is None or name in features]
+    layers = layers[0][[*rows, -1]], *layers[1:]
     rounded = [[[float(f"{weight:.5g}") for weight in row] for row in layer] for layer in layers]
-    stored = {"format": FORMAT, "features": kernels.FEATURES, "layers": rounded}
+    stored = {"format": FORMAT, "features": [kernels.FEATURES[row] for row in rows], "layers": rounded}
     return json.dumps(stored, separators=(",", ":")).encode()
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from msolve.board import one_of
 from msolve.errors import MsolveError
 from msolve.strategies.base import DEDUCTIONS, Deduction, Heuristic, Strategy, StrategyLike
-from msolve.strategies.code_hash import code_hash
+from msolve.strategies.code_hash import heuristic_hash
 
 _LOADING = threading.RLock()  # files take turns at one module name, as that name can reach the code hash
 
@@ -41,7 +41,7 @@ def load(spec: StrategyLike, deduction: Deduction | None, version: object, param
         parameters=values,
         description=(inspect.getdoc(inner) or "").partition("\n")[0],
         function=found,
-        code=code_hash(found),
+        code=heuristic_hash(found),
     )
 
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from functools import lru_cache, partial
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -19,14 +20,20 @@ def pack(value: Any, heuristics: Iterable[Any]) -> bytes:
     """Pickle `value`, with the own code behind `heuristics` by value if possible, or else by its modules' names."""
     packages = {package_of(heuristic) for heuristic in heuristics if heuristic}
     with suppress(Exception), ExitStack() as registered:
-        for name, module in list(sys.modules.items()):
+        for name, module in list(sys.modules.items()) if packages else ():
             unregistered = name not in cloudpickle.list_registry_pickle_by_value()
-            travels = any(is_own(name, package) for package in packages)
-            if travels and _is_loose(module) and module.__name__ == name and unregistered:
+            if unregistered and _travels(name, module, packages):
                 cloudpickle.register_pickle_by_value(module)
                 registered.callback(cloudpickle.unregister_pickle_by_value, module)
         return _Packer.dumps(value)
     return _Packer.dumps(value)
+
+
+def _travels(name: str, module: Any, packages: set[str]) -> bool:
+    """What the hash follows goes by value, so that a worker plays the code that was hashed and not an edited file."""
+    is_package = "." not in name and is_local(name)  # its modules go with it
+    wanted = is_package or (_is_loose(module) and any(is_own(name, package) for package in packages))
+    return wanted and module.__name__ == name
 
 
 class _Packer(cloudpickle.Pickler):
@@ -53,7 +60,7 @@ def package_of(value: Any) -> str:
     return (getattr(inner, "__module__", None) or "").partition(".")[0]
 
 
-def is_installed(path: str) -> bool:
+def _is_installed(path: str) -> bool:
     return not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
 
 
@@ -62,7 +69,7 @@ def _is_loose(module: ModuleType | None) -> bool:
     path = vars(module).get("__file__") if isinstance(module, ModuleType) else None
     if module is None or not isinstance(path, str) or not path.endswith(".py"):
         return False
-    return not is_installed(path) and module.__name__.partition(".")[0] not in {"msolve", *sys.stdlib_module_names}
+    return not _is_installed(path) and module.__name__.partition(".")[0] not in {"msolve", *sys.stdlib_module_names}
 
 
 def is_own(name: str | None, package: str) -> bool:
@@ -72,3 +79,13 @@ def is_own(name: str | None, package: str) -> bool:
     if name.partition(".")[0] == package:
         return package != "msolve" and package not in sys.stdlib_module_names
     return "." not in name and _is_loose(sys.modules[name]) and not hasattr(sys.modules[name], "__path__")
+
+
+def is_local(name: str) -> bool:
+    """Whether a module is of a package that lies neither in site-packages nor among others that pip has installed."""
+    package = name.partition(".")[0]
+    module = sys.modules.get(package)
+    if not isinstance(module, ModuleType) or package == "msolve" or package in sys.stdlib_module_names:
+        return False
+    folders = vars(module).get("__path__", ())
+    return any(not _is_installed(folder) and not any(Path(folder).parent.glob("*.dist-info")) for folder in folders)

@@ -34,7 +34,8 @@ class Player:
     def begin(self, game: int, start: Cell | None = None, mines: NDArray[Any] | None = None) -> Cell:
         """Lay the mines of that game number, or else `mines`, each as row * width + col. Returns the first click."""
         self._chance, self._fallbacks = Chance(self.seed, game), 0
-        start = start or self.guesser.first_click(Turn(self._deduction, self._chance, self._untouched), self.rules)
+        turn = Turn(self._deduction, self._chance, self._untouched)
+        start = start or self.rules.check_start(self.guesser.first_click(turn, self.rules))
         self.guesses = [start] if self.rules.first_click == "any" and self.rules.mines and self.rules.safe_cells else []
         self._mines = kernels.deal_mines(self.rules, start, self.seed, game) if mines is None else mines
         self.loop.begin(self._mines)
@@ -66,7 +67,7 @@ class Player:
                 status = self.loop.learn(turn.analysis.safe_mask, turn.analysis.mine_mask)
                 if turn.analysis.safe_mask.any():
                     return status
-            cell = self.guesser.guess(turn) if status == "guess due" else None
+            cell = self.guesser.checked_guess(turn) if status == "guess due" else None
         self._fallbacks += turn.fell_back or cell is None
         self.guesses.append(cell or self.loop.solver.locally_safest_cell())
         return self.loop.click(self.guesses[-1])

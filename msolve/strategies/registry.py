@@ -24,6 +24,7 @@ def with_network(base: Strategy, weights: bytes) -> Strategy:
 
 
 def _add(name: str, guesser: type[Guesser], deduction: Deduction, version: int, about: str, **defaults: Any) -> None:
+    assert defaults.keys() == guesser.ranges.keys(), f"each parameter of {name} needs a default and a range"
     built_in, _GUESSERS[name] = Strategy(name, deduction, str(version), defaults, about), guesser
     BUILT_IN[name] = with_network(built_in, network.read()) if issubclass(guesser, LookaheadGuesser) else built_in
 
@@ -68,7 +69,7 @@ def _changed(spec: Strategy, parameters: dict[str, Any]) -> Strategy:
         spec = with_network(spec, network.read(parameters.pop("network")))
     if not original or not (spec.network or spec.code == original.code):
         raise MsolveError(f"a stored run holds no code and no network: give {spec.name} itself as the strategy")
-    if spec.version not in (None, original.version):
+    if spec.name == original.name and not spec.description and spec.version not in (None, original.version):
         raise MsolveError(f"this msolve plays version {original.version} of {spec.name}, not {spec.version}")
     ranges = _GUESSERS[original.name].ranges
     for key in sorted(parameters.keys() - ranges.keys()):
@@ -79,16 +80,18 @@ def _changed(spec: Strategy, parameters: dict[str, Any]) -> Strategy:
 
 
 def original_of(strategy: Strategy) -> Strategy | None:
-    """The built-in strategy of which this is a variant, perhaps a renamed one. None for an own heuristic."""
+    """The built-in strategy of which this is a variant, perhaps a renamed one. None if none, or unclear."""
     alike = [
         built_in
         for built_in in BUILT_IN.values()
-        if (built_in.deduction, built_in.parameters.keys()) == (strategy.deduction, strategy.parameters.keys())
-        and (built_in.code is None) == (strategy.code is None)
+        if not strategy.function
+        and (built_in.parameters.keys(), bool(built_in.code)) == (strategy.parameters.keys(), bool(strategy.code))
+        and (built_in.deduction == strategy.deduction or strategy.network)
     ]
-    named = (built_in for built_in in alike if built_in.name == strategy.name)
-    described = (built_in for built_in in alike if built_in.description == strategy.description)
-    return None if strategy.function else next(named, None) or next(described, None) or next(iter(alike), None)
+    for clue in ("name", "description", "version"):
+        if matches := [built_in for built_in in alike if getattr(built_in, clue) == getattr(strategy, clue)]:
+            return matches[0] if len({_GUESSERS[match.name] for match in matches}) == 1 else None
+    return next(iter(alike), None)
 
 
 def guesser_for(strategy: Strategy, shape: Shape) -> Guesser:

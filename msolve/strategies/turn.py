@@ -62,6 +62,9 @@ class Turn:
         known = self.analysis.mines if self.deduction == "exact" else self.analysis.known_mines
         return kernels.Solver.of(self.analysis.position, known, self.analysis.budget, self.deduction)
 
+    def is_hidden(self, cell: Cell) -> bool:
+        return self.live.is_hidden(cell) if self.live else bool(self.analysis.position.hidden[cell])
+
     def proven_cell(self) -> Cell | None:
         """The first cell that the strategy's deduction proves safe. In a game, the loop has opened them all."""
         return min(self.analysis.safe, default=None) if self.deduction == "exact" else self.solver.safe_cell()

@@ -7,6 +7,7 @@ import numpy as np
 
 from msolve.errors import MsolveError
 from msolve.lab.games import Games
+from msolve.lab.runs.jobs import Job
 from msolve.lab.runs.runner import Runner
 from msolve.lab.setup import Setup
 from msolve.output import FilePath
@@ -47,24 +48,24 @@ class PlayedGames(ExitStack):
 
     def play(self, count: int, runner: Runner) -> Games:
         """The first `count` games, of which those that are missing are played now."""
-        if self._unchecked and not original_of(self._setup.strategy):
-            self._check_stored(runner)
+        if not original_of(self._setup.strategy) and not self.stored_games_repeat(self._setup.job(Setup.play), runner):
+            raise MsolveError(
+                f"{self._out} holds games that {self._setup.strategy.name} plays differently now: something that it "
+                "uses has changed, or it has a source of chance besides rng; choose another folder"
+            )
         runner.map(self._setup.job(Setup.play), *self.missing(count, runner), keep=self.add)
         if self._writer:
             self._writer.flush()
         return self.first(count)
 
-    def _check_stored(self, runner: Runner) -> None:
-        """No hash sees all that decides a heuristic's play, so some of its stored games must go the same way again.
+    def stored_games_repeat(self, job: Job, runner: Runner, most: int = _MOST_CHECKED) -> bool:
+        """No hash sees all that decides a player's moves, so `job` plays some of the stored games again, once.
 
-        They are spread over the run. Of each stretch, the game with the most guesses asks the heuristic most.
+        They are spread over the run. Of each stretch, the game with the most guesses asks the player most.
         """
         stored, self._unchecked = self._unchecked, Games.merge([])
-        size = min(len(stored), _FEWEST_CHECKED + int(_CHECKED_SHARE * len(stored)), _MOST_CHECKED)
-        sample = [int(part["game"][part["guesses"].argmax()]) for part in np.array_split(stored.outcomes, size)]
+        size = min(len(stored), _FEWEST_CHECKED + int(_CHECKED_SHARE * len(stored)), most)
+        stretches = np.array_split(stored.outcomes, size) if size else []
         runner.bar.total += size
-        if not Games.merge(runner.map(self._setup.job(Setup.play), sample)).agrees_with(stored):
-            raise MsolveError(
-                f"{self._out} holds games that {self._setup.strategy.name} plays differently now: something that it "
-                "uses has changed, or it has a source of chance besides rng; choose another folder"
-            )
+        again = runner.map(job, [int(stretch["game"][stretch["guesses"].argmax()]) for stretch in stretches])
+        return Games.merge(again).agrees_with(stored)

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from fractions import Fraction
 from typing import ClassVar
 
-from msolve.board import Cell, Position, Rules, Shape
+from msolve.board import Cell, Position, Rules, Shape, as_cell
+from msolve.errors import MsolveError, StrategyError
 from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies.base import Strategy
 from msolve.strategies.parameters import Range
@@ -30,9 +31,25 @@ class Guesser(ABC):
         """A corner, as that is likeliest to open an area."""
         return Cell(0, 0)
 
+    def checked_guess(self, turn: Turn) -> Cell:
+        """The guess, or an error if it is no hidden cell. The kernels would not notice."""
+        answer = self.guess(turn)
+        try:
+            cell = as_cell(answer, self.shape)
+        except MsolveError as error:
+            raise self.fault(turn, f"chose no cell of the board: {error}") from None
+        if not turn.is_hidden(cell):
+            raise self.fault(turn, f"chose {tuple(cell)}, which is already revealed")
+        return cell
+
+    def fault(self, turn: Turn, what: str) -> StrategyError:
+        position, game = turn.analysis.position, turn.chance.game
+        who = self.strategy.name + ("" if game is None else f" in game {game}")
+        return StrategyError(f"{who} {what}\nThe position, with {position.mines} mines:\n{position}")
+
     def move(self, turn: Turn) -> Cell:
         """The next cell in any position: a proven one, or else the guess."""
-        return turn.proven_cell() or self.guess(turn)
+        return turn.proven_cell() or self.checked_guess(turn)
 
     def advise(self, turn: Turn) -> tuple[Cell, Fraction | None]:
         """The move, and the chance of a win if that is known exactly."""
