@@ -134,7 +134,7 @@ def test_awkward_boards(name):
         assert outcomes["won"].all() or 0 < mines < width * height - 1
 
 
-@pytest.mark.parametrize("name", [*BUILT_IN, lambda analysis, rng: (0, 1)])
+@pytest.mark.parametrize("name", [*BUILT_IN, lambda analysis, rng: 1 / 0])
 def test_a_board_of_mines_alone_is_won_without_a_click(name):
     rules = Rules(width=2, height=1, mines=2, first_click="any")
     results = msolve.simulate(rules, name, 3)

@@ -4,12 +4,14 @@ An operation is a run of `<` and `>` and then one action, and knows how many com
 folded run or loop touches the field, so a limit that falls inside one need only be noticed at the next `.` or `,`.
 """
 
+from typing import Any
+
 import numpy as np
 
 from msolve.board import Cell, Minefield
 
 from .jit import entry, inline, kernel
-from .structs import Array, Record, Struct, new_record, record
+from .structs import Array, Record, new_record, record
 
 TAPE_CELLS = 30_000
 CLOSED = 255  # what `,` reads on a closed tile
@@ -28,18 +30,6 @@ _REGISTERS = record(**dict.fromkeys(("next", "pointer", "steps", "opened", "x", 
 
 _PLUS, _MINUS, _LEFT, _RIGHT, _ENTER, _AGAIN, _READ, _OPEN = b"+-<>[],."
 _NONE = -1
-
-
-class Memory(Struct):
-    """A program with its own tape and its own state of a field."""
-
-    registers: Record
-    program: Array  # of OPERATION
-    tape: Array
-    mines: Array  # [row, col], as the next two
-    clues: Array
-    opened_at: Array  # the step that opened a tile, or NEVER
-    queue: Array  # of tiles, for a cascade
 
 
 @inline
@@ -108,10 +98,9 @@ def _fold(source: Array, program: Array) -> tuple[int, int]:
     return length + 1, _NONE if innermost == _NONE else program[innermost].place
 
 
-@kernel
-def _cascade(memory: Memory, step: int) -> None:
+@inline
+def _cascade(machine: Record, clues: Array, opened_at: Array, queue: Array, step: int) -> None:
     """Open the machine's tile, which is safe and closed, and all that its zeros lead to."""
-    machine, clues, opened_at, queue = memory.registers, memory.clues, memory.opened_at, memory.queue
     height, width = clues.shape
     opened_at[machine.y, machine.x] = step
     queue[0] = machine.y * width + machine.x
@@ -131,11 +120,11 @@ def _cascade(memory: Memory, step: int) -> None:
 
 
 @entry
-def _execute(memory: Memory, limit: int, slice_steps: int, tracing: bool) -> int:
-    """Run on until the game ends, or a slice of steps has passed, or, when tracing, a `.` or `,` is done."""
-    machine, program, tape, clues = memory.registers, memory.program, memory.tape, memory.clues
+def _execute(machine: Record, program: Array, tape: Array, field: Any, limit: int, pause: int, tracing: bool) -> int:
+    """Run on until the game ends, or about `pause` steps have passed, or, when tracing, a `.` or `,` is done."""
+    mines, clues, opened_at, queue = field
     index, pointer, steps = machine.next, machine.pointer, machine.steps
-    status, pause = PAUSED, min(steps + slice_steps, limit)
+    status, pause = PAUSED, min(steps + pause, limit)
     while steps <= pause and status == PAUSED:
         operation = program[np.uint64(index)]  # unsigned, to spare the check for negative indices
         pointer = _moved(pointer, operation.shift)
@@ -173,11 +162,11 @@ def _execute(memory: Memory, limit: int, slice_steps: int, tracing: bool) -> int
             if tracing:
                 status = TRACED
             if action == READ:
-                tape[pointer] = CLOSED if memory.opened_at[y, x] == NEVER else clues[y, x]
-            elif memory.mines[y, x]:
+                tape[pointer] = CLOSED if opened_at[y, x] == NEVER else clues[y, x]
+            elif mines[y, x]:
                 status = KILLED
-            elif memory.opened_at[y, x] == NEVER:
-                _cascade(memory, steps)
+            elif opened_at[y, x] == NEVER:
+                _cascade(machine, clues, opened_at, queue, steps)
         index += 1
     machine.next, machine.pointer, machine.steps = index, pointer, min(steps, limit)
     return LIMIT if steps > limit else status
@@ -198,9 +187,8 @@ class Interpreter:
         self.registers, self.tape, self._limit = new_record(_REGISTERS), np.zeros(TAPE_CELLS, np.uint8), limit
         self.tape[:5] = start.col, start.row, minefield.width % 256, minefield.height % 256, min(minefield.mines, 255)
         self.opened_at, queue = np.full(minefield.shape, NEVER, np.int64), np.empty(minefield.mask.size, np.int32)
-        field = minefield.mask, minefield.clues, self.opened_at, queue
-        self._memory = Memory(self.registers, program, self.tape, *field)
+        self._memory = self.registers, program, self.tape, (minefield.mask, minefield.clues, self.opened_at, queue)
 
     def advance(self, tracing: bool = False) -> str:
         """Run for a moment ("paused"), or when tracing to the next `.` or `,` ("traced"), or to the game's ending."""
-        return _STATUSES[_execute(self._memory, self._limit, _SLICE, tracing)]
+        return _STATUSES[_execute(*self._memory, self._limit, _SLICE, tracing)]

@@ -35,6 +35,8 @@ class Player:
         """Lay the mines of that game number, or else `mines`, each as row * width + col. Returns the first click."""
         self._chance, self._fallbacks = Chance(self.seed, game), 0
         turn = Turn(self._deduction, self._chance, self._untouched)
+        if not self.rules.safe_cells:  # the game is won before any click, so no guesser is asked
+            start = Cell(0, 0)
         start = start or self.rules.check_start(self.guesser.first_click(turn, self.rules))
         self.guesses = [start] if self.rules.first_click == "any" and self.rules.mines and self.rules.safe_cells else []
         self._mines = kernels.deal_mines(self.rules, start, self.seed, game) if mines is None else mines
