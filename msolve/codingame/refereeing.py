@@ -77,7 +77,7 @@ def referee(
         return RefereeResults(setup, played.first(games), [note for _, note in refereed])
 
 
-def _referee_games(words: list[str], seed: int, limits: Limits, numbers: range) -> list[tuple[Games, Note]]:
+def _referee_games(words: list[str], seed: int, limits: Limits, numbers: Sequence[int]) -> list[tuple[Games, Note]]:
     matches = ((number, play_match(words, seed, number, limits)) for number in numbers)
     return [(review(match, seed, number), Note.of(number, match)) for number, match in matches]
 

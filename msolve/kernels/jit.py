@@ -3,7 +3,7 @@
 Kernels allocate nothing: Python hands them their arrays. That lets them run without reference counting, which would
 otherwise cost more than the work in the small functions, and lets an interrupt leave them at any depth.
 
-This file and cache.py are the two that lean on Numba's internals, which is why pyproject.toml caps its version.
+This file, cache.py, structs.py and intrinsics.py lean on Numba's internals, so pyproject.toml caps its version.
 """
 
 import gc

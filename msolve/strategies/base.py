@@ -42,7 +42,7 @@ class Strategy:
         """All that decides its play, as stored results record it."""
         return {key: getattr(self, key) for key in ("name", "version", "deduction", "parameters", "code")}
 
-    _packs_itself = True
+    _packs_itself = True  # tells `pack` not to call `__reduce__`, which calls `pack`
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Plain pickle sends a function by its name, which one from a file or a lambda does not have."""

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from functools import lru_cache, partial
+from importlib.machinery import ExtensionFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -31,9 +32,15 @@ def pack(value: Any, heuristics: Iterable[Any]) -> bytes:
 
 def _travels(name: str, module: Any, packages: set[str]) -> bool:
     """What the hash follows goes by value, so that a worker plays the code that was hashed and not an edited file."""
-    is_package = "." not in name and is_local(name)  # its modules go with it
+    is_package = "." not in name and is_local(name) and not _has_compiled_module(name)  # its modules go with it
     wanted = is_package or (_is_loose(module) and any(is_own(name, package) for package in packages))
     return wanted and module.__name__ == name
+
+
+def _has_compiled_module(package: str) -> bool:
+    """Compiled code cannot be copied, so such a package goes by its name."""
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith(f"{package}.")]
+    return any(isinstance(getattr(module, "__loader__", None), ExtensionFileLoader) for module in modules)
 
 
 class _Packer(cloudpickle.Pickler):
