@@ -13,7 +13,7 @@ run: $(VENV)/.core  ## Analyse an expert position, play 10,000 games, and save b
 test: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/pytest --collect-only -q tests/test_docs.py >/dev/null & $(BIN)/mypy && wait  # the kernels compile meanwhile
 	$(MAKE) test-quick
 	$(PYTEST) -m "not quick and not browser"
 
