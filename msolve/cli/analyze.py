@@ -129,6 +129,14 @@ def _explanation(analysis: Analysis, cell: Cell) -> dict[str, Any]:
     return {"cell": cell, "is_mine": None, "clues": (), "needs_total": False, "sentence": sentence}
 
 
+def _flag_clash(analysis: Analysis) -> str | None:
+    try:
+        return analysis.flag_clash
+    except BudgetExceeded:
+        warnings.warn("the flags were not checked against each other; that needs a larger budget", stacklevel=1)
+        return None
+
+
 def _print_json(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser) -> Advice | None:
     position = analysis.position
     report = {
@@ -140,6 +148,7 @@ def _print_json(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser) -
         "safe": sorted(analysis.safe),
         "certain_mines": sorted(analysis.mines),
         "wrong_flags": sorted(analysis.wrong_flags),
+        "flag_clash": _flag_clash(analysis),
         # A string, since JSON readers round large numbers; by way of Decimal, since str() stops at 4,300 digits.
         "layouts": str(Decimal(analysis.layouts)) if analysis.engine == "sat" else None,
         "explanations": [_explanation(analysis, cell) for cell in asked],

@@ -15,6 +15,7 @@ from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
 from msolve.inference.dimacs import to_dimacs
 from msolve.inference.explanation import Explanation, explain
 from msolve.inference.features import Features
+from msolve.inference.flags import FlagClash, explain_clash
 from msolve.inference.sampling import running_products, sample_layouts
 from msolve.inference.sat import Odds, count_layouts, odds_of
 from msolve.inference.weighting import Count, Share
@@ -107,6 +108,11 @@ class Analysis(Features):
     def wrong_flags(self) -> frozenset[Cell]:
         """The flags on cells that are provably safe."""
         return self.position.flags & self.safe
+
+    @property
+    def flag_clash(self) -> str | None:
+        """A sentence on flags that cannot all be right, with the clues or the total that show it; None if they can."""
+        return None if self._flag_clash is None else str(self._flag_clash)
 
     @cached_property
     def layouts(self) -> int:
@@ -201,6 +207,18 @@ class Analysis(Features):
     @cached_property
     def _shares(self) -> dict[int, Share]:
         return {cell: share for share in self._count.shares for cell in share[0]}
+
+    @cached_property
+    def _flag_clash(self) -> FlagClash | None:
+        """The wrong flags are known already, so a clash among the others comes first."""
+        position, known, wrong = self.position, self.known_mines, self.wrong_flags
+        plausible = position.flags - wrong - known
+        if not plausible <= self.mines:
+            try:
+                _analyze(position, self.engine, known | plausible, self.budget)
+            except InconsistentPosition:
+                return explain_clash(position, known, plausible, self.budget)
+        return explain_clash(position, known, wrong, self.budget) if wrong else None
 
     def _hidden_cell(self, cell: CellLike) -> Cell:
         cell = as_cell(cell, self.position.shape)

@@ -75,7 +75,7 @@ def explain(position: Position, known_mines: frozenset[Cell], cell: Cell, is_min
     needs_total = places is None
     if places is None:
         unknown, mines = int(position.hidden.sum()) - len(known_mines), position.mines - len(known_mines)
-        places = minimal_core_with_total(clues, number, not is_mine, unknown, mines, tick)
+        places = minimal_core_with_total(clues, {number: not is_mine}, unknown, mines, tick)
     used = located(places, position)
     assumed = known_mines if needs_total else beside(used, known_mines, position)
     return Explanation(cell, is_mine, used, needs_total, position, tuple(sorted(assumed)))

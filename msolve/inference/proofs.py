@@ -67,9 +67,9 @@ def _shrink_core(solver: SatSolver) -> list[int]:
 
 
 def minimal_core_with_total(
-    clues: Sequence[Clue], cell: int, is_mine: bool, unknown: int, mines: int, tick: Tick
+    clues: Sequence[Clue], supposed: dict[int, bool], unknown: int, mines: int, tick: Tick
 ) -> list[int]:
-    """The places of a minimal set of clues that refutes a supposition about `cell`, given `mines` on `unknown` cells.
+    """The places of a minimal set of clues that refutes `supposed`, given `mines` on `unknown` cells.
 
     Resolution is hopeless at counting, so the model counter is the judge here. Dropping a clue changes the totals of
     its own component only.
@@ -78,7 +78,7 @@ def minimal_core_with_total(
 
     def totals_of(subset: list[Clue], cells: set[int]) -> Totals:
         tick(20 + 8 * len(subset))
-        fixed = {cell: is_mine} if cell in cells else {}
+        fixed = {cell: is_mine for cell, is_mine in supposed.items() if cell in cells}
         try:
             parts = counter.parts(subset, fixed)
         except Contradiction:
@@ -87,8 +87,8 @@ def minimal_core_with_total(
         return possible_totals(parts, sum(fixed.values()), free)
 
     regions = [(members, set().union(*groups)) for members, groups, _ in split(_without_repeats(clues))]
-    if not any(cell in cells for _, cells in regions):
-        regions.append(([], {cell}))
+    if apart := set(supposed).difference(*(cells for _, cells in regions)):
+        regions.append(([], apart))
     interior = unknown - sum(len(cells) for _, cells in regions)
     later = list(accumulate([totals_of(*region) for region in reversed(regions)], _add, initial=1))
     later.pop()

@@ -41,6 +41,7 @@ _MEANINGS = {
     "clue": ("0", "clue in the proof"),
     "flagged": ("hidden", "flagged"),
     "wrong flag": ("safe", "wrong flag"),
+    "clash": ("hidden", "flag clash"),
 }
 
 
@@ -89,7 +90,8 @@ def draw(scene: Scene, ax: Axes, key: bool = True) -> None:
     (_draw_cells if max(height, width) <= _MOST_DETAILED else _draw_overview)(scene, ax)
     _number_sides(ax, scene.faces.shape)
     room = max(_inches_across(ax), _NARROWEST if len(ax.figure.axes) == 1 else 0)
-    ax.set_title(style.plain(_wrapped(scene.title, max(int(13 * room), 20))), fontsize=10.5, pad=5)
+    lines = [_wrapped(text, max(int(13 * room), 20)) for text in (scene.title, scene.warning) if text]
+    ax.set_title(style.plain("\n".join(lines)), fontsize=10.5, pad=5)
     if key:
         _add_key(scene, ax, room)
 

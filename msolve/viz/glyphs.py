@@ -17,8 +17,9 @@ from matplotlib.transforms import Affine2D
 from msolve.viz.faces import colours
 
 GRID = "#e2e6ec"
-_BLUE, _AMBER = "#0b57d0", "#e69f00"
-RINGS = {"advised": _BLUE, "asked": _BLUE, "alternative": _BLUE, "clue": _AMBER, "guess": _AMBER, "clicked": "#111827"}
+_BLUE, _AMBER, _RED = "#0b57d0", "#e69f00", "#d7191c"
+RINGS = dict.fromkeys(("advised", "asked", "alternative"), _BLUE) | dict.fromkeys(("clue", "guess"), _AMBER)
+RINGS |= {"clicked": "#111827", "clash": _RED}
 
 
 class Stroke(NamedTuple):
@@ -32,7 +33,7 @@ def strokes(symbol: str) -> tuple[Stroke, ...]:
     match symbol:
         case "advised" | "asked" | "alternative":
             return Stroke(_ring(0.6, 0.42), "#ffffff"), Stroke(_ring(0.565, 0.44), RINGS[symbol])
-        case "clue" | "guess":
+        case "clue" | "guess" | "clash":
             return (Stroke(_ring(0.53, 0.42), RINGS[symbol]),)
         case "clicked":
             return Stroke(_corners(0.64, 0.41, 0.14), "#ffffff"), Stroke(_corners(0.59, 0.45, 0.19), RINGS[symbol])
@@ -42,7 +43,7 @@ def strokes(symbol: str) -> tuple[Stroke, ...]:
             corner = Affine2D().scale(0.42).translate(0.3, -0.3)
             badge = [Stroke(Path.circle(radius=0.5), "#ffffff"), *_flag()]
             if symbol == "wrong flag":
-                badge = [Stroke(Path.circle(radius=0.56), "#d7191c"), *(Stroke(bar, "#ffffff") for bar in _cross())]
+                badge = [Stroke(Path.circle(radius=0.56), _RED), *(Stroke(bar, "#ffffff") for bar in _cross())]
             return tuple(Stroke(outline.transformed(corner), colour) for outline, colour in badge)
     if symbol.startswith("interior "):  # the same number on most of the board: it steps back for the frontier
         *tile, label = _face(symbol.removeprefix("interior "))

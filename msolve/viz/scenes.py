@@ -25,12 +25,13 @@ TIMES = "\N{MULTIPLICATION SIGN}"
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """A face for every cell, marks over some of them in drawing order, and a title."""
+    """A face for every cell, marks over some of them in drawing order, a title, and perhaps a warning."""
 
     faces: Faces
     title: str
     marks: dict[str, Collection[Cell]] = field(default_factory=dict)
     interior: NDArray[np.bool_] | bool = False  # chances in faint ink, on cells that no clue touches
+    warning: str = ""
 
     def layers(self) -> Iterator[tuple[str, NDArray[np.intp]]]:
         """Each face, then each mark, with the (x, y) of its cells."""
@@ -64,11 +65,22 @@ def of_analysis(analysis: Analysis, advised: Any = "safest") -> Scene:
     marks: dict[str, Collection[Cell]] = {"flagged": position.flags - wrong, "wrong flag": wrong}
     pale = ~analysis.safe_mask & (analysis.probabilities < 0.35)  # on a darker tile, faint ink could not be read
     scene = Scene(analysis_faces(analysis), _size(position), marks, pale & (count_around(~position.hidden) == 0))
+    scene = _with_flag_clash(scene, analysis)
     if (cell := _advised_cell(analysis, advised)) is None:
         return scene
     verdict = "safe" if analysis.safe_mask[cell] else f"{risk_text(analysis, cell)} risk"
     adviser = f" by {advised}" if isinstance(advised, str) else ""
     return scene.marked("advised", cell, f"{scene.title}. Advised{adviser}: {tuple(cell)}, {verdict}")
+
+
+def _with_flag_clash(scene: Scene, analysis: Analysis) -> Scene:
+    try:
+        clash = analysis._flag_clash
+    except BudgetExceeded:  # the odds are known, and worth showing
+        return replace(scene, warning="The flags were not checked against each other; that needs a larger budget.")
+    if clash is None:
+        return scene
+    return replace(scene, marks={"clash": [*clash.flags, *clash.clues], **scene.marks}, warning=str(clash))
 
 
 def _advised_cell(analysis: Analysis, advised: Any) -> Cell | None:

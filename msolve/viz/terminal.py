@@ -61,7 +61,8 @@ def _grid(scene: scenes.Scene, colour: bool, width: int | None) -> str:
     shown = set().union(*faces)
     key = ["two digits: % chance of a mine"] if any(face.endswith("%") for face in shown) else []
     key += [f"{_SYMBOLS[face]}: {meaning}" for face, meaning in _MEANINGS.items() if face in shown]
-    return "\n".join([*lines, "   ".join(key + [f"[ ]: {mark}" for mark in marks])]).rstrip()
+    grid = "\n".join([*lines, "   ".join(key + [f"[ ]: {mark}" for mark in marks])]).rstrip()
+    return f"{grid}\n\n{scene.warning}" if scene.warning else grid
 
 
 def _row(faces: list[str], marked: int | None, colour: bool) -> str:

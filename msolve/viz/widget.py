@@ -108,7 +108,7 @@ class Board(anywidget.AnyWidget):
             "shape": state.position.shape,
             "title": scene.title,
             "problem": bool(problem),
-            "hint": problem or self._mode.hint,
+            "hint": problem or scene.warning or self._mode.hint,
             "grid": glyphs.GRID,
             "layers": _layers(scene),
             "controls": self._mode.controls,
