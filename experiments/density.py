@@ -3,12 +3,12 @@
 from _common import arguments, save
 
 import msolve
-from msolve.strategies.registry import BUILT_IN
+from msolve.strategies.registry import OURS
 
 args = arguments(__doc__, games=1_500, seed=2102)
 rules = msolve.Rules.expert()
 densities = [percent / 100 for percent in range(2, 30, 2)]
-swept = msolve.sweep(rules, list(BUILT_IN), args.games, args.seed, density=densities, workers=args.workers)
+swept = msolve.sweep(rules, list(OURS), args.games, args.seed, density=densities, workers=args.workers)
 
 ax = swept.plot()
 expert = rules.mines / (rules.width * rules.height)

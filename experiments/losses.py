@@ -6,11 +6,11 @@ from _common import arguments, save
 
 import msolve
 from msolve.lab.statistics import wilson
-from msolve.strategies.registry import BUILT_IN
+from msolve.strategies.registry import OURS
 
 args = arguments(__doc__, games=20_000, seed=2104)
 rules = msolve.Rules.expert()
-comparison = msolve.compare(rules, list(BUILT_IN), args.games, args.seed, workers=args.workers)
+comparison = msolve.compare(rules, list(OURS), args.games, args.seed, workers=args.workers)
 
 rows = [
     (str(rules), name, args.seed, args.games, loss, count, count / args.games, *wilson(count, args.games))

@@ -6,14 +6,14 @@ from _common import arguments, save
 
 import msolve
 from msolve.board import FIRST_CLICKS, LEVELS
-from msolve.strategies.registry import BUILT_IN
+from msolve.strategies.registry import OURS
 from msolve.viz.charts import finish, interval_rows
 
 args = arguments(__doc__, games=5_000, seed=2101)
 tables = []
 for level in LEVELS:
     rules = msolve.Rules.level(level)
-    swept = msolve.sweep(rules, list(BUILT_IN), args.games, args.seed, first_click=FIRST_CLICKS, workers=args.workers)
+    swept = msolve.sweep(rules, list(OURS), args.games, args.seed, first_click=FIRST_CLICKS, workers=args.workers)
     tables.append(swept.frame.assign(level=level))
 columns = ["level", "first_click", "strategy", "seed", "games", "wins", "win_rate", "low", "high", "mean_guesses"]
 table = pd.concat(tables)[columns]

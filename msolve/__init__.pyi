@@ -11,17 +11,19 @@ from .game import Game as Game, Move as Move, Replay as Replay, deal as deal
 from .inference.analysis import Analysis as Analysis, analyze as analyze
 from .inference.explanation import Explanation as Explanation
 from .inference.features import Endgame as Endgame
+from .inference.stacks import probabilities as probabilities
 from .lab.comparing import compare as compare
 from .lab.comparison import Comparison as Comparison
+from .lab.expected import expected_wins as expected_wins
 from .lab.labels import Labels as Labels, labelled_positions as labelled_positions
 from .lab.regrets import regret as regret
 from .lab.results import Results as Results
 from .lab.simulation import simulate as simulate
 from .lab.sweeps import Sweep as Sweep, sweep as sweep
-from .lab.tuning.expected import expected_wins as expected_wins
 from .lab.tuning.tuner import tune as tune
-from .strategies.advice import Advice as Advice, advise as advise
+from .strategies.advice import advise as advise
+from .strategies.advised import Advice as Advice
 from .strategies.base import Strategy as Strategy
 from .strategies.playing import play as play
-from .strategies.registry import strategy as strategy
+from .strategies.registry import batched as batched, strategy as strategy, tweak as tweak
 from .version import __version__ as __version__

@@ -25,6 +25,7 @@ MAY_IMPORT = {
     "kernels": VALUES,
     "game": CORE,
     "strategies": CORE | {"game"},
+    "gym": CORE | {"game"},
     "lab": PLAY,
     "codingame": PLAY | {"lab"},
     "brainfuck": PLAY | {"lab"},
@@ -37,7 +38,7 @@ MAY_IMPORT = {
 CONVENIENCES = {
     "board.py": {"formats", "viz"},
     "game.py": {"viz"},
-    "inference/analysis.py": {"viz"},
+    "inference/analysis.py": {"lab", "strategies", "viz"},
     "inference/explanation.py": {"viz"},
     "lab/comparison.py": {"viz"},
     "lab/results.py": {"viz"},

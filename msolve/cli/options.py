@@ -11,14 +11,15 @@ from typing import Any
 
 import click
 
-from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Rules
+from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Position, Rules
 from msolve.inference.analysis import ENGINES
 from msolve.strategies.base import Strategy
-from msolve.strategies.registry import strategy
+from msolve.strategies.registry import BUILT_IN, strategy, tweak
 
 Command = Callable[..., Any]
 Texts = tuple[str, ...]  # the values of an option that may be repeated
 BOARD_OPTIONS = ("level", "width", "height", "mines")
+_TWEAK = re.compile(rf"((?:{'|'.join(BUILT_IN)})(?:,.*?)?)\+(?!\d+(?:[,+]|$))(.+:.+)")  # but not the + of 1e+6
 
 
 class CellType(click.ParamType):
@@ -76,7 +77,10 @@ def stack(*options: Callable[[Command], Command]) -> Callable[[Command], Command
 
 
 def board_options(command: Command) -> Command:
-    """--level, --width, --height and --mines, passed on as `rules`; also --first-click, under `rules_options`."""
+    """--level, --width, --height and --mines, passed on as `rules`.
+
+    That takes in --first-click under `rules_options`, and is a Position under `position_option`.
+    """
 
     @stack(
         click.option("--level", type=click.Choice(list(LEVELS)), default="expert", show_default=True),
@@ -85,14 +89,22 @@ def board_options(command: Command) -> Command:
         click.option("--mines", type=int, help="Mines, in place of the level's."),
     )
     @wraps(command)
-    def with_rules(level: str, first_click: FirstClick = "safe", **rest: Any) -> Any:
-        usual = dict(zip(BOARD_OPTIONS[1:], LEVELS[level], strict=True))
-        board = {name: usual[name] if (given := rest.pop(name)) is None else given for name in usual}
+    def with_rules(level: str, first_click: FirstClick = "safe", position: str | None = None, **rest: Any) -> Any:
+        typed = {name: rest.pop(name) for name in BOARD_OPTIONS[1:]}
+        if position is not None:
+            for name in typed_options("level", "width", "height", "first_click"):
+                raise click.UsageError(f"the position decides --{name.replace('_', '-')}: leave one of them out")
+            return command(rules=Position.read(position, typed["mines"]), **rest)
+        usual = dict(zip(typed, LEVELS[level], strict=True))
+        board = {name: usual[name] if given is None else given for name, given in typed.items()}
         return command(rules=Rules(**board, first_click=first_click), **rest)
 
     return with_rules
 
 
+position_option = click.option(
+    "--position", type=click.Path(), help="Go on from the position in this file; --mines is then its total."
+)
 rules_options = stack(
     board_options,
     click.option(
@@ -120,16 +132,20 @@ def parse_value(text: str) -> Any:
 
 
 def parse_strategy(spec: str, settings: Iterable[str] = ()) -> Strategy:
-    """The strategy typed as `best` or `best,effort=2`. Its own settings win over those of --set."""
-    name, *own_settings = re.split(r",(?=\w+=)", spec)
+    """The strategy typed as `best` or `best,effort=2`. Its own settings win over those of --set.
+
+    `best+idea.py:name` is a tweak of `best`, and --set is then for its function.
+    """
+    base, tweaked = match.groups() if (match := _TWEAK.fullmatch(spec)) else (None, spec)
+    name, *own_settings = re.split(r",(?=\w+=)", tweaked)
     parameters: dict[str, Any] = {}
     for setting in (*settings, *own_settings):
         key, equals, text = setting.partition("=")
         key = key.replace("-", "_")
-        if not equals or not key.isidentifier() or key == "spec":
+        if not equals or not key.isidentifier() or key in ("spec", *["base", "function"] * bool(base)):
             raise click.UsageError(f"a setting is NAME=VALUE, such as effort=2, not {setting!r}")
         parameters[key] = text if key == "version" else parse_value(text)
-    return strategy(name, **parameters)
+    return tweak(parse_strategy(base), name, **parameters) if base else strategy(name, **parameters)
 
 
 def json_text(report: Any) -> str:

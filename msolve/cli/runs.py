@@ -10,10 +10,16 @@ import click
 
 from msolve.cli import options
 from msolve.errors import MsolveError
+from msolve.lab.setup import SCORES
 
 _CONNECT_SECONDS = 10
 
 run_options = options.stack(
+    click.option(
+        "--score",
+        type=click.Choice(SCORES),
+        help="Count wins, or take the luck out of each game, which needs fewer games.  [default: wins]",
+    ),
     options.engine_option,
     options.workers_option,
     click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster of this scheduler."),
@@ -25,9 +31,17 @@ run_options = options.stack(
 )
 
 
-def run(call: Callable[..., Any], scheduler: str | None, as_json: bool, **arguments: Any) -> None:
+def run(
+    call: Callable[..., Any],
+    scheduler: str | None,
+    as_json: bool,
+    chart: dict[str, Any] | None = None,
+    **arguments: Any,
+) -> None:
     """Make the library's call and report it, once all that could fail after a long run has been checked."""
     csv, plot = arguments.pop("csv"), arguments.pop("plot")
+    if arguments["score"] is None:  # the call has its own default
+        del arguments["score"]
     if plot:
         pictures().check_path(plot)
     try:
@@ -37,10 +51,10 @@ def run(call: Callable[..., Any], scheduler: str | None, as_json: bool, **argume
         if arguments["out"]:
             click.echo(f"msolve: finished games are in {arguments['out']}; the same command resumes", err=True)
         raise
-    report(result, as_json, csv, plot)
+    report(result, as_json, csv, plot, **chart or {})
 
 
-def report(result: Any, as_json: bool, csv: Path | None = None, plot: Path | None = None) -> None:
+def report(result: Any, as_json: bool, csv: Path | None = None, plot: Path | None = None, **chart: Any) -> None:
     """Print a result, and then write its files."""
     try:
         click.echo(options.json_text(result.to_dict()) if as_json else result)
@@ -48,7 +62,7 @@ def report(result: Any, as_json: bool, csv: Path | None = None, plot: Path | Non
         if csv:
             result.to_csv(csv)
         if plot:
-            pictures().save(result.plot(), plot)
+            pictures().save(result.plot(**chart), plot)
 
 
 def pictures() -> Any:

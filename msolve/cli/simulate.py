@@ -9,11 +9,12 @@ from msolve.cli import options, runs
 from msolve.lab.simulation import simulate
 from msolve.strategies.registry import BUILT_IN
 
-_STRATEGIES = f"{', '.join(BUILT_IN)}, module:name or file.py:name."
+_STRATEGIES = f"{', '.join(BUILT_IN)}, module:name, file.py:name, or a tweak as best+file.py:name."
 
 
 @click.command("simulate")
 @options.rules_options
+@options.position_option
 @click.option("--strategy", "spec", default="best", show_default=True, help=_STRATEGIES)
 @options.set_option
 @click.option("--games", type=int, default=10_000, show_default=True, help="How many games to play.")

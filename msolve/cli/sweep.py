@@ -28,8 +28,9 @@ _MOST_VALUES = 10_000
 @click.option("--games", type=int, default=1_000, show_default=True, help="Games at each point.")
 @options.seed_option
 @options.start_option
+@click.option("--published", is_flag=True, help="Mark the published figures of the strategies in the chart.")
 @runs.run_options
-def command(over: Texts, specs: Texts, settings: Texts, **rest: Any) -> None:
+def command(over: Texts, specs: Texts, settings: Texts, published: bool, **rest: Any) -> None:
     """Measure the win rate at every combination of some values.
 
     Values are separated by commas, or given as FIRST:LAST:STEP.
@@ -47,7 +48,7 @@ def command(over: Texts, specs: Texts, settings: Texts, **rest: Any) -> None:
         raise click.UsageError("--over names the same thing twice; list its values together")
     board = {name: axes.pop(name) for name in ("density", "mines", "size", "first_click", "start") if name in axes}
     strategies = [options.parse_strategy(spec, settings) for spec in specs]
-    runs.run(partial(sweep, strategies=strategies, parameters=axes), **rest | board)
+    runs.run(partial(sweep, strategies=strategies, parameters=axes), chart={"published": published}, **rest | board)
 
 
 def _parse_axis(text: str) -> tuple[str, Any]:

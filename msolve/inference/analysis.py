@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -10,7 +11,18 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 
 from msolve import kernels
-from msolve.board import DEFAULT_BUDGET, Cell, CellLike, Minefield, Position, as_cell, cells_of, one_of, whole_number
+from msolve.board import (
+    DEFAULT_BUDGET,
+    Cell,
+    CellLike,
+    Minefield,
+    Position,
+    Rules,
+    as_cell,
+    cells_of,
+    one_of,
+    whole_number,
+)
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
 from msolve.inference.dimacs import to_dimacs
 from msolve.inference.explanation import Explanation, explain
@@ -18,11 +30,16 @@ from msolve.inference.features import Features
 from msolve.inference.flags import FlagClash, explain_clash
 from msolve.inference.sampling import running_products, sample_layouts
 from msolve.inference.sat import Odds, count_layouts, odds_of
+from msolve.inference.standpoint import Standpoint
 from msolve.inference.weighting import Count, Share
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     import pandas as pd
     from matplotlib.axes import Axes
+
+    from msolve.strategies.base import StrategyLike
 
 Engine = Literal["sat", "sweep"]
 ENGINES: tuple[Engine, ...] = get_args(Engine)
@@ -68,7 +85,7 @@ def _analyze(position: Position, engine: str, known_mines: frozenset[Cell], budg
         raise AssertionError(f"the engines disagree on whether {position.mines} mines fit:\n{position}") from None
 
 
-class Analysis(Features):
+class Analysis(Features, Standpoint):
     """What follows from a position, as `analyze` returns it.
 
     What needs exact integers runs the `sat` count on first use, whichever engine gave the probabilities.
@@ -78,6 +95,7 @@ class Analysis(Features):
         safe_mask, mine_mask: The certain cells, as boolean arrays.
         known_mines: The mines that were assumed, not deduced: trusted flags and what-if mines.
         position, engine, budget: What was asked.
+        rules: For a heuristic or a tweak, the Rules of the game. None where they are not known.
     """
 
     def __init__(
@@ -200,6 +218,40 @@ class Analysis(Features):
 
         return candidate_table(self)
 
+    def playouts(
+        self,
+        cells: Iterable[CellLike] | None = None,
+        strategy: StrategyLike = "lookahead",
+        games: int = 1_000,
+        seed: int = 0,
+        *,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        progress: bool = True,
+    ) -> pd.DataFrame:
+        """The chance of a win after each click, if a strategy plays on: row, col, win_chance, low and high (95%).
+
+        All clicks are played on the same layouts, and scored without luck if the strategy deduces exactly.
+
+        Args:
+            cells: The clicks to try, in the order of the table. By default the six that `best` likes most, and then
+                the table is sorted by win chance.
+            games: How many layouts to play after each click.
+            strategy, seed, workers, executor, progress: As in `simulate`.
+        """
+        from msolve.lab.playouts import playouts
+
+        return playouts(self, cells, strategy, games, seed, workers, executor, progress)
+
+    def _seen_by(self, deduction: str, rules: Rules | None) -> Analysis:
+        """This analysis or, for a player of another standpoint, a copy with all that does not depend on it."""
+        if (deduction, rules) == (self._deduction, self.rules):
+            return self
+        seen = object.__new__(type(self))
+        vars(seen).update({name: it for name, it in vars(self).items() if name not in vars(Standpoint)}, _live=None)
+        seen._deduction, seen.rules = deduction, rules
+        return seen
+
     @cached_property
     def _count(self) -> Count:
         return count_layouts(self.position, self.known_mines, self.budget)
@@ -228,7 +280,8 @@ class Analysis(Features):
 
     def __reduce__(self) -> tuple[Any, ...]:
         odds = self.probabilities, self.safe_mask, self.mine_mask  # the search trees are too deep to pickle
-        return Analysis, (self.position, self.engine, odds, self.known_mines, self.budget)
+        standpoint = {"rules": self.rules, "_deduction": self._deduction}
+        return Analysis, (self.position, self.engine, odds, self.known_mines, self.budget), standpoint
 
     def __repr__(self) -> str:
         position, safe, mines = self.position, self.safe_mask.sum(), self.mine_mask.sum()

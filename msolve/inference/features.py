@@ -42,21 +42,27 @@ class Features:
     budget: int
     safe_mask: NDArray[np.bool_]
     mine_mask: NDArray[np.bool_]
+    _live: kernels.Solver | None = None  # the position in a game's loop, for as long as the game waits for its guess
 
     @cached_property
     def clue_chances(self) -> NDArray[np.float64]:
         """[row, col, clue]: the chance that a cell is safe and shows that clue."""
-        return self._where_hidden(self._prospects["clue_chances"])
+        return self._prospects["clue_chances"].copy()
 
     @cached_property
     def next_safety(self) -> NDArray[np.float64]:
         """The chance of surviving this cell and then the safest one."""
-        return self._where_hidden(self._prospects["next_safety"])
+        return self._prospects["next_safety"].copy()
 
     @cached_property
     def progress(self) -> NDArray[np.float64]:
         """The chance that a cell is safe, and that then another is certainly safe or the game is won."""
-        return self._where_hidden(self._prospects["progress"])
+        return self._prospects["progress"].copy()
+
+    @cached_property
+    def freed(self) -> NDArray[np.float64]:
+        """The expected number of other cells that opening a cell makes certainly safe. A mine frees none."""
+        return self._prospects["freed"].copy()
 
     @cached_property
     def dead(self) -> NDArray[np.bool_]:
@@ -66,7 +72,7 @@ class Features:
     @cached_property
     def fifty_fifty(self) -> NDArray[np.float64]:
         """The chance that a cell is in a pair or 2x2 box that no clue can ever settle (the likeliest, if several)."""
-        return self._where_hidden(self._solver().fifty_fifty_chances(self.budget))
+        return np.where(self.position.hidden, self._solver().fifty_fifty_chances(self.budget), np.nan)
 
     @cached_property
     def win_chances(self) -> NDArray[np.float64] | None:
@@ -101,9 +107,4 @@ class Features:
         return self._solver().prospects(self.budget)
 
     def _solver(self) -> kernels.Solver:
-        return kernels.Solver.of(self.position, self.known_mines, self.budget)
-
-    def _where_hidden(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
-        masked = np.minimum(values, 1.0)
-        masked[~self.position.hidden] = np.nan
-        return masked
+        return self._live or kernels.Solver.of(self.position, self.known_mines, self.budget)

@@ -1,18 +1,20 @@
 """The game loop as Python drives it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from functools import cached_property
+from dataclasses import replace
 from typing import Literal, get_args
 
 import numpy as np
 
-from msolve.board import PLAY_BUDGET, Cell, Shape
+from msolve.board import PLAY_BUDGET, Cell, Position, Shape
 from msolve.errors import BudgetExceeded
 
 from .counting.knowledge import UNKNOWN, KnownBoard, copy_board, new_board
-from .counting.sweep import Counter, new_counter
-from .game import loop, redealing
-from .solver import Solver, cell_of, square_of
+from .counting.sweep import COUNTED, count, new_counter
+from .game import layouts, loop, redealing
+from .solver import Solver, cell_of, spare_counter, square_of
 from .structs import Array, new_record
 
 Status = Literal["won", "guess due", "past budget", "lost"]
@@ -23,18 +25,28 @@ _STATUSES: tuple[Status, ...] = get_args(Status)  # in the order of the kernel's
 class GameLoop:
     """Plays the moves that `deduction` proves safe, in one game after another. Only `solver` may go to a strategy."""
 
-    def __init__(self, shape: Shape, deduction: str) -> None:
-        self._shape, self._width, counter = shape, shape[1], new_counter(shape, PLAY_BUDGET)
+    def __init__(self, shape: Shape, deduction: str, beside: GameLoop | None = None) -> None:
+        """A loop `beside` another shares its memory for counting, so a count lasts only until the other's next one."""
+        self._shape, self._width = shape, shape[1]
+        counter = replace(beside.solver.counter, board=new_board(*shape)) if beside else new_counter(shape, PLAY_BUDGET)
         progress = new_record(
             loop.PROGRESS, applies_single_clues=deduction != "none", counts_layouts=deduction == "exact"
         )
         squares = len(counter.board.squares)
         self._game = loop.GameState(progress, counter, np.empty(squares, np.uint8), np.empty(squares, np.int32))
-        self.solver = Solver(counter)
+        self.solver: Solver = Solver(counter)
 
     def begin(self, mines: Array) -> None:
         """Start a game with mines on these cells, each given as row * width + col."""
         loop.lay_mines(self._game, mines)
+
+    def reveal(self, position: Position) -> None:
+        """Open the cells that are open in a position which the mines fit. What follows waits for the next click."""
+        loop.reveal(self._game, position.clues)
+
+    def play_on(self) -> Status:
+        """Open all that follows from the open cells, of which there must be one."""
+        return _STATUSES[loop.click(self._game, int(self._game.clicks[0]))]
 
     def click(self, cell: Cell) -> Status:
         """Open a cell, and then all that follows."""
@@ -43,7 +55,7 @@ class GameLoop:
     def learn(self, safe: Array, mines: Array) -> Status:
         """Take in the masks of certain cells that another engine has found, and play on."""
         loop.learn(self._game, safe, mines)
-        return _STATUSES[loop.click(self._game, int(self._game.clicks[0]))]  # a click on an open cell only plays on
+        return self.play_on()
 
     @property
     def clicks(self) -> list[Cell]:
@@ -64,8 +76,8 @@ class GameLoop:
 
     def make_safe(self, cell: Cell, seed: int, game: int) -> None:
         """If the cell holds a mine, deal some hidden mines again so that it does not."""
-        square = square_of(cell, self._width)
-        if self.is_mine(cell) and not redealing.redeal(self._game, *self._spare_counters, square, seed, game):
+        square, spares = square_of(cell, self._width), (spare_counter(self._shape, number) for number in (1, 2))
+        if self.is_mine(cell) and not redealing.redeal(self._game, next(spares), next(spares), square, seed, game):
             raise BudgetExceeded(f"game {game} has a position too hard to score without luck")
 
     def fingerprint(self) -> int:
@@ -82,6 +94,11 @@ class GameLoop:
         copy_board(snapshot[0], self._game.counter.board)
         self._game.field[:], self._game.progress["clicks"] = snapshot[1], 0
 
-    @cached_property
-    def _spare_counters(self) -> tuple[Counter, Counter]:
-        return new_counter(self._shape, PLAY_BUDGET), new_counter(self._shape, PLAY_BUDGET)
+
+def draw_layout(position: Position, seed: int, game: int) -> Array:
+    """Where the mines lie in a game that starts from a position, each as row * width + col."""
+    mines = np.empty(position.mines, np.int64)
+    counter = Solver.of(position, deduction="single-clue").counter
+    if count(counter) != COUNTED or not layouts.draw_layout(counter, mines, seed, game):
+        raise BudgetExceeded(f"the position is too hard to draw the layout of game {game}")
+    return mines

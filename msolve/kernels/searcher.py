@@ -10,7 +10,7 @@ from msolve.board import PLAY_BUDGET, Cell, Shape
 from .counting.sweep import new_counter
 from .evaluation.network import Network
 from .search.endgame import new_endgame
-from .search.guess import choose_guess
+from .search.guess import LOOKAHEAD, choose_guess
 from .search.lookahead import Search, new_lookahead, try_candidate
 from .solver import Solver, cell_of, square_of
 from .structs import Array, new_record, record
@@ -20,11 +20,15 @@ _REASONS: tuple[Reason, ...] = get_args(Reason)  # in the order of the kernel's 
 
 
 class Choice(NamedTuple):
-    """A guess. `win_chance` is the solved region's after "sealed" or "endgame", and estimated after "lookahead"."""
+    """A guess. `win_chance` is the solved region's after "sealed" or "endgame", and estimated after "lookahead".
+
+    After "lookahead", `rivals` has a record of the `square` and `value` of each cell that was weighed, best first.
+    """
 
     cell: Cell
     reason: Reason
     win_chance: float
+    rivals: Array
 
 
 class Searcher:
@@ -40,7 +44,9 @@ class Searcher:
     def guess(self, solver: Solver) -> Choice:
         """The guess in a position where nothing is left to deduce."""
         square, reason, win_chance = choose_guess(solver.counter, self._search)
-        return Choice(cell_of(square, self._width), _REASONS[reason], win_chance)
+        weighed = self._lookahead.status["candidates"] if reason == LOOKAHEAD else 0
+        rivals = self._lookahead.candidates[:weighed].copy()
+        return Choice(cell_of(square, self._width), _REASONS[reason], win_chance, rivals)
 
     def risk(self, cell: Cell) -> float:
         """The chance of a mine on an uncertain cell, unless the reason was "fallback"."""

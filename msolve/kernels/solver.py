@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Set
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 
 import numpy as np
@@ -15,10 +16,11 @@ from msolve.errors import BudgetExceeded, InconsistentPosition
 
 from .counting import knowledge, sweep
 from .counting.plan import SLOTS
-from .search import every_cell, simple
+from .search import every_cell, simple, survival
 from .structs import Array
 
 _NONE: frozenset[Cell] = frozenset()
+_NO_MINES = np.empty((0, 2), np.int64)
 
 
 def square_of(cell: CellLike, width: int) -> int:
@@ -31,9 +33,14 @@ def cell_of(square: int, width: int) -> Cell:
     return Cell(row - 1, col - 1)
 
 
-@lru_cache(maxsize=8)
-def _kept_counter(shape: Shape, budget: int, _thread: int) -> sweep.Counter:
-    return sweep.new_counter(shape, budget)
+@lru_cache(maxsize=16)
+def _kept_solver(shape: Shape, budget: int, _thread: int, _use: int = 0) -> Solver:
+    return Solver(sweep.new_counter(shape, budget))
+
+
+def spare_counter(shape: Shape, number: int) -> sweep.Counter:
+    """One of this thread's counters, from 1, for a kernel to work in until it returns."""
+    return _kept_solver(shape, PLAY_BUDGET, threading.get_ident(), number).counter
 
 
 class Solver:
@@ -41,20 +48,21 @@ class Solver:
 
     def __init__(self, counter: sweep.Counter) -> None:
         self.counter, self._board, self._counts = counter, counter.board, counter.board.counts
-        self._width, self._states = int(self._counts["width"]), counter.board.squares["state"]
+        self.shape: Shape = int(self._counts["height"]), int(self._counts["width"])
+        self._width, self._states = self.shape[1], counter.board.squares["state"]
 
     @classmethod
     def of(
         cls, position: Position, known_mines: Set[Cell] = _NONE, budget: int = PLAY_BUDGET, deduction: str = "exact"
     ) -> Solver:
         """A position after that deduction. The memory is this thread's, and its next call takes it over."""
-        known = np.array(sorted(known_mines), np.int64).reshape(-1, 2)
+        known = np.array(sorted(known_mines), np.int64) if known_mines else _NO_MINES
         total = min(position.mines, position.clues.size + 1)  # any larger total is as impossible
         for room in sorted({min(budget, PLAY_BUDGET), budget}):  # a small budget first, whose memory is worth keeping
-            make = _kept_counter if room <= PLAY_BUDGET else _kept_counter.__wrapped__
-            counter = make(position.shape, room, threading.get_ident())
-            knowledge.load(counter.board, position.clues, known, total)
-            if (solver := cls(counter)).deduce(deduction):
+            make = _kept_solver if room <= PLAY_BUDGET else _kept_solver.__wrapped__
+            solver = make(position.shape, room, threading.get_ident())
+            knowledge.load(solver._board, position.clues, known, total)
+            if solver.deduce(deduction):
                 return solver
         raise BudgetExceeded(
             f"the sweep needs more than its budget of {budget:,} steps, or more than {SLOTS} clues at once; "
@@ -85,16 +93,31 @@ class Solver:
         """Equal for equal positions on boards of one shape."""
         return blake2b(self._board.squares.data, digest_size=16).digest(), int(self._counts["mines"])
 
+    @property
+    def layouts(self) -> float:
+        """After exact deduction: about how many layouts fit, or infinity past the range of floats."""
+        return math.exp(size) if (size := self.counter.graph.summary["log_layouts"]) < 700 else math.inf
+
     def position(self) -> Position:
-        clues = np.empty((self._counts["height"], self._width), np.int8)
-        return Position(clues, knowledge.read_clues(self._board, clues))
+        clues = np.empty(self.shape, np.int8)
+        mines, position = self.read_clues(clues), object.__new__(Position)
+        clues.flags.writeable = False
+        vars(position).update(clues=clues, mines=mines, flags=_NONE)
+        return position
+
+    def read_clues(self, clues: Array) -> int:
+        """Fill in `clues[row, col]`, with -1 where hidden. Returns the mine total."""
+        return knowledge.read_clues(self._board, clues)
 
     def odds(self) -> tuple[Array, Array, Array]:
         """After exact deduction: the probabilities, and the masks of safe cells and of mines."""
-        shape = self._counts["height"], self._width
-        odds = np.empty(shape), np.empty(shape, bool), np.empty(shape, bool)
+        odds = np.empty(self.shape), np.empty(self.shape, bool), np.empty(self.shape, bool)
         sweep.read_odds(self._board, self.counter.plan, *odds)
         return odds
+
+    def mine_mask(self) -> Array:
+        """[row, col]: the mines that are known so far."""
+        return self._states.reshape(-1, self._width + 2)[1:-1, 1:-1] == knowledge.MINE
 
     def is_hidden(self, cell: Cell) -> bool:
         return bool(self._states.item(square_of(cell, self._width)) != knowledge.OPEN)
@@ -120,9 +143,18 @@ class Solver:
         """Any cell that is not settled. `stream` is one uint64, the state of a stream, which moves on."""
         return cell_of(simple.random_square(self._board, stream), self._width)
 
-    def prospects(self, budget: int) -> Array:
-        """[row, col]: records of `clue_chances`, `next_safety` and `progress`; zeros where nothing can be opened."""
-        return every_cell.prospects(self.counter, budget)
+    def likeliest_survivor(self, clicks: int) -> Cell | None:
+        """Where a guess is due: the one that is likeliest to survive up to three clicks. None if that is too hard."""
+        square = survival.likeliest_survivor(self._survival_search, clicks)
+        return cell_of(square, self._width) if square != knowledge.NO_SQUARE else None
+
+    @cached_property
+    def _survival_search(self) -> survival.SurvivalSearch:
+        return survival.new_survival_search(self.counter, sweep.new_counter(self.shape, PLAY_BUDGET))
+
+    def prospects(self, budget: int, among: Array | None = None) -> Array:
+        """[row, col]: records of `clue_chances`, `next_safety`, `progress` and `freed`, for the cells of a mask."""
+        return every_cell.prospects(self.counter, budget, np.ones(self.shape, bool) if among is None else among)
 
     def fifty_fifty_chances(self, budget: int) -> Array:
         """[row, col]: the chance of the likeliest 50/50 that a cell is part of."""
@@ -132,3 +164,10 @@ class Solver:
         """The win chance under perfect play and, if asked, that after each uncertain cell. None if too large."""
         solved = every_cell.solve(self.counter, limit, work, each_cell)
         return solved and (solved[0], {cell_of(square, self._width): value for square, value in solved[1].items()})
+
+
+def quick_odds(clues: Array, mines: int) -> tuple[Array, Array, Array] | None:
+    """`Solver.of(...).odds()` in one call, from read-only clues. None if nothing fits or the count is too hard."""
+    odds = np.empty(clues.shape), np.empty(clues.shape, bool), np.empty(clues.shape, bool)
+    status = sweep.find_odds(spare_counter(clues.shape, 1), clues, _NO_MINES, min(mines, clues.size + 1), *odds)
+    return odds if status == sweep.COUNTED else None

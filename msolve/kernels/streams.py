@@ -32,6 +32,12 @@ def draw_below(state: np.uint64, bound: int) -> tuple[np.uint64, int]:
             return state, number % bound
 
 
+@inline
+def uniform_at(stream: np.uint64, number: int) -> float:
+    """A draw from 0 to under 1 that is the same whenever it is asked for, so that rival lines of play share luck."""
+    return wide(mix(stream + mix(np.uint64(number))) >> np.uint64(11)) / 2.0**53
+
+
 def strategy_stream(seed: int, game: int) -> int:
     """The first state of the stream that a game's strategy draws from."""
     return int(open_stream(seed, game, STRATEGY_STREAM))

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
+from typing import Any
 
-from msolve.board import CellLike, Rules
+from msolve.board import CellLike, Position, Rules
 from msolve.errors import MsolveError
 from msolve.lab import naming
 from msolve.lab.comparison import Comparison
@@ -11,9 +12,9 @@ from msolve.lab.results import Results
 from msolve.lab.runs.folders import run_folders
 from msolve.lab.runs.played import PlayedGames
 from msolve.lab.runs.runner import Runner
-from msolve.lab.setup import Setup, check_games
+from msolve.lab.setup import Score, Setup, as_json, check_games, describe_board
 from msolve.output import FilePath
-from msolve.strategies.base import StrategyLike
+from msolve.strategies.base import Strategy, StrategyLike
 
 Contestants = Iterable[StrategyLike | Results] | Mapping[str, StrategyLike | Results]
 
@@ -21,11 +22,12 @@ _FIRST_LOOK, _LOOK_GROWTH = 200, 1.2
 
 
 def compare(
-    rules: Rules | Contestants,
+    rules: Rules | Position | Contestants,
     strategies: Contestants | None = None,
     games: int | None = None,
     seed: int | None = None,
     *,
+    score: Score | None = None,
     sequential: bool = False,
     margin: float = 0,
     start: CellLike | None = None,
@@ -38,31 +40,33 @@ def compare(
     """Play several strategies on the same boards, and test their differences.
 
     Args:
-        rules: The board. Where finished Results supply it, the strategies may come first: `compare([results, "best"])`.
+        rules: The Rules, or a Position to go on from. Where finished Results supply that, the strategies may come
+            first: `compare([results, "best"])`.
         strategies: A list of at least two strategies or finished Results, or a dict of them by name.
         games: How many games each plays. By default 10,000, or as many as the finished Results have.
         seed: Deals the boards. By default 0, or the seed of the finished Results.
+        score: As in `simulate`. By default "wins", or how the finished Results were scored.
         sequential: Whether to stop before `games`, once every pair is shown to differ or to lie within `margin`.
         margin: A difference too small to matter; 0.01 is one point.
         out: A folder, inside which each strategy's games are stored in a folder of their own.
         start, engine, workers, executor, progress: As in `simulate`.
     """
-    board, listed = (rules, strategies or []) if isinstance(rules, Rules) or strategies else (None, rules)
+    board, listed = (rules, strategies or []) if isinstance(rules, Rules | Position) or strategies else (None, rules)
     given = naming.named(listed)
     if len(given) < 2:
         raise MsolveError("a comparison needs a list of at least two strategies")
     if not 0 <= margin < 1:
         raise MsolveError(f"margin must lie from 0 to under 1 (0.01 is one point), not {margin!r}")
     finished = {name: run for name, run in given.items() if isinstance(run, Results)}
-    rules, seed, games = _settle(board, seed, games, finished)
+    board, seed, games, score = _settle(board, seed, games, score, finished)
     setups = {
-        name: Setup.checked(rules, spec, seed, start, engine) for name, spec in given.items() if name not in finished
+        name: Setup.checked(board, given[name], seed, start, engine, score) for name in given if name not in finished
     }
     with Runner(games * len(setups), workers, executor, progress) as runner:
         folders = run_folders(out, setups.items())
         played = dict(zip(setups, map(runner.enter_context, map(PlayedGames, setups.values(), folders)), strict=True))
         for count in _looks(games) if sequential else [games]:
-            results = {name: Results(setups[name], played[name].play(count, runner)) for name in setups}
+            results = _play(setups, played, count, runner)
             results = {name: results.get(name) or _first(finished[name], count) for name in given}
             comparison = Comparison(results, sequential, margin)
             if comparison.decided:
@@ -70,19 +74,41 @@ def compare(
     return comparison
 
 
-def _settle(rules: object, seed: int | None, games: int | None, finished: dict[str, Results]) -> tuple[Rules, int, int]:
-    """The rules, seed and number of games, which finished results supply or must fit."""
+def _play(setups: dict[str, Setup], played: dict[str, PlayedGames], count: int, runner: Runner) -> dict[str, Results]:
+    """Tweaks go first: a game in which one changed no move need not be played again by its base."""
+    results: dict[str, Results] = {}
+    for name, setup in sorted(setups.items(), key=lambda item: not item[1].strategy.base):
+        tweaks = [run for run in results.values() if _is_base(setup.strategy, run.strategy)]
+        results[name] = Results(setup, played[name].play(count, runner, [run._games.untweaked() for run in tweaks]))
+    return results
+
+
+def _is_base(strategy: Strategy, tweak: Strategy) -> bool:
+    if tweak.base is None or strategy.base:
+        return False
+    return tweak.base.function is strategy.function and as_json(tweak.base.identity) == as_json(strategy.identity)
+
+
+def _settle(
+    board: Any, seed: int | None, games: int | None, score: Score | None, finished: dict[str, Results]
+) -> tuple[Rules | Position, int, int, Score]:
+    """The rules or position, seed, number of games and score, which finished results supply or must fit."""
+    board = Position(board.clues, board.mines) if isinstance(board, Position) else board
     for name, run in finished.items():
-        rules, seed = run.rules if rules is None else rules, run.seed if seed is None else seed
-        if (run.rules, run.seed) != (rules, seed):
-            raise MsolveError(f"{name} played other boards: {run.rules}, seed {run.seed}, not {rules}, seed {seed}")
+        played = run._setup.board
+        board, seed, score = board or played, run.seed if seed is None else seed, score or run.score
+        if (played, run.seed) != (board, seed):
+            found, wanted = (describe_board(each) if isinstance(each, Position) else each for each in (played, board))
+            raise MsolveError(f"{name} played other boards: {found}, seed {run.seed}, not {wanted}, seed {seed}")
+        if run.score != score:
+            raise MsolveError(f'{name} was played with the score "{run.score}", not "{score}"')
         if not run.games:
             raise MsolveError(f"{name} has no games yet")
-    if not isinstance(rules, Rules):
+    if not isinstance(board, Rules | Position):
         raise MsolveError("a comparison needs Rules, such as Rules.expert(), or finished Results among its strategies")
     ends = [int(run._games.numbers[-1]) + 1 for run in finished.values()]
     games = min(ends, default=10_000) if games is None else min([check_games(games), *ends])
-    return rules, 0 if seed is None else seed, games
+    return board, 0 if seed is None else seed, games, "wins" if score is None else score
 
 
 def _first(results: Results, count: int) -> Results:

@@ -12,11 +12,14 @@ from msolve.errors import MsolveError
 from msolve.lab import statistics
 from msolve.lab.reports import Report, Table
 from msolve.lab.results import Results
-from msolve.wording import percent_range, plural
+from msolve.lab.setup import Score, describe_board
+from msolve.wording import listing, percent_range, plural
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+_STARTS_COMPARED = 8  # games
 
 
 class _Rate(NamedTuple):
@@ -57,24 +60,41 @@ class Comparison(Report):
         self.rules, self.seed, self.games = first.rules, first.seed, first.games
         self.sequential = sequential
         self._margin = margin
-        interval = statistics.sequential_wilson if sequential else statistics.wilson
         self._rates = [
-            _Rate(name, run.games, run.wins, run.win_rate, *interval(run.wins, run.games))
-            for name, run in self.results.items()
+            _Rate(name, run.games, run.wins, run.win_rate, *self._interval(run)) for name, run in self.results.items()
         ]
         self._pairs = self._test_pairs()
 
+    @property
+    def score(self) -> Score:
+        """How the win rates were measured: "wins" or "expected"."""
+        return next(iter(self.results.values())).score
+
+    def _interval(self, run: Results) -> statistics.Interval:
+        if not self.sequential:
+            return run.interval
+        if self.score == "expected":
+            return statistics.MeanScore(run._games.scores, sequential=True).interval()
+        return statistics.sequential_wilson(run.wins, run.games)
+
     def _test_pairs(self) -> list[_Pair]:
-        interval = statistics.sequential_interval if self.sequential else statistics.paired_interval
-        test = statistics.sequential_p_value if self.sequential else statistics.paired_p_value
-        won = {name: run._games.outcomes["won"] for name, run in self.results.items()}
-        names, pairs = list(combinations(won, 2)), []
+        names, pairs = list(combinations(self.results, 2)), []
         for baseline, name in names:
-            gained, lost = int((won[name] > won[baseline]).sum()), int((won[name] < won[baseline]).sum())
-            low, high = interval(gained, lost, self.games, statistics.ALPHA / len(names))
-            p_value = min(test(gained, lost) * len(names), 1.0)  # Bonferroni's, like the interval, so the two agree
-            pairs.append(_Pair(name, baseline, gained, lost, (gained - lost) / self.games, low, high, p_value))
+            wins, test = self._paired_wins(name, baseline), self._test(name, baseline)
+            low, high = test.interval(statistics.ALPHA / len(names))
+            p_value = min(test.p_value() * len(names), 1.0)  # Bonferroni's, like the interval, so the two agree
+            pairs.append(_Pair(name, baseline, wins.gained, wins.lost, test.mean, low, high, p_value))
         return pairs
+
+    def _paired_wins(self, name: str, baseline: str) -> statistics.PairedWins:
+        won, rival = (self.results[each]._games.outcomes["won"] for each in (name, baseline))
+        return statistics.PairedWins(int((won > rival).sum()), int((won < rival).sum()), self.games, self.sequential)
+
+    def _test(self, name: str, baseline: str) -> statistics.PairedWins | statistics.MeanScore:
+        if self.score == "wins":
+            return self._paired_wins(name, baseline)
+        gains = self.results[name]._games.scores - self.results[baseline]._games.scores
+        return statistics.MeanScore(gains, -1, self.sequential)
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -101,13 +121,14 @@ class Comparison(Report):
         """Games that would show a true `difference` (0.01 is one point) in any pair, with chance `power`."""
         if not 1e-9 <= abs(difference) < 1 or not 0.5 <= power < 1:
             raise MsolveError("difference must lie between 0 and 1 (0.01 is one point), and power from 0.5 to under 1")
-        disagreement = max(pair.gained + pair.lost for pair in self._pairs) / self.games
-        return statistics.games_needed(difference, disagreement, power, statistics.ALPHA / len(self._pairs))
+        tests, alpha = (self._test(*pair[:2]) for pair in self._pairs), statistics.ALPHA / len(self._pairs)
+        return max(test.games_needed(difference, power, alpha) for test in tests)
 
     def to_dict(self) -> dict[str, Any]:
         """The comparison as JSON values."""
         return {
             "games": self.games,
+            "score": self.score,
             "sequential": self.sequential,
             "decided": self.decided,
             "strategies": [
@@ -122,6 +143,10 @@ class Comparison(Report):
         from msolve.viz import charts
 
         return charts.comparison_chart(self, ax, kind)
+
+    @property
+    def _board(self) -> str:
+        return describe_board(next(iter(self.results.values()))._setup.board)
 
     def _is_shown(self, pair: _Pair) -> bool:
         return pair.p_value < statistics.ALPHA
@@ -147,20 +172,37 @@ class Comparison(Report):
             for pair in self._pairs
         ]
         return [
-            f"{self.rules}, seed {self.seed}, {plural(self.games, 'game')} each on the same boards",
+            f"{self._board}, seed {self.seed}, {plural(self.games, 'game')} each on the same boards",
             Table(("strategy", "win rate", "95% interval"), rates, [rate.win_rate for rate in self._rates]),
             Table(("difference", "points", "95% interval", "p", "verdict"), pairs),
             *filter(None, ["\n".join(self._notes())]),
         ]
 
+    @cached_property
+    def _start_notes(self) -> list[str]:
+        """A first click can be worth more than all later choices, so a difference there must not go unseen."""
+        clicks = {name: run._first_clicks(_STARTS_COMPARED) for name, run in self.results.items()}
+        known = {name: cells for name, cells in clicks.items() if cells and any(cells)}
+        if len(set(map(tuple, known.values()))) < 2:
+            return []
+        starts = [
+            f"{name} at {tuple(cells[0])}" if cells[0] and len(set(cells)) == 1 else f"{name} in varying cells"
+            for name, cells in known.items()
+        ]
+        return [f"The first clicks differ: {listing(starts)}. That is part of the result; `start` sets one for all."]
+
     def _notes(self) -> list[str]:
-        notes = []
+        notes = ["The games are scored without luck."] * (self.score == "expected") + self._start_notes
+        for name, run in self.results.items():
+            if run.strategy.base:
+                notes.append(f"{name} changed a move in {plural(run._tweaked_games, 'game')}.")
         if len(self._pairs) > 1:
             notes.append(f"Differences and p-values are corrected for {len(self._pairs)} pairs.")
         if self.sequential:
             notes.append("Intervals and p-values allow for the sequential test's many looks.")
-        if not any(pair.gained + pair.lost for pair in self._pairs):
-            notes.append("They won exactly the same games.")
+        first, *others = (run._games.scores for run in self.results.values())
+        if all(np.array_equal(first, scores) for scores in others):
+            notes.append("They won exactly the same games." if self.score == "wins" else "Their scores are the same.")
         elif not self.decided:
             step = next((step for step in (0.01, 0.001, 0.0001) if self.games_needed(step) > self.games), 0.00001)
             games = round(float(f"{self.games_needed(step):.2g}"))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve.errors import MsolveError
-from msolve.strategies.outcomes import LOSSES, OUTCOME
+from msolve.strategies.outcomes import EXTRAS, LOSSES, OUTCOME, outcome_with
 
 MOVE = np.dtype([("cell", np.int32), ("guess", np.bool_)])  # cells are numbered row * width + col
 
@@ -28,7 +28,7 @@ class Games:
         """All the games in the order of their numbers, each once."""
         parts = sorted((part for part in parts if len(part)), key=lambda part: part.numbers[0])
         losses = name_losses(name for part in parts for name in part.losses)
-        outcomes = np.concatenate([np.empty(0, OUTCOME), *(part._outcomes_with(losses) for part in parts)])
+        outcomes = np.concatenate([part._outcomes_with(losses) for part in parts] or [np.empty(0, OUTCOME)])
         if (outcomes["game"][1:] <= outcomes["game"][:-1]).any():
             outcomes = outcomes[np.unique(outcomes["game"], return_index=True)[1]]
         return cls(outcomes, losses, {game: moves for part in parts for game, moves in part.moves.items()})
@@ -39,6 +39,21 @@ class Games:
     @property
     def numbers(self) -> NDArray[np.int64]:
         return self.outcomes["game"]
+
+    @property
+    def extras(self) -> list[str]:
+        """The fields of the outcomes that not every run has."""
+        return [name for name in self.outcomes.dtype.names or () if name in EXTRAS]
+
+    @property
+    def scores(self) -> NDArray[np.float64]:
+        """What each game adds to the win rate."""
+        return self.outcomes["score"] if "score" in self.extras else self.outcomes["won"].astype(float)
+
+    def untweaked(self) -> Games:
+        """Of a tweak's games, those in which it changed no move. They are its base's games too."""
+        kept, dtype = self.outcomes[self.outcomes["tweaked"] == 0], outcome_with(set(self.extras) - {"tweaked"})
+        return Games(kept[list(dtype.names or ())].astype(dtype), self.losses)
 
     def select(self, which: Any) -> Games:
         """The games at a slice, mask or array of places."""
@@ -61,7 +76,12 @@ class Games:
         mine, theirs = self.select(here), other.select(there)
         losses = name_losses(self.losses + other.losses)
         same_moves = all(np.array_equal(moves, theirs.moves.get(game, ())) for game, moves in mine.moves.items())
-        return same_moves and np.array_equal(mine._outcomes_with(losses), theirs._outcomes_with(losses))
+        first, second = mine._outcomes_with(losses), theirs._outcomes_with(losses)
+        return (
+            same_moves
+            and all(np.array_equal(first[name], second[name]) for name in OUTCOME.names or ())
+            and (np.allclose(mine.scores, theirs.scores, rtol=0, atol=1e-9))
+        )
 
     def _outcomes_with(self, losses: tuple[str | None, ...]) -> NDArray[Any]:
         if losses[: len(self.losses)] == self.losses:

@@ -16,9 +16,12 @@ Strategies = StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike]
 
 
 def label(strategy: Strategy) -> str:
-    """Its name, and the settings that are not the usual ones: `best(effort=2)`."""
-    usual = _settings(registry.original_of(strategy) or Strategy(strategy.name, code=strategy.code))
+    """Its name, and the settings that are not the usual ones: `best(effort=2)`. A tweak's usual base is `best`."""
+    deduction = strategy.deduction if strategy.base else "none" if strategy.is_batched else "exact"
+    usual = _settings(registry.original_of(strategy) or Strategy(strategy.name, deduction, code=strategy.code))
     unusual = [f"{key}={text}" for key, text in _settings(strategy).items() if text != usual.get(key)]
+    if strategy.base and label(strategy.base) != "best":
+        unusual.insert(0, f"base={label(strategy.base)}")
     return f"{strategy.name}({', '.join(unusual)})" if unusual else strategy.name
 
 

@@ -19,7 +19,7 @@ from msolve.lab.runs.jobs import Job
 from msolve.lab.runs.runner import Runner
 from msolve.lab.setup import Setup
 from msolve.strategies.advice import advise
-from msolve.strategies.base import Strategy
+from msolve.strategies.base import Strategy, functions_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,7 +57,7 @@ def regret(
     with Runner(0, workers, executor, progress, "position") as runner:
         found = _find_endgames(positions, count, seed, runner) if isinstance(positions, Rules) else list(positions)
         runner.bar.total += len(found)
-        job = Job("a strategy", partial(_grade, players, seed), own_code=[each.function for each in players.values()])
+        job = Job("a strategy", partial(_grade, players, seed), own_code=functions_of(*players.values()))
         rows = chain.from_iterable(runner.map(job, list(enumerate(found))))
     return pd.DataFrame(rows, columns=["position", "strategy", "row", "col", "win_chance", "value", "regret"])
 

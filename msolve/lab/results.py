@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,17 +12,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from msolve.board import Cell, Rules, whole_number
+from msolve.board import Cell, Position, Rules, whole_number
 from msolve.errors import MsolveError
 from msolve.game import Replay, check_seed
 from msolve.lab import naming, outside
 from msolve.lab.games import Games
 from msolve.lab.reports import Report, Table
-from msolve.lab.setup import HASHED, OUTSIDE, Setup, check_rules
-from msolve.lab.statistics import Interval, wilson
+from msolve.lab.setup import HASHED, OUTSIDE, Score, Setup, check_rules, describe_board
+from msolve.lab.statistics import Interval, MeanScore, wilson
 from msolve.output import FilePath
 from msolve.strategies import registry
-from msolve.strategies.base import Strategy, StrategyLike
+from msolve.strategies.base import Strategy, StrategyLike, lineage
 from msolve.wording import percent_range, plural
 
 if TYPE_CHECKING:
@@ -33,8 +34,9 @@ class Results(Report):
     """Games of one strategy under one set of rules, as `simulate`, `Results.load` and `Results.from_replays` give them.
 
     Attributes:
-        games, wins, win_rate: How many games there are, and how many and what share were won.
-        interval: Wilson's 95% interval of the win rate.
+        games, wins: How many games there are, and how many were won.
+        win_rate, interval: The share of wins with Wilson's 95% interval or, with the score "expected", the mean score
+            with its own.
         fallbacks: How many guesses were made by a cheaper rule, because a budget ran out.
         rules, strategy, seed, start, engine: What was played.
     """
@@ -50,6 +52,9 @@ class Results(Report):
         self.wins: int = int(games.outcomes["won"].sum())
         self.win_rate: float = self.wins / self.games if self.games else math.nan
         self.interval: Interval = wilson(self.wins, self.games)
+        if setup.score == "expected":
+            mean = MeanScore(games.scores)
+            self.win_rate, self.interval = mean.mean, mean.interval()
         self.fallbacks: int = int(games.outcomes["fallbacks"].sum())
 
     @classmethod
@@ -83,6 +88,16 @@ class Results(Report):
                 )
             writer.add([self._games.select(~np.isin(self._games.numbers, writer.stored.numbers))])
 
+    @property
+    def score(self) -> Score:
+        """How the win rate was measured: "wins" or "expected"."""
+        return self._setup.score
+
+    @property
+    def position(self) -> Position | None:
+        """The position that the games went on from, if they did. The `rules` then give only its size and mines."""
+        return self._setup.position
+
     @cached_property
     def name(self) -> str:
         """The strategy's name, with any unusual settings."""
@@ -90,7 +105,10 @@ class Results(Report):
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        """A row per game, in order: game, won, guesses, opened, share_opened, loss, fallbacks."""
+        """A row per game, in order: game, won, guesses, opened, share_opened, loss, fallbacks.
+
+        With the score "expected" there is also `score`. A tweak has `tweaked`, the number of moves that it changed.
+        """
         import pandas as pd
 
         outcomes, safe_cells = self._games.outcomes, self.rules.safe_cells
@@ -101,6 +119,7 @@ class Results(Report):
                 "loss": pd.Categorical.from_codes(outcomes["loss"].astype(np.int16) - 1, self._games.losses[1:]),
                 "fallbacks": outcomes["fallbacks"],
             }
+            | {name: outcomes[name] for name in self._games.extras}
         )
 
     @property
@@ -127,14 +146,13 @@ class Results(Report):
     def _playable(self, given: StrategyLike | None) -> Setup:
         """The setup with a strategy that can play. A name or a function takes on the settings of these games."""
         known = self.strategy
-        settings = {"deduction": known.deduction, "version": known.version, **known.parameters}
         as_it_is = given is None or isinstance(given, Strategy) or (isinstance(given, str) and ":" not in given)
         hashed = [name for name, value in known.parameters.items() if HASHED.search(repr(value))]
         if hashed and not (as_it_is or known.function):
             fix = f"give msolve.strategy({known.name}, {hashed[0]}=...) as the strategy"
             raise MsolveError(f"the stored run holds only a hash of the parameter {hashed[0]}: {fix}")
         spec = known if given is None or given == known.name else given
-        setup = replace(self._setup, strategy=registry.strategy(spec, **({} if as_it_is else settings)))
+        setup = replace(self._setup, strategy=registry.strategy(spec) if as_it_is else registry.restored(known, spec))
         if given is not None and (differences := setup.differences(self._setup)):
             raise MsolveError(f"these games were played with {'; '.join(differences[:3])}")
         return setup
@@ -150,19 +168,36 @@ class Results(Report):
 
         return charts.results_chart(self, ax, kind)
 
+    def _first_clicks(self, count: int) -> list[Cell | None] | None:
+        """Those of the first few games. None for a loaded run of a user's function, which cannot be asked."""
+        games, starter = self._games.numbers[:count].tolist(), lineage(self.strategy)[-1]
+        if self.engine == OUTSIDE:
+            clicks = [self._games.moves[game]["cell"][:1].tolist() for game in games]
+            return [Cell(*divmod(click[0], self.rules.width)) if click else None for click in clicks]
+        with suppress(MsolveError):
+            return replace(self._setup, strategy=registry.strategy(starter)).first_clicks(games)
+        return self.start and [self.start] * len(games)
+
+    @property
+    def _tweaked_games(self) -> int:
+        return int(np.count_nonzero(self._games.outcomes["tweaked"]))
+
     @property
     def _mean_guesses(self) -> float:
         return float(self._games.outcomes["guesses"].mean()) if self.games else math.nan
 
     def _blocks(self) -> list[str | Table]:
         start = "" if self.start is None else f", starting at {tuple(self.start)}"
-        title = f"{self.name} on {self.rules}{start}, seed {self.seed}"
+        title = f"{self.name} on {describe_board(self._setup.board)}{start}, seed {self.seed}"
         if not self.games:
             return [title, "no games yet"]
+        luck = ", scored without luck" * (self.score == "expected")
         lines = [
-            f"win rate {self.win_rate:.2%} (95% interval {percent_range(*self.interval)})",
+            f"win rate {self.win_rate:.2%} (95% interval {percent_range(*self.interval)}){luck}",
             f"{self.wins:,} of {plural(self.games, 'game')} won, {self._mean_guesses:.2f} guesses a game",
         ]
+        if "tweaked" in self._games.extras:
+            lines.append(f"it changed a move in {plural(self._tweaked_games, 'game')}")
         if self.fallbacks:
             lines.append(f"{plural(self.fallbacks, 'move')} fell back to a cheaper guess when the budget ran out")
         shares = {name: count / self.games for name, count in self.losses.items()}

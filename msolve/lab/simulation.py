@@ -2,21 +2,22 @@
 
 from concurrent.futures import Executor
 
-from msolve.board import CellLike, Rules
+from msolve.board import CellLike, Position, Rules
 from msolve.lab.results import Results
 from msolve.lab.runs.played import PlayedGames
 from msolve.lab.runs.runner import Runner
-from msolve.lab.setup import Setup, check_games
+from msolve.lab.setup import Score, Setup, check_games
 from msolve.output import FilePath
 from msolve.strategies.base import StrategyLike
 
 
 def simulate(
-    rules: Rules,
+    rules: Rules | Position,
     strategy: StrategyLike = "best",
     games: int = 10_000,
     seed: int = 0,
     *,
+    score: Score = "wins",
     start: CellLike | None = None,
     engine: str = "sweep",
     workers: int | None = None,
@@ -27,10 +28,13 @@ def simulate(
     """Play games 0 to `games` - 1 of a seed. They are the same games for any workers or executor.
 
     Args:
-        rules: The board, and what the first click is promised.
+        rules: The board, and what the first click is promised. Or a Position, from which each game goes on with one of
+            the layouts that fit, all equally likely.
         strategy: A built-in name, a function `(analysis, rng) -> cell`, "module:name", "file.py:name" or a Strategy.
         games: How many games to play.
         seed: Deals the boards, and feeds a strategy that guesses at random.
+        score: "wins" counts them. "expected" takes the luck out of each game, which gives the same win rate from fewer
+            games; it needs a strategy with exact deduction.
         start: The first click, as (row, col). By default the strategy chooses.
         engine: "sweep", or the far slower "sat". The moves are the same.
         workers: How many cores to use. By default all.
@@ -38,6 +42,6 @@ def simulate(
         out: A folder in which games are stored as they finish. Those already there are not played again.
         progress: Whether a long run shows a bar on stderr.
     """
-    games, setup = check_games(games), Setup.checked(rules, strategy, seed, start, engine)
+    games, setup = check_games(games), Setup.checked(rules, strategy, seed, start, engine, score)
     with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, out) as played:
         return Results(setup, played.play(games, runner))

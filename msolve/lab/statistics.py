@@ -2,7 +2,7 @@
 
 import math
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,7 @@ Interval = tuple[float, float]
 # The width of the sequential test's normal mixture. The test is sharpest near ten times this many disagreements, and
 # loses little from a tenth to a hundred times that.
 _MIXTURE = 100
+_SCORE_MIXTURE = 10  # the same for scores, whose squared differences add up far more slowly
 
 
 def _z(alpha: float) -> float:
@@ -79,8 +80,7 @@ def sequential_interval(gained: int, lost: int, games: int, alpha: float = ALPHA
 
 def sequential_p_value(gained: int, lost: int) -> float:
     """The p-value of that mixture. Between equals it ever falls below p with a chance of at most p."""
-    spread = gained + lost + _MIXTURE
-    return min(1.0, math.sqrt(spread / _MIXTURE) * math.exp(-((gained - lost) ** 2) / (2 * spread)))
+    return _mixture_p_value(gained - lost, gained + lost)
 
 
 def sequential_wilson(wins: int, games: int) -> Interval:
@@ -96,9 +96,72 @@ def games_needed(difference: float, disagreement: float, power: float, alpha: fl
     return math.ceil((spread / difference) ** 2)
 
 
-def _boundary(variance: float, alpha: float) -> float:
-    spread = variance + _MIXTURE
-    return math.sqrt(spread * math.log(spread / _MIXTURE / alpha**2))
+class PairedWins(NamedTuple):
+    """The difference of two counts of wins on the same boards, with the methods of MeanScore."""
+
+    gained: int
+    lost: int
+    games: int
+    sequential: bool
+
+    @property
+    def mean(self) -> float:
+        return (self.gained - self.lost) / self.games
+
+    def interval(self, alpha: float) -> Interval:
+        return (sequential_interval if self.sequential else paired_interval)(self.gained, self.lost, self.games, alpha)
+
+    def p_value(self) -> float:
+        return (sequential_p_value if self.sequential else paired_p_value)(self.gained, self.lost)
+
+    def games_needed(self, difference: float, power: float, alpha: float) -> int:
+        return games_needed(difference, (self.gained + self.lost) / self.games, power, alpha)
+
+
+class MeanScore:
+    """The mean of games' scores, or of their paired differences, which can lie from `least` to 1.
+
+    The normal approximation fails where rare games carry the variance and none has been seen. So, as Agresti and Coull
+    do for a share, the spread counts one more game at each end of the range.
+    """
+
+    def __init__(self, values: NDArray[np.float64], least: float = 0, sequential: bool = False) -> None:
+        self.games, self.mean = len(values), float(values.mean()) if len(values) else math.nan
+        self._least, self._sequential = least, sequential
+        self._squares = float(np.square(values - self.mean).sum()) + (1 - self.mean) ** 2 + (self.mean - least) ** 2
+
+    def interval(self, alpha: float = ALPHA) -> Interval:
+        if self.games < 2:
+            return self._least, 1.0
+        from scipy.special import stdtrit
+
+        fixed = stdtrit(self.games - 1, 1 - alpha / 2) * math.sqrt(self._squares)
+        reach = float(_boundary(self._squares, alpha, _SCORE_MIXTURE) if self._sequential else fixed) / self.games
+        return max(self.mean - reach, self._least), min(self.mean + reach, 1.0)
+
+    def p_value(self) -> float:
+        """Of a true mean of zero. It is under alpha exactly when the interval leaves zero out."""
+        from scipy.special import stdtr
+
+        total = abs(self.mean) * self.games
+        if self._sequential:
+            return _mixture_p_value(total, self._squares, _SCORE_MIXTURE)
+        return 2 * float(stdtr(self.games - 1, -total / math.sqrt(self._squares))) if self.games > 1 else 1.0
+
+    def games_needed(self, difference: float, power: float, alpha: float = ALPHA) -> int:
+        """Games to show a true mean of `difference`."""
+        variance = max(self._squares / self.games, difference**2)
+        return math.ceil(variance * ((_z(alpha) + NormalDist().inv_cdf(power)) / difference) ** 2)
+
+
+def _boundary(variance: float, alpha: float, mixture: float = _MIXTURE) -> float:
+    spread = variance + mixture
+    return math.sqrt(spread * math.log(spread / mixture / alpha**2))
+
+
+def _mixture_p_value(total: float, variance: float, mixture: float = _MIXTURE) -> float:
+    spread = variance + mixture
+    return min(1.0, math.sqrt(spread / mixture) * math.exp(-(total**2) / (2 * spread)))
 
 
 def _around(centre: float, reach: float) -> Interval:

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
 from msolve.board import CellLike, FirstClick, Rules, whole_number
 from msolve.errors import MsolveError
 from msolve.lab import naming
+from msolve.lab.published import Published, published_for
 from msolve.lab.reports import Report, Table
 from msolve.lab.results import Results
 from msolve.lab.runs.folders import run_folders
 from msolve.lab.runs.played import PlayedGames
 from msolve.lab.runs.runner import Runner
-from msolve.lab.setup import Setup, check_games, check_rules
+from msolve.lab.setup import Score, Setup, check_games, check_rules
 from msolve.output import FilePath
 from msolve.strategies import registry
 from msolve.strategies.base import Strategy
@@ -35,24 +37,43 @@ _SHOWN_ROWS = 60
 class Sweep(Report):
     """What `sweep` returns. `frame` has a row per point, with all its settings; `varied` names what was swept."""
 
-    def __init__(self, frame: pd.DataFrame, varied: tuple[str, ...]) -> None:
+    _published: Sequence[
+        list[tuple[Published, bool]]
+    ] = ()  # by point: its board's figures, and whether each is its own
+    _score = "wins"
+
+    def __init__(self, frame: pd.DataFrame, varied: tuple[str, ...], setups: Sequence[Setup] = ()) -> None:
         self.frame: pd.DataFrame = frame
         self.varied = varied
+        self._published = [published_for(setup) for setup in setups]
+        self._score = setups[0].score if setups else "wins"
 
-    def plot(self, ax: Axes | None = None, *, x: str | None = None) -> Axes:
+    def plot(self, ax: Axes | None = None, *, x: str | None = None, published: bool | Literal["all"] = False) -> Axes:
         """Chart the win rate against one setting, with a curve for each mix of the others.
 
         Args:
             ax: The matplotlib Axes to draw on. By default a new figure.
             x: One of `varied`, by default the first, or "strategy". "start" gives a heat map of the board.
+            published: Whether to mark the figures that have been published for the swept strategies on these boards.
+                "all" marks those of the other strategies from the literature too.
         """
         from msolve.viz.sweep_charts import sweep_chart
 
-        return sweep_chart(self, ax, x)
+        if published not in (False, True, "all"):
+            raise MsolveError(f'published must be True, False or "all", not {published!r}')
+        marks = [
+            (row, figure, is_own)
+            for row, figures in enumerate(self._published if published else ())
+            for figure, is_own in figures
+            if is_own or published == "all"
+        ]
+        if published and not marks:
+            warnings.warn("no figure has been published for any point of this sweep", stacklevel=2)
+        return sweep_chart(self, ax, x, marks)
 
     def to_dict(self) -> dict[str, Any]:
         """The sweep as JSON values."""
-        return {"varied": list(self.varied), "points": self.frame.to_dict("records")}
+        return {"varied": list(self.varied), "score": self._score, "points": self.frame.to_dict("records")}
 
     def _blocks(self) -> list[str | Table]:
         frame, shown = self.frame, self.frame.head(_SHOWN_ROWS)
@@ -71,6 +92,7 @@ class Sweep(Report):
         ]
         header = ("strategy", "board", "first click", "start", *parameters, "win rate", "95% interval")
         title = f"{plural(len(frame), 'point')} of {plural(frame['games'][0], 'game')} each, seed {frame['seed'][0]}"
+        title += ", scored without luck" * (self._score == "expected")
         more = [f"and {len(frame) - len(shown):,} more in the full table"] if len(frame) > len(shown) else []
         return [title, Table(header, rows, list(shown["win_rate"])), *more]
 
@@ -87,6 +109,7 @@ def sweep(
     first_click: Iterable[FirstClick] | None = None,
     start: CellLike | Iterable[CellLike] | str | None = None,
     parameters: Mapping[str, Iterable[Any]] | None = None,
+    score: Score = "wins",
     engine: str = "sweep",
     workers: int | None = None,
     executor: Executor | None = None,
@@ -106,7 +129,7 @@ def sweep(
         start: First clicks, as (row, col), or "all", or "quarter" for the top left one.
         parameters: Lists of values by the name of a parameter, which every strategy must have.
         out: A folder, inside which each point's games are stored in a folder of their own.
-        seed, engine, workers, executor, progress: As in `simulate`.
+        seed, score, engine, workers, executor, progress: As in `simulate`.
     """
     games = check_games(games)
     values = {name: _listed(name, listed) for name, listed in (parameters or {}).items()}
@@ -115,7 +138,7 @@ def sweep(
     boards = _boards(check_rules(rules), density, mines, size, first_click)
     starts = start if start is None or isinstance(start, str) else _listed("start", start)
     points = [
-        (name, settings, Setup.checked(board, player, seed, cell, engine))
+        (name, settings, Setup.checked(board, player, seed, cell, engine, score))
         for name, settings, player in _players(strategies, values)
         for board in boards
         for cell in _starts(board, starts)
@@ -129,7 +152,9 @@ def sweep(
     swept_starts = start if len(_starts(boards[0], starts)) > 1 else None
     axes: dict[str, Any] = {"start": swept_starts, "density": density, "mines": mines, "size": size}
     axes |= {**values, "first_click": first_click}
-    return Sweep(frame, tuple(name for name, listed in axes.items() if listed is not None))
+    return Sweep(
+        frame, tuple(name for name, listed in axes.items() if listed is not None), [point[-1] for point in points]
+    )
 
 
 def _listed(name: str, values: Any) -> list[Any]:

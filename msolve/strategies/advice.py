@@ -1,28 +1,22 @@
 """The move that a strategy would make in a position."""
 
-from dataclasses import dataclass
-from fractions import Fraction
-
-from msolve.board import Cell, Position
+from msolve.board import FIRST_CLICKS, FirstClick, Position, Rules, one_of
 from msolve.errors import MsolveError
 from msolve.game import check_seed
 from msolve.inference.analysis import Analysis
 from msolve.strategies import registry
+from msolve.strategies.advised import Advice, advice_of
 from msolve.strategies.base import StrategyLike
 from msolve.strategies.turn import Chance, Turn
 
 
-@dataclass(frozen=True)
-class Advice:
-    """A `cell` to open, its `risk` of a mine, and the game's `win_chance` if the strategy solved it exactly."""
-
-    cell: Cell
-    risk: float
-    win_chance: Fraction | None = None
-
-
 def advise(
-    position: Position, strategy: StrategyLike = "best", *, analysis: Analysis | None = None, seed: int = 0
+    position: Position,
+    strategy: StrategyLike = "best",
+    *,
+    analysis: Analysis | None = None,
+    seed: int = 0,
+    first_click: FirstClick | None = None,
 ) -> Advice:
     """What a strategy opens next: a cell that its deduction proves safe, or else its guess.
 
@@ -31,14 +25,24 @@ def advise(
         strategy: Anything that `msolve.strategy` takes.
         analysis: An analysis of the position, to reuse it or to choose its engine, budget and trust in flags.
         seed: Feeds a strategy that guesses at random.
+        first_click: What the game's first click is promised: "safe", "opening" or "any". With it, the advice on an
+            untouched board is the cell where the strategy starts its games. Without it, that board is one more guess.
     """
     if not isinstance(position, Position):
         raise MsolveError(f"advise needs a Position, not a {type(position).__name__}; see Position.parse")
+    promise = None if first_click is None else one_of(first_click, "first_click", FIRST_CLICKS)
     guesser = registry.guesser_for(registry.strategy(strategy), position.shape)
     analysis = analysis or guesser.analyse(position)
     if analysis.position != position:
         raise MsolveError("the analysis is of another position")
     if not (position.hidden & ~analysis.mine_mask).any():
         raise MsolveError("the game is won: no cell is left to open")
-    cell, win_chance = guesser.advise(Turn(guesser.strategy.deduction, Chance(check_seed(seed)), lambda: analysis))
-    return Advice(cell, float(analysis.probabilities[cell]), win_chance)
+    rules = promise and Rules(width=position.width, height=position.height, mines=position.mines, first_click=promise)
+    seen = analysis._seen_by(guesser.strategy.deduction, rules or analysis.rules)
+    turn = Turn(guesser.strategy.deduction, Chance(check_seed(seed)), lambda: seen)
+    if rules and position.hidden.all():
+        cell, win_chance = rules.check_start(guesser.first_click(turn, rules)), None
+    else:
+        cell, win_chance = guesser.advise(turn)
+    is_protected = promise in ("safe", "opening") and position.hidden.all()
+    return advice_of(turn, cell, win_chance, risk=0.0 if is_protected else float(analysis.probabilities[cell]))

@@ -23,9 +23,11 @@ class Strategy:
         deduction: Which safe cells the game loop opens for it. The strategy picks all other moves.
         version: Changes whenever a built-in strategy's play does. An own heuristic's is the user's to set.
         parameters: Its settings by name.
-        function: The function of an own heuristic.
+        function: The function of an own heuristic or a tweak, or the model of `batched`.
         network: The content of the network file of `lookahead` or `best`.
         code: The hash of the function or of the network.
+        base: The strategy that a tweak changes.
+        is_batched: Whether the function is a model, which scores many positions at once.
     """
 
     name: str
@@ -36,11 +38,15 @@ class Strategy:
     function: Heuristic | None = field(default=None, compare=False, repr=False)
     code: str | None = None
     network: bytes | None = field(default=None, compare=False, repr=False)
+    base: "Strategy | None" = field(default=None, repr=False)
+    is_batched: bool = field(default=False, repr=False)
 
     @property
     def identity(self) -> dict[str, Any]:
         """All that decides its play, as stored results record it."""
-        return {key: getattr(self, key) for key in ("name", "version", "deduction", "parameters", "code")}
+        usual = {key: getattr(self, key) for key in ("name", "version", "deduction", "parameters", "code")}
+        kind = {"base": self.base and self.base.identity, "is_batched": self.is_batched}
+        return usual | {key: value for key, value in kind.items() if value}
 
     _packs_itself = True  # tells `pack` not to call `__reduce__`, which calls `pack`
 
@@ -58,3 +64,13 @@ class Strategy:
 
 
 StrategyLike = str | Heuristic | Strategy
+
+
+def lineage(strategy: Strategy) -> list[Strategy]:
+    """The strategy and, if it is a tweak, its base, and so on."""
+    return [strategy, *(lineage(strategy.base) if strategy.base else ())]
+
+
+def functions_of(*strategies: Strategy) -> list[Heuristic]:
+    """The user's code that they call."""
+    return [each.function for strategy in strategies for each in lineage(strategy) if each.function is not None]

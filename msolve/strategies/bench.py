@@ -23,5 +23,5 @@ def signature(strategy: Strategy) -> str:
         for game in range(games):
             outcome = list(map(int, player.finish(start := player.begin(game))))
             guesses = [kernels.square_of(cell, rules.width) for cell in player.guesses]
-            digest.update(repr((tuple(start), guesses, outcome)).encode())
+            digest.update(repr((tuple(start or ()), guesses, outcome)).encode())
     return digest.hexdigest()[:12]

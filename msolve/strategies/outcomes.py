@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 import numpy as np
 
 from msolve import kernels
@@ -28,6 +30,13 @@ OUTCOME = np.dtype(
     ],
     align=True,
 )
+EXTRAS = {"score": np.float64, "tweaked": np.int32}  # of games scored without luck, and the moves that a tweak changed
+
+
+def outcome_with(extras: Collection[str]) -> np.dtype:
+    """OUTCOME, followed by those of the EXTRAS that are named."""
+    fields = [(name, OUTCOME[name]) for name in OUTCOME.names or ()]
+    return np.dtype(fields + [extra for extra in EXTRAS.items() if extra[0] in extras], align=True)
 
 
 def classify_loss(solver: kernels.Solver, cell: Cell) -> int:

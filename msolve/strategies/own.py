@@ -1,9 +1,10 @@
-"""A user's own heuristic as a Strategy: from a function, `module:name` or `file.py:name`."""
+"""A user's own heuristic, tweak or model as a Strategy: from a function, `module:name` or `file.py:name`."""
 
 import inspect
 import sys
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial, reduce
 from importlib import import_module, invalidate_caches
 from pathlib import Path
@@ -14,43 +15,59 @@ import numpy as np
 
 from msolve.board import one_of
 from msolve.errors import MsolveError
-from msolve.strategies.base import DEDUCTIONS, Deduction, Heuristic, Strategy, StrategyLike
-from msolve.strategies.code_hash import heuristic_hash
+from msolve.strategies.base import DEDUCTIONS, Strategy, StrategyLike
+from msolve.strategies.code_hash import code_hash, heuristic_hash
 
+HEURISTIC = Strategy("strategy")  # the plain kind
 _LOADING = threading.RLock()  # files take turns at one module name, as that name can reach the code hash
 
 
-def load(spec: StrategyLike, deduction: Deduction | None, version: object, parameters: Mapping[str, Any]) -> Strategy:
-    """The strategy that calls `spec(analysis, rng, **parameters)` for each guess."""
+def load(spec: StrategyLike, kind: Strategy, settings: Mapping[str, Any]) -> Strategy:
+    """The strategy of a user's function. `kind` says how it is called, and `settings` are `msolve.strategy`'s."""
     found = find(spec) if isinstance(spec, str) else spec
-    if isinstance(found, Strategy) and found.function:
-        merged = {**found.parameters, **parameters}
-        return load(found.function, deduction or found.deduction, found.version if version is None else version, merged)
+    if isinstance(found, Strategy) and found.function is not None and kind is HEURISTIC:
+        return changed(found, settings)
     if not callable(found):
-        raise MsolveError(
-            f"a strategy is a built-in name, a function (analysis, rng), module:name or file.py:name, not {found!r:.60}"
-        )
-    values = {key: value.item() if isinstance(value, np.generic) else value for key, value in parameters.items()}
+        named = "a built-in name, " * (kind is HEURISTIC) + f"a function ({', '.join(_arguments(kind))})"
+        raise MsolveError(f"a {kind.name} is {named}, module:name or file.py:name, not {found!r:.60}")
     inner = found.func if isinstance(found, partial) else found
     name = getattr(inner, "__name__", type(inner).__name__).strip("<>")
-    _check_signature(found, name, values)
-    return Strategy(
-        name=name,
-        deduction="exact" if deduction is None else one_of(deduction, "deduction", DEDUCTIONS),
-        version=None if version is None else str(version),
-        parameters=values,
-        description=(inspect.getdoc(inner) or "").partition("\n")[0],
-        function=found,
-        code=heuristic_hash(found),
+    description = (inspect.getdoc(inner) or "").partition("\n")[0]
+    return changed(replace(kind, name=name, description=description, function=found), settings)
+
+
+def changed(strategy: Strategy, settings: Mapping[str, Any]) -> Strategy:
+    """A user's strategy with another `deduction`, `version` or parameters, and with its code hashed as it is now."""
+    values = {key: value.item() if isinstance(value, np.generic) else value for key, value in settings.items()}
+    deduction, version = values.pop("deduction", None), values.pop("version", None)
+    if strategy.base and deduction not in (None, strategy.deduction):
+        raise MsolveError(f"a tweak deduces as its base does, so set the deduction of {strategy.base.name}")
+    function = strategy.function
+    strategy = replace(
+        strategy,
+        deduction=strategy.deduction if deduction is None else one_of(deduction, "deduction", DEDUCTIONS),
+        version=strategy.version if version is None else str(version),
+        parameters=strategy.parameters | values,
+        code=code_hash(function, is_parameter=True) if strategy.is_batched else heuristic_hash(function),
     )
+    _check_signature(strategy)
+    return strategy
 
 
-def _check_signature(function: Heuristic, name: str, parameters: dict[str, Any]) -> None:
+def _arguments(strategy: Strategy) -> list[str]:
+    return ["clues"] if strategy.is_batched else ["analysis", "rng", *["advice"] * bool(strategy.base)]
+
+
+def _check_signature(strategy: Strategy) -> None:
+    assert strategy.function is not None
+    arguments = _arguments(strategy)
     try:
-        inspect.signature(function).bind(None, None, **parameters)
+        inspect.signature(strategy.function).bind(*arguments, **strategy.parameters)
     except TypeError as error:
-        arguments = ", ".join(["analysis", "rng", *(f"{key}=..." for key in parameters)])
-        raise MsolveError(f"the heuristic cannot be called as {name}({arguments}): {error}") from None
+        call = f"{strategy.name}({', '.join([*arguments, *(f'{key}=...' for key in strategy.parameters)])})"
+        kind = "model" if strategy.is_batched else "tweak" if strategy.base else "heuristic"
+        hint = "; give a tweak to msolve.tweak, or in a command as best+file.py:name" * ("'advice'" in str(error))
+        raise MsolveError(f"the {kind} cannot be called as {call}: {error}{hint}") from None
     except ValueError:
         pass  # compiled callables may have no signature to check
 

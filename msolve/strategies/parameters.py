@@ -1,4 +1,4 @@
-"""Every tunable number of `lookahead` and `best`, with its range and meaning."""
+"""The values that parameters may have, and every tunable number of `lookahead` and `best` with its meaning."""
 
 from numbers import Real
 from typing import Any, NamedTuple
@@ -12,13 +12,30 @@ class Range(NamedTuple):
     low: float
     high: float
     is_switch: bool = False
+    is_whole: bool = False
 
     def check(self, name: str, value: Any) -> float:
         if not isinstance(value, Real) or not self.low <= value <= self.high:  # type: ignore[operator]
             raise MsolveError(f"{name} must be a number from {self.low:g} to {self.high:g}, not {value!r}")
         if self.is_switch and value not in (self.low, self.high):
             raise MsolveError(f"{name} is a switch, so it must be {self.low:g} or {self.high:g}, not {value!r}")
+        if self.is_whole and not float(value).is_integer():
+            raise MsolveError(f"{name} must be a whole number, not {value!r}")
         return int(float(value)) if float(value).is_integer() else float(value)
+
+
+class Letters(NamedTuple):
+    """A parameter that is a word of some of these letters, each at most once."""
+
+    allowed: str
+
+    def check(self, name: str, value: Any) -> str:
+        if not isinstance(value, str) or len(set(value.upper()) & set(self.allowed)) != len(value):
+            raise MsolveError(f"{name} must be some of the letters {self.allowed}, each at most once, not {value!r}")
+        return value.upper()
+
+
+Ranges = dict[str, Range | Letters]
 
 
 class Parameter(NamedTuple):

@@ -7,12 +7,18 @@ from typing import Any
 from msolve.board import Shape
 from msolve.errors import MsolveError
 from msolve.strategies import network, own
-from msolve.strategies.base import Deduction, Strategy, StrategyLike
+from msolve.strategies.base import Deduction, Heuristic, Strategy, StrategyLike
 from msolve.strategies.guessers.base import Guesser
+from msolve.strategies.guessers.dssp import DsspGuesser
 from msolve.strategies.guessers.lookahead import LookaheadGuesser
+from msolve.strategies.guessers.minesolve import MinesolveGuesser
+from msolve.strategies.guessers.model import ModelGuesser
 from msolve.strategies.guessers.own import OwnGuesser
 from msolve.strategies.guessers.random import RandomGuesser
 from msolve.strategies.guessers.safest import SafestGuesser
+from msolve.strategies.guessers.studholme import StudholmeGuesser
+from msolve.strategies.guessers.tu import TuGuesser
+from msolve.strategies.guessers.tweak import TweakGuesser
 from msolve.strategies.parameters import defaults_of
 
 BUILT_IN: dict[str, Strategy] = {}
@@ -35,6 +41,11 @@ _add("single-clue", RandomGuesser, "single-clue", 1, "Deduces from one clue at a
 _add("safest", SafestGuesser, "exact", 1, "Deduces exactly; guesses the cell least likely to be a mine.")
 _add("lookahead", LookaheadGuesser, "exact", 2, "Tries a few guesses, and small endgames.", **defaults_of("lookahead"))
 _add("best", LookaheadGuesser, "exact", 2, "The strongest: more guesses, and larger endgames.", **defaults_of("best"))
+OURS = tuple(BUILT_IN)  # the others are from the literature
+_add("dssp", DsspGuesser, "single-clue", 1, "Becerra's double set single point strategy.", random_start=1)
+_add("studholme", StudholmeGuesser, "exact", 1, "Studholme's constraint solver.", least_interior_risk=0.01)
+_add("tu", TuGuesser, "exact", 1, "The filter chains of Tu and others.", filters="PSEQ", endgame=0)
+_add("minesolve", MinesolveGuesser, "exact", 1, "minesolve's search for the safest few clicks.", depth=1)
 
 
 def strategy(
@@ -52,14 +63,51 @@ def strategy(
         if spec not in BUILT_IN:
             raise MsolveError(f"no strategy {spec!r}: use {', '.join(BUILT_IN)}, module:name or file.py:name")
         spec = BUILT_IN[spec]
+    settings = {"deduction": deduction, "version": version, **parameters}
     if not isinstance(spec, Strategy):
-        return own.load(spec, deduction, version, parameters)
-    if spec.function:
-        unchanged = deduction is None and version is None and not parameters
-        return spec if unchanged else replace(own.load(spec, deduction, version, parameters), name=spec.name)
+        return own.load(spec, own.HEURISTIC, settings)
+    if spec.function is not None:
+        return spec if deduction is None and version is None and not parameters else own.changed(spec, settings)
     if deduction not in (None, spec.deduction) or (version is not None and str(version) != spec.version):
         raise MsolveError(f"the deduction and version of the built-in strategy {spec.name} are fixed")
     return _changed(spec, parameters)
+
+
+def tweak(base: StrategyLike, function: Heuristic | str, *, version: str | None = None, **parameters: Any) -> Strategy:
+    """A strategy that plays as `base` does, but where a function answers with another guess.
+
+    Args:
+        base: Anything that `msolve.strategy` takes. The deduction and the first click are its own.
+        function: Called as `(analysis, rng, advice)` at each guess, where `advice` is the base's Advice. It returns
+            a cell, or None to keep `advice.cell`. It may be named as "module:name" or "file.py:name".
+        version, parameters: As for an own heuristic in `msolve.strategy`.
+    """
+    played = strategy(base)
+    return own.load(function, Strategy("tweak", played.deduction, base=played), {"version": version, **parameters})
+
+
+def batched(
+    model: Heuristic | str, deduction: Deduction = "none", *, version: str | None = None, **parameters: Any
+) -> Strategy:
+    """A strategy that plays many games in step, with one call of a model for each move of them all.
+
+    Args:
+        model: From an int8 array of clues [game, row, col], -1 where hidden, to scores of the same shape. The hidden
+            cell with the highest score is opened. It may be named as "module:name" or "file.py:name".
+        deduction: Which safe cells are opened for it: "none", "single-clue" or "exact".
+        version, parameters: As for an own heuristic in `msolve.strategy`.
+    """
+    settings = {"deduction": deduction, "version": version, **parameters}
+    return own.load(model, Strategy("model", is_batched=True), settings)
+
+
+def restored(stored: Strategy, spec: StrategyLike) -> Strategy:
+    """A user's function, or its name, with all else that a stored run holds of its strategy."""
+    found = own.find(spec) if isinstance(spec, str) else spec
+    settings = {"deduction": stored.deduction, "version": stored.version, **stored.parameters}
+    if isinstance(found, Strategy) or not (stored.base or stored.is_batched):
+        return strategy(found, **settings)
+    return own.load(found, replace(stored, base=stored.base and strategy(stored.base)), settings)
 
 
 def _changed(spec: Strategy, parameters: dict[str, Any]) -> Strategy:
@@ -84,7 +132,8 @@ def original_of(strategy: Strategy) -> Strategy | None:
     alike = [
         built_in
         for built_in in BUILT_IN.values()
-        if not strategy.function
+        if strategy.function is None
+        and not (strategy.base or strategy.is_batched)
         and (built_in.parameters.keys(), bool(built_in.code)) == (strategy.parameters.keys(), bool(strategy.code))
         and (built_in.deduction == strategy.deduction or strategy.network)
     ]
@@ -96,5 +145,8 @@ def original_of(strategy: Strategy) -> Strategy | None:
 
 def guesser_for(strategy: Strategy, shape: Shape) -> Guesser:
     """What plays a strategy. This is the one place that tells the kinds of strategy apart."""
-    original = original_of(strategy)
-    return (_GUESSERS[original.name] if original else OwnGuesser)(strategy, shape)
+    if strategy.base:
+        return TweakGuesser(strategy, guesser_for(strategy.base, shape))
+    if original := original_of(strategy):
+        return _GUESSERS[original.name](strategy, shape)
+    return (ModelGuesser if strategy.is_batched else OwnGuesser)(strategy, shape)

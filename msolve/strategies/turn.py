@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from msolve import kernels
-from msolve.board import Cell, rounded
+from msolve.board import Cell, Position, rounded
 from msolve.inference.analysis import Analysis
+
+Weigh = Callable[[Analysis], NDArray[np.float64] | None]  # what a guesser made of each cell, worked out on demand
 
 
 @dataclass
@@ -20,10 +22,14 @@ class Chance:
 
     seed: int
     game: int | None = None
+    _generators: dict[int, np.random.Generator] = field(default_factory=dict)
 
-    @cached_property
-    def rng(self) -> np.random.Generator:
-        return np.random.default_rng(self.seed if self.game is None else kernels.strategy_stream(self.seed, self.game))
+    def rng(self, tweaks: int = 0) -> np.random.Generator:
+        """A strategy's generator. Each tweak on top of it has another, so that its draws do not move the base's."""
+        if tweaks not in self._generators:
+            state = self.seed if self.game is None else kernels.strategy_stream(self.seed, self.game)
+            self._generators[tweaks] = np.random.default_rng(state + (tweaks << 64))
+        return self._generators[tweaks]
 
     @cached_property
     def stream(self) -> NDArray[np.uint64]:
@@ -34,15 +40,17 @@ class Chance:
 class Turn:
     """A position, in whichever form a guesser asks for. A form that it does not use costs nothing.
 
-    In a game, `live` is what the game loop knows. Elsewhere everything comes from the analysis. A guesser that had to
-    settle for a cheaper rule sets `fell_back`, and the results count that.
+    In a game, `live` is what the game loop knows. Elsewhere everything comes from the analysis. The last three fields
+    are the guesser's to set.
     """
 
     deduction: str
     chance: Chance
     analyse: Callable[[], Analysis]
     live: kernels.Solver | None = None
-    fell_back: bool = False
+    fell_back: bool = False  # it had to settle for a cheaper rule
+    was_tweaked: bool = False  # the move is not that of the tweak's base
+    weigh: Weigh | None = None  # for `Advice.values`
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -50,9 +58,21 @@ class Turn:
         return self.analyse()
 
     @property
+    def position(self) -> Position:
+        """What the player sees. It takes no count."""
+        return self.live.position() if self.live else self.analysis.position
+
+    def read_clues(self, clues: NDArray[np.int8]) -> None:
+        """Fill in the position's clues, which is faster than making it."""
+        if self.live:
+            self.live.read_clues(clues)
+        else:
+            clues[:] = self.position.clues
+
+    @property
     def rng(self) -> np.random.Generator:
         """The only source of chance that lets a game be played again."""
-        return self.chance.rng
+        return self.chance.rng()
 
     @property
     def solver(self) -> kernels.Solver:
@@ -61,6 +81,11 @@ class Turn:
             return self.live
         known = self.analysis.mines if self.deduction == "exact" else self.analysis.known_mines
         return kernels.Solver.of(self.analysis.position, known, self.analysis.budget, self.deduction)
+
+    def end(self) -> None:
+        """The game moves on, so an analysis that someone has kept must no longer look into it."""
+        if "analysis" in vars(self):
+            self.analysis._live = None
 
     def is_hidden(self, cell: Cell) -> bool:
         return self.live.is_hidden(cell) if self.live else bool(self.analysis.position.hidden[cell])
@@ -79,3 +104,8 @@ class Turn:
     def random_cell(self) -> Cell:
         """Any hidden cell that the strategy's deduction has not shown to be a mine."""
         return self.solver.random_cell(self.chance.stream)
+
+    def any_of(self, mask: NDArray[np.bool_]) -> Cell:
+        """One of the true cells of a mask, all equally likely."""
+        cells = np.flatnonzero(mask)
+        return Cell(*divmod(int(cells[self.rng.integers(len(cells)) if len(cells) > 1 else 0]), mask.shape[1]))

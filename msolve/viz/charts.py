@@ -12,7 +12,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, StrMethodFormatter
 
 from msolve.board import Shape, one_of
 from msolve.errors import MsolveError
-from msolve.lab.statistics import wilson_band
+from msolve.lab.setup import describe_board
+from msolve.lab.statistics import MeanScore, wilson_band
 from msolve.strategies.outcomes import LOSSES
 from msolve.viz.style import PALETTE, plain
 from msolve.wording import percent_range
@@ -78,7 +79,9 @@ def results_chart(results: Results, ax: Axes | None, kind: str | None) -> Axes:
         "guesses": lambda ax: _guesses(results, ax),
         "opened": lambda ax: _opened(results, ax),
     }
-    title = f"{plain(results.name)} on {results.rules}: {results.games:,} games, seed {results.seed}"
+    title = (
+        f"{plain(results.name)} on {describe_board(results._setup.board)}: {results.games:,} games, seed {results.seed}"
+    )
     return _draw(panels, ax, kind, title, (2, 2), (11, 7))
 
 
@@ -88,7 +91,8 @@ def comparison_chart(comparison: Comparison, ax: Axes | None, kind: str | None) 
         "difference": lambda ax: _differences(comparison, ax),
         "losses": lambda ax: losses_chart(comparison.results, ax),
     }
-    title = f"{comparison.rules}: {comparison.games:,} games each on the same boards, seed {comparison.seed}"
+    title = f"{comparison._board}: {comparison.games:,} games each on the same boards, seed {comparison.seed}"
+    title += ", scored without luck" * (comparison.score == "expected")
     return _draw(panels, ax, kind, title, (1, 2), (11, 2 + 0.5 * len(comparison.results)))
 
 
@@ -108,11 +112,17 @@ def _draw(panels: Panels, ax: Axes | None, kind: str | None, title: str, grid: S
 
 def _running_rate(results: Results, ax: Axes) -> None:
     played = np.unique(np.linspace(max(results.games // 50, 1), results.games, _CURVE_POINTS).astype(int))
-    wins = results.frame["won"].to_numpy().cumsum()[played - 1]
+    scores = results._games.scores
+    wins = scores.cumsum()[played - 1]
+    is_count = results.score == "wins"
+    band = (
+        wilson_band(wins, played) if is_count else np.transpose([MeanScore(scores[:end]).interval() for end in played])
+    )
     ax.plot(played, wins / played, color=PALETTE[0], marker="o", markevery=[-1], clip_on=False)
-    ax.fill_between(played, *wilson_band(wins, played), color=PALETTE[0], alpha=0.2, linewidth=0)
+    ax.fill_between(played, *band, color=PALETTE[0], alpha=0.2, linewidth=0)
     ax.xaxis.set(major_locator=whole_ticks(6), major_formatter=StrMethodFormatter("{x:,.0f}"))
     title = f"Win rate {results.win_rate:.2%} (95% interval {percent_range(*results.interval)})"
+    title += ", without luck" * (not is_count)
     finish(ax, "y", "y", title=title, xlabel="games played", ylabel="win rate so far")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import matplotlib.pyplot as plt
@@ -10,7 +11,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from msolve.errors import MsolveError
-from msolve.viz.charts import finish, new_axes, percent_ticks, series_style, whole_ticks
+from msolve.lab.naming import label
+from msolve.lab.published import Published
+from msolve.viz.charts import MARKERS, finish, new_axes, percent_ticks, series_style, whole_ticks
 from msolve.viz.style import plain
 
 if TYPE_CHECKING:
@@ -21,11 +24,12 @@ _AXIS_LABELS = {
     "size": "board size (width x height)",
     "first_click": "first-click rule",
 }
+Mark = tuple[int, Published, bool]  # a row of the frame, a figure for its board, and whether that is its strategy's
 _MOST_MAPS = 12
 _MOST_NUMBERED = 30  # cells along a side, beyond which their numbers would not fit
 
 
-def sweep_chart(sweep: Sweep, ax: Axes | None, x: str | None) -> Axes:
+def sweep_chart(sweep: Sweep, ax: Axes | None, x: str | None, marks: Sequence[Mark]) -> Axes:
     axes = (*sweep.varied, "strategy")
     frame = sweep.frame.assign(
         size=[f"{width}x{height}" for width, height in zip(sweep.frame["width"], sweep.frame["height"], strict=True)],
@@ -39,8 +43,10 @@ def sweep_chart(sweep: Sweep, ax: Axes | None, x: str | None) -> Axes:
     others = [name for name in changing if name != x]
     series = [", ".join(_name(name, keys[name][row]) for name in others) for row in frame.index]
     groups = {str(name): points for name, points in frame.groupby(np.array(series), sort=False)}
-    title = _title(frame, changing)
-    return _maps(groups, ax, title) if x == "start" else _curves(groups, x, keys[x], new_axes(ax, (8.5, 4.5)), title)
+    title = _title(frame, changing) + ", scored without luck" * (sweep._score == "expected")
+    if x == "start":
+        return _maps(groups, ax, title)
+    return _curves(groups, x, keys[x], new_axes(ax, (8.5, 4.5)), title, marks)
 
 
 def _key(frame: pd.DataFrame, name: str, varied: tuple[str, ...]) -> pd.Series:
@@ -70,31 +76,50 @@ def _title(frame: pd.DataFrame, changing: list[str]) -> str:
     return f"{plain(', '.join(texts))}\n{point['games']:,} games a point, seed {point['seed']}".strip()
 
 
-def _curves(groups: dict[str, pd.DataFrame], x: str, keys: pd.Series, ax: Axes, title: str) -> Axes:
+def _curves(
+    groups: dict[str, pd.DataFrame], x: str, keys: pd.Series, ax: Axes, title: str, marks: Sequence[Mark]
+) -> Axes:
     """Curves with bands along a number; points with bars along anything else."""
     values = next(iter(groups.values()))[x]
     numeric = values.dtype.kind in "iuf"
     places = {key: place for place, key in enumerate(keys.unique())}
-    lines = []
+    lines, across = [], dict[int, float]()
     for index, points in enumerate(groups.values()):
         style = series_style(index)
         if numeric:
             points = points.sort_values(x)
+            at = points[x]
             lines += ax.plot(points[x], points["win_rate"], markersize=4, **style)
             ax.fill_between(points[x], points["low"], points["high"], color=style["color"], alpha=0.2, linewidth=0)
         else:
             at = keys[points.index].map(places) + 0.5 * ((index + 0.5) / len(groups) - 0.5)
             lines += ax.plot(at, points["win_rate"], linestyle="none", **style)
             ax.vlines(at, points["low"], points["high"], color=style["color"])
+        across |= dict(at.items())
     if not numeric:
         ax.set_xticks(list(places.values()), [plain(key) for key in places])
         ax.set_xlim(-0.5, len(places) - 0.5)
     elif values.dtype.kind != "f":
         ax.xaxis.set_major_locator(whole_ticks())
-    if len(groups) > 1:
-        ax.legend(lines, [plain(name) for name in groups], frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    keyed = dict(zip(groups, lines, strict=True)) if len(groups) > 1 else {}
+    if keyed := keyed | _mark_published(marks, across, ax):
+        names = [plain(name) for name in keyed]
+        ax.legend(keyed.values(), names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     labels = {"title": title, "xlabel": _AXIS_LABELS.get(x, plain(x)), "ylabel": "win rate, with 95% interval"}
     return finish(ax, "y", "xy" if x == "density" else "y", **labels)
+
+
+def _mark_published(marks: Sequence[Mark], across: dict[int, float], ax: Axes) -> dict[str, Any]:
+    """A hollow mark for each figure, at its own strategy's point or else at the first point of its board."""
+    placed: dict[Published, float] = {}
+    for row, figure, _ in sorted(marks, key=lambda mark: not mark[2]):
+        placed.setdefault(figure, across[row])
+    keyed: dict[str, Any] = {}
+    for figure, place in placed.items():
+        name = f"{label(figure.strategy)}, published{' (second hand)' * figure.is_second_hand}"
+        marker = keyed[name].get_marker() if name in keyed else MARKERS[-1 - len(keyed) % len(MARKERS)]
+        (keyed[name],) = ax.plot(place, figure.win_rate, marker, color="0.15", fillstyle="none", markersize=9)
+    return keyed
 
 
 def _maps(groups: dict[str, pd.DataFrame], ax: Axes | None, title: str) -> Axes:

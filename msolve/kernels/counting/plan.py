@@ -14,6 +14,7 @@ from .knowledge import DIRECTIONS, KnownBoard, beside, first_of
 SLOTS, SLOT_BITS = 32, 4  # in two words of 64 bits
 _PATIENCE = 100  # entrants that a clue waits for each square that it has more
 _ALL_SLOTS = (1 << SLOTS) - 1
+NO_ENTRANT = -1
 INTERIOR = 0  # the group of the unknown squares that touch no clue
 
 MARK = record(
@@ -50,6 +51,7 @@ COMPONENT = record(
     log_weight=np.float64,
     active=np.bool_,  # false while a trial move has replaced it
     has_risks=np.bool_,
+    varying=np.int64,  # the entrant of a clue that is on trial, or NO_ENTRANT
 )
 EXTENT = record(
     components=np.int64,
@@ -201,7 +203,7 @@ def add_component(board: KnownBoard, plan: Plan, seed: int) -> bool:
     clue = _farthest_clue(board, plan, seed)
     extent.visit += 1
     component = plan.components[extent.components]
-    component.first_group, component.active = extent.groups, True
+    component.first_group, component.active, component.varying = extent.groups, True, NO_ENTRANT
     free = _ALL_SLOTS
     while True:
         ungrouped = _ungrouped(board, plan, clue)

@@ -20,8 +20,8 @@ from msolve.errors import BudgetExceeded
 from ..intrinsics import check_interrupt
 from ..jit import entry, inline, kernel, wide
 from ..structs import Array, Record, Struct, new_record, record
-from .knowledge import MINE, OPEN, SAFE, UNKNOWN, KnownBoard, new_board, settle, square_at
-from .plan import INTERIOR, SLOT_BITS, Plan, add_component, new_plan
+from .knowledge import MINE, OPEN, SAFE, UNKNOWN, KnownBoard, apply_single_clues, load, new_board, settle, square_at
+from .plan import INTERIOR, NO_ENTRANT, SLOT_BITS, Plan, add_component, new_plan
 
 COUNTED, IMPOSSIBLE, TOO_HARD, IMPRECISE = range(4)
 FLOOR, CEILING = 1e-140, 1e100
@@ -46,12 +46,23 @@ SUMMARY = record(
     work=np.int64,  # done so far
     next_check=np.int64,  # the work at which to look for Ctrl-C
 )
+# How far a sweep had come when it met the clue on trial. Up to there, all the numbers that it may show are alike.
+BOOKMARK = record(
+    group=np.int64,  # INTERIOR until the first number has been tried
+    layer=np.int64,
+    nodes=np.int64,
+    edges=np.int64,
+    work=np.int64,
+    total=np.float64,
+    log_weight=np.float64,
+)
 
 
 class Graph(Struct):
     """The states that a sweep passes through, layer after layer, and the edges between them."""
 
     summary: Record
+    bookmark: Record
     nodes: Array
     edges: Array
     buckets: Array  # a hash table from a state of the newest layer to its node
@@ -62,7 +73,8 @@ def _new_graph(budget: int) -> Graph:
     """Room for `budget` nodes, edges and totals. Pages that a count does not reach cost no memory."""
     size = min(budget, 2**31) + 1
     buckets = np.zeros(max(2 << size.bit_length(), 256), np.int64)  # a layer hashes into at least 256 places
-    return Graph(new_record(SUMMARY), np.empty(size, NODE), np.empty(size, EDGE), buckets, np.empty(size, TOTAL))
+    nodes, edges, totals = (np.empty(size, dtype) for dtype in (NODE, EDGE, TOTAL))
+    return Graph(new_record(SUMMARY), new_record(BOOKMARK), nodes, edges, buckets, totals)
 
 
 class Counter(Struct):
@@ -184,7 +196,17 @@ def sweep_forward(board: KnownBoard, plan: Plan, graph: Graph, component: Record
     start.low, start.high, start.mines, start.forward, start.backward = 0, 0, 0, 1.0, 0.0
     summary.nodes += 1
     component.log_weight, component.has_risks = 0.0, False
-    for index in range(component.first_group, component.end_group):
+    mark, first, work = graph.bookmark, wide(component.first_group), summary.work
+    if component.varying != NO_ENTRANT and mark.group != INTERIOR:
+        for node in graph.nodes[layer : mark.nodes]:
+            node.backward = 0.0
+        first, layer, total, component.log_weight = mark.group, mark.layer, mark.total, mark.log_weight
+        summary.nodes, summary.edges = mark.nodes, mark.edges
+        spend(summary, mark.work)  # as if it were done again: a saving must not move the limits on work
+    for index in range(first, component.end_group):
+        if plan.groups[index].first_entrant <= component.varying < plan.groups[index].end_entrant:
+            mark.group, mark.layer, mark.total, mark.log_weight = index, layer, total, component.log_weight
+            mark.nodes, mark.edges, mark.work = summary.nodes, summary.edges, summary.work - work
         scale = 1.0
         if not 1e-10 < total < 1e10:
             scale = 1 / total
@@ -415,3 +437,15 @@ def read_odds(board: KnownBoard, plan: Plan, risks: Array, safe: Array, mines: A
                 risks[row, col] = min(max(group_of(plan, square).risk, 1e-300), 1 - 2.0**-53)
             else:
                 risks[row, col] = np.nan if state == OPEN else 1.0 if state == MINE else 0.0
+
+
+@entry
+def find_odds(counter: Counter, clues: Array, known: Array, total: int, risks: Array, safe: Array, mines: Array) -> int:
+    """All the steps from a position, as `load` takes it, to `read_odds`. Returns the status of the count."""
+    load(counter.board, clues, known, total)
+    apply_single_clues(counter.board)
+    status = count(counter)
+    if status == COUNTED:
+        settle_certain(counter.board, counter.plan)
+        read_odds(counter.board, counter.plan, risks, safe, mines)
+    return status

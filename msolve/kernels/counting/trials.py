@@ -57,6 +57,11 @@ def begin_trial(counter: Counter, trial: Record, square: int) -> bool:
         is_new = board.squares[clue].state == OPEN and board.squares[clue].unknown and plan.marks[clue].visit <= before
         if is_new and not add_component(board, plan, clue):
             return False
+    if here.unknown:
+        plan.components[group_of(plan, first_of(board, square, here.unknown)).component].varying = plan.marks[
+            square
+        ].entrant
+    counter.graph.bookmark.group = INTERIOR
     return True
 
 
@@ -114,3 +119,19 @@ def next_risk(plan: Plan) -> tuple[float, bool]:
             least = min(least, group.risk)
             possible, certain = possible | group.can_be_safe, certain | ~group.can_be_mine
     return (0.0, True) if certain or not possible else (least, False)
+
+
+@inline
+def freed_on_frontier(plan: Plan) -> int:
+    """After a count: how many squares of the frontier it proves safe."""
+    freed = 0
+    for component in plan.components[: plan.extent.components]:
+        for group in plan.groups[component.first_group : component.end_group if component.active else 0]:
+            freed += group.size * (not group.can_be_mine)
+    return freed
+
+
+@kernel
+def freed_squares(plan: Plan) -> int:
+    """After a count: how many unknown squares it proves safe."""
+    return freed_on_frontier(plan) + plan.extent.interior * (not plan.groups[INTERIOR].can_be_mine)

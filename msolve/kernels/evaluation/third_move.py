@@ -1,11 +1,10 @@
 """One move further than a leaf: will the squares that it frees, or its best guess, keep the game going?"""
 
 from ..counting.knowledge import copy_board
-from ..counting.plan import Plan
 from ..counting.sweep import COUNTED, TIE, Counter, count, group_of, settle_certain
-from ..counting.trials import begin_trial, end_trial, next_risk, try_clue
+from ..counting.trials import begin_trial, end_trial, freed_on_frontier, next_risk, try_clue
 from ..intrinsics import count_bits
-from ..jit import inline, kernel
+from ..jit import kernel
 from ..structs import Array, Record
 from .features import RISK_GAIN, SMALL_RISK_GAIN, clip
 
@@ -13,15 +12,6 @@ _RARE = 0.03  # share of a square's clues that may go untried
 _STALL_COST, _THIN_COST = 0.08, 0.05  # of freeing no square, beyond the next guess's risk; and of freeing just one
 _USUAL_VALUE = 0.88  # of a next guess, as a share of its safety; it centres two features
 _RELIEF_GAIN = 8
-
-
-@inline
-def _freed(plan: Plan) -> int:
-    freed = 0
-    for component in plan.components[: plan.extent.components]:
-        for group in plan.groups[component.first_group : component.end_group if component.active else 0]:
-            freed += group.size * (not group.can_be_mine)
-    return freed
 
 
 @kernel
@@ -36,7 +26,7 @@ def _try_square(scratch: Counter, trial: Record, square: int, safety: float) -> 
             chance = try_clue(scratch, trial, mines) if covered < safety * (1 - _RARE) else 0.0
             if chance > 0:
                 risk, is_free = next_risk(scratch.plan)
-                freed = _freed(scratch.plan) if is_free else 0
+                freed = freed_on_frontier(scratch.plan) if is_free else 0
                 covered, stalled, risked = covered + chance, stalled + chance * (not is_free), risked + chance * risk
                 thin += chance / freed if freed else 0.0
     end_trial(scratch, trial)

@@ -55,6 +55,16 @@ def _open(game: GameState, square: int) -> None:
 
 
 @entry
+def reveal(game: GameState, clues: Array) -> None:
+    """Open the cells that have a clue in `clues[row, col]`, and nothing that follows from them."""
+    board = game.counter.board
+    for row in range(board.counts.height):
+        for col in range(board.counts.width):
+            if clues[row, col] >= 0:
+                _open(game, square_at(board, row, col))
+
+
+@entry
 def click(game: GameState, square: int) -> int:
     """Open a square unless it is open, and then all that the loop's deduction proves safe. Returns the status.
 

@@ -7,27 +7,12 @@ by square, each keeping its content with the greatest chance that the two distri
 
 import numpy as np
 
-from ..counting.knowledge import UNKNOWN, apply_single_clues, copy_board, settle
-from ..counting.sweep import COUNTED, Counter, count, risk_of
-from ..jit import entry, inline, kernel, wide
-from ..streams import REDEAL_STREAM, mix, open_stream
+from ..counting.knowledge import UNKNOWN, copy_board
+from ..counting.sweep import Counter, risk_of
+from ..jit import entry, kernel, wide
+from ..streams import REDEAL_STREAM, mix, open_stream, uniform_at
+from .layouts import suppose
 from .loop import MINED, GameState, toggle_mine
-
-
-@inline
-def _uniform(stream: np.uint64, number: int) -> float:
-    """A draw that is the same whenever a game asks for it, so that rival lines of play share their luck."""
-    return wide(mix(stream + mix(np.uint64(number))) >> np.uint64(11)) / 2.0**53
-
-
-@kernel
-def _suppose(counter: Counter, square: int, is_mine: bool) -> bool:
-    """Settle a square, unless it follows from those before. False if the count is too hard."""
-    if counter.board.squares[square].state != UNKNOWN:
-        return True
-    settle(counter.board, square, is_mine)
-    apply_single_clues(counter.board)
-    return count(counter) == COUNTED
 
 
 @kernel
@@ -43,8 +28,8 @@ def _balance(game: GameState, guess: int, surplus: int, stream: np.uint64) -> No
         chosen, least = 0, 1.0
         for square, here in enumerate(game.counter.board.squares):
             fits = here.state == UNKNOWN and here.clues == 0 and (game.field[square] >= MINED) == (surplus > 0)
-            if fits and square != guess and _uniform(stream, square) < least:
-                chosen, least = square, _uniform(stream, square)
+            if fits and square != guess and uniform_at(stream, square) < least:
+                chosen, least = square, uniform_at(stream, square)
         surplus += toggle_mine(game, chosen)
 
 
@@ -54,14 +39,14 @@ def redeal(game: GameState, old: Counter, new: Counter, guess: int, seed: int, n
     board, stream = game.counter.board, open_stream(seed, number, REDEAL_STREAM)
     copy_board(board, old.board)
     copy_board(board, new.board)
-    counted, surplus = _suppose(old, guess, True) and _suppose(new, guess, False), toggle_mine(game, guess)
+    counted, surplus = suppose(old, guess, True) and suppose(new, guess, False), toggle_mine(game, guess)
     for square, here in enumerate(board.squares):
         if counted and here.state == UNKNOWN and here.clues and square != guess:
             was_mine = game.field[square] >= MINED
-            draw = _uniform(stream, guess * len(board.squares) + square)
+            draw = uniform_at(stream, guess * len(board.squares) + square)
             moves = draw * _chance(old, square, was_mine) >= _chance(new, square, was_mine)
             surplus += toggle_mine(game, square) if moves else 0
-            counted = _suppose(old, square, was_mine) and _suppose(new, square, was_mine != moves)
+            counted = suppose(old, square, was_mine) and suppose(new, square, was_mine != moves)
     if counted:
         _balance(game, guess, surplus, stream)
     return counted

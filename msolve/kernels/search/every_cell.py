@@ -9,16 +9,16 @@ from msolve.board import DEFAULT_BUDGET
 from msolve.errors import BudgetExceeded
 
 from ..counting.fifty_fifties import SWAP, find_fifty_fifties
-from ..counting.knowledge import SAFE, UNKNOWN, KnownBoard
+from ..counting.knowledge import OPEN, SAFE, UNKNOWN, KnownBoard, square_at
 from ..counting.sweep import COUNTED, Counter, count, new_counter, risk_of
-from ..counting.trials import TRIAL, begin_trial, end_trial, next_risk, try_clue
+from ..counting.trials import TRIAL, begin_trial, end_trial, freed_squares, next_risk, try_clue
 from ..evaluation.leaves import interior_around
 from ..intrinsics import count_bits
 from ..jit import entry, inline, kernel, wide
-from ..structs import Array, Record, new_record, record
+from ..structs import Array, Record, record
 from .endgame import ANY, REST, is_sealed, list_region, new_endgame, perfect_wins
 
-PROSPECT = record(clue_chances=(np.float64, 9), next_safety=np.float64, progress=np.float64)
+PROSPECT = record(clue_chances=(np.float64, 9), next_safety=np.float64, progress=np.float64, freed=np.float64)
 _WORK_PER_STEP = 100  # all trials together may take this many budgets
 
 
@@ -36,6 +36,8 @@ def _try_square(counter: Counter, trial: Record, square: int, prospect: Record) 
             prospect.clue_chances[mines - trial.need] = min(chance, 1.0)
             prospect.next_safety += chance * (1 - risk)
             prospect.progress += chance * is_free
+            prospect.freed += chance * freed_squares(counter.plan) if is_free else 0.0
+    prospect.next_safety, prospect.progress = min(prospect.next_safety, 1.0), min(prospect.progress, 1.0)
     end_trial(counter, trial)
     board.counts.safe += was_safe
     return counted
@@ -48,21 +50,34 @@ def _is_island(board: KnownBoard, square: int) -> bool:
     return here.clues == 0 and interior_around(board, square) == count_bits(here.unknown)
 
 
+@inline
+def _fill(prospect: Record, value: float) -> None:
+    prospect.next_safety = prospect.progress = prospect.freed = value
+    for clue in range(9):
+        prospect.clue_chances[clue] = value
+
+
 @entry
-def _try_all_squares(counter: Counter, trial: Record, islands: Array, found: Array, work: int) -> bool:
-    """Islands differ only in their state and numbers of neighbours, so one of each kind is tried."""
-    board, summary = counter.board, counter.graph.summary
-    limit = summary.work + work
-    for square in range(len(board.squares)):
+def _try_cells(counter: Counter, trials: Array, among: Array, islands: Array, found: Array, work: int) -> bool:
+    """Islands differ only in their state and numbers of neighbours, so `islands` notes one of each kind."""
+    board, summary, width = counter.board, counter.graph.summary, counter.board.counts.width
+    if count(counter) != COUNTED:
+        return False
+    limit, board.counts.safe = summary.work + work, 0
+    for here in board.squares:
+        board.counts.safe += here.state == SAFE  # trials only ask whether any are left
+    for cell in range(len(found)):
+        square = square_at(board, cell // width, cell % width)
         here = board.squares[square]
-        if here.state == UNKNOWN or here.state == SAFE:
+        _fill(found[cell], np.nan if here.state == OPEN else 0.0)
+        if among[cell] and (here.state == UNKNOWN or here.state == SAFE):
             kind, is_island = (wide(here.state), -wide(here.need), count_bits(here.unknown)), _is_island(board, square)
             if is_island and islands[kind]:
-                found[square] = found[islands[kind]]
-            elif not _try_square(counter, trial, square, found[square]) or summary.work > limit:
+                found[cell] = found[islands[kind] - 1]
+            elif not _try_square(counter, trials[0], square, found[cell]) or summary.work > limit:
                 return False
             elif is_island:
-                islands[kind] = square
+                islands[kind] = cell + 1
     return True
 
 
@@ -80,14 +95,14 @@ def _require(done: bool, budget: int) -> None:
         raise BudgetExceeded(f"looking ahead from every cell needs more than the budget of {budget:,} steps")
 
 
-def prospects(counter: Counter, budget: int) -> Array:
-    """A PROSPECT for each cell of a deduced position; zeros where it cannot be opened."""
-    _require(count(counter) == COUNTED, budget)
-    squares = counter.board.squares
-    counter.board.counts["safe"] = (squares["state"] == SAFE).sum()  # trials only ask whether any are left
-    found, islands = np.zeros(len(squares), PROSPECT), np.zeros((SAFE + 1, 9, 9), np.int64)
-    _require(_try_all_squares(counter, new_record(TRIAL), islands, found, _all_work(budget)), budget)
-    return _inside(counter, found)
+def prospects(counter: Counter, budget: int, among: Array) -> Array:
+    """A PROSPECT for each cell of a deduced position: NaN where it is open, and else zeros unless it is tried.
+
+    The cells of the mask `among` that can be opened are tried.
+    """
+    found, islands = np.empty(among.size, PROSPECT), np.zeros((SAFE + 1, 9, 9), np.int64)
+    _require(_try_cells(counter, np.empty(1, TRIAL), among.ravel(), islands, found, _all_work(budget)), budget)
+    return found.reshape(among.shape)
 
 
 @entry

@@ -27,7 +27,8 @@ class Finished(NamedTuple):
 class Backlog:
     """The items not yet handed out, and the results and pace of those that came back."""
 
-    def __init__(self, spans: Iterable[Sequence[Any]]) -> None:
+    def __init__(self, spans: Iterable[Sequence[Any]], batch_size: int | None = None) -> None:
+        self._batch_size = batch_size
         self._waiting: deque[Batch] = deque()
         self._out: dict[int, Batch] = {}  # by place
         self.results: dict[int, Any] = {}  # by place
@@ -44,7 +45,7 @@ class Backlog:
     def take(self, seconds: float = BATCH_SECONDS, workers: int = 1) -> Batch:
         """The next batch: small while the pace is uncertain, and near the end, so that all workers finish together."""
         timely = int(seconds / max(self.pace, 1e-9))
-        size = max(1, min(timely, 2 * self.done, max(self.left // (2 * workers), timely // 20)))
+        size = self._batch_size or max(1, min(timely, 2 * self.done, max(self.left // (2 * workers), timely // 20)))
         place, span = self._waiting.popleft()
         if len(span) > size:
             self._waiting.appendleft(Batch(place + size, span[size:]))

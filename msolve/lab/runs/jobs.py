@@ -26,6 +26,7 @@ class Job(NamedTuple):
     prepare: Callable[[], object] = tuple  # loads kernels, so that workers need not compile them and the pace is true
     own_code: Sequence[Any] = ()  # the user's functions in it, whose modules travel with it
     is_slow: bool = False  # whether one item already repays starting other processes
+    batch_size: int | None = None  # for work that is done on all its items at once; otherwise the pace decides
 
     def do(self, batch: Batch) -> Finished:
         began = time.perf_counter()

@@ -1,5 +1,6 @@
 """The games of one setup so far, in memory and, given a folder, on disk."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from msolve.output import FilePath
 from msolve.strategies.registry import original_of
 
 _FEWEST_CHECKED, _MOST_CHECKED, _CHECKED_SHARE = 32, 256, 0.01  # of an own heuristic's stored games
+_SHORT_SPAN = 1_000
 
 
 class PlayedGames(ExitStack):
@@ -46,14 +48,19 @@ class PlayedGames(ExitStack):
         if self._writer:
             self._writer.add(parts)
 
-    def play(self, count: int, runner: Runner) -> Games:
-        """The first `count` games, of which those that are missing are played now."""
+    def play(self, count: int, runner: Runner, known: Iterable[Games] = ()) -> Games:
+        """The first `count` games. Those that are missing are played now, unless they are among the `known` ones."""
         if not original_of(self._setup.strategy) and not self.stored_games_repeat(self._setup.job(Setup.play), runner):
             raise MsolveError(
                 f"{self._out} holds games that {self._setup.strategy.name} plays differently now: something that it "
                 "uses has changed, or it has a source of chance besides rng; choose another folder"
             )
-        runner.map(self._setup.job(Setup.play), *self.missing(count, runner), keep=self.add)
+        for games in known:
+            self.add([games.select(~np.isin(games.numbers, self.first(count).numbers))])
+        missing = self.missing(count, runner)
+        scattered = [game for span in missing if len(span) < _SHORT_SPAN for game in span]  # or each would be a batch
+        spans = [scattered, *(span for span in missing if len(span) >= _SHORT_SPAN)]
+        runner.map(self._setup.job(Setup.play), *spans, keep=self.add)
         if self._writer:
             self._writer.flush()
         return self.first(count)

@@ -47,7 +47,7 @@ class Runner(ExitStack):
 
         `keep` gets the results as they finish, in any order, and an empty list now and then while none is ready.
         """
-        backlog = Backlog(spans)
+        backlog = Backlog(spans, job.batch_size)
         if backlog.left:
             job.prepare()
         if not self.bar.n:

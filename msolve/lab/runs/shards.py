@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from msolve.lab.games import MOVE, Games, name_losses
-from msolve.strategies.outcomes import OUTCOME
+from msolve.strategies.outcomes import outcome_with
 
 NAME = re.compile(r"games-\d{12}-\d{12}-[0-9a-f]{16}\.parquet")  # any other file is the user's
 _NUMBERS = {"game": "int64", "won": "bool", "guesses": "int32", "opened": "int32", "fallbacks": "int32"}
@@ -26,6 +26,7 @@ def encode(games: Games, setup: dict[str, Any]) -> tuple[str, bytes]:
     """A shard's name and content."""
     columns = {name: pa.array(games.outcomes[name], kind) for name, kind in _NUMBERS.items()}
     columns["loss"] = pa.array(games.losses, pa.string()).take(pa.array(games.outcomes["loss"]))
+    columns |= {name: pa.array(games.outcomes[name]) for name in games.extras}
     if games.moves:
         moves = [games.moves[game] for game in games.numbers.tolist()]
         columns["clicks"] = pa.array([clicks["cell"].tolist() for clicks in moves], pa.list_(pa.int32()))
@@ -54,8 +55,8 @@ def decode(name: str, content: bytes) -> tuple[Games, dict[str, Any]]:
 
 
 def _games_of(table: Any) -> Games:
-    outcomes = np.zeros(table.num_rows, OUTCOME)
-    for name in _NUMBERS:
+    outcomes = np.zeros(table.num_rows, outcome_with(table.column_names))
+    for name in (*_NUMBERS, *Games(outcomes).extras):
         outcomes[name] = table[name].to_numpy()
     coded = table["loss"].combine_chunks().dictionary_encode(null_encoding="encode")
     names = coded.dictionary.to_pylist()

@@ -24,7 +24,7 @@ from msolve.lab.setup import Setup
 from msolve.output import UNFINISHED, write_whole
 from msolve.version import __version__
 
-FORMAT, FORMAT_VERSION = "msolve-run", 1
+FORMAT, FORMAT_VERSIONS = "msolve-run", (1, 2)
 MANIFEST = "_manifest.json"  # Parquet readers skip names that begin with "_" or ".", so they can read the whole folder
 _LOCK = ".msolve.lock"
 SHARD_SECONDS = 2.0
@@ -84,7 +84,7 @@ def writing(folder: Path, setup: Setup) -> Iterator[Writer]:
                 setup = found
             writer = Writer(folder, setup, _read_shards(folder, setup, set_aside=True))
             if not known:
-                manifest = {"format": FORMAT, "format_version": FORMAT_VERSION, "msolve_version": __version__}
+                manifest = {"format": FORMAT, "format_version": _version(setup), "msolve_version": __version__}
                 manifest["hash_scheme"] = setup.hash_scheme
                 parameters.write(folder, setup.strategy.parameters)
                 write_whole(folder / MANIFEST, f"{json.dumps(manifest | setup.describe(), indent=2)}\n".encode())
@@ -99,6 +99,11 @@ def writing(folder: Path, setup: Setup) -> Iterator[Writer]:
         writer.flush()
 
 
+def _version(setup: Setup) -> int:
+    """1 for a run that version 1 can hold, so that older releases read what they can and refuse the rest."""
+    return 2 if setup.position or setup.score != "wins" or setup.strategy.base or setup.strategy.is_batched else 1
+
+
 def _read_manifest(folder: Path) -> Setup:
     path = folder / MANIFEST
     if not path.is_file():
@@ -108,10 +113,8 @@ def _read_manifest(folder: Path) -> Setup:
     with path.open("rb") as file, _understanding(path):
         manifest = json.loads(file.read(_MANIFEST_BYTES))
         kind, version = manifest["format"], manifest["format_version"]
-    if (kind, version) != (FORMAT, FORMAT_VERSION):
-        raise FormatError(
-            f"{path} has format {kind} version {version}; this msolve reads {FORMAT} version {FORMAT_VERSION}"
-        )
+    if kind != FORMAT or version not in FORMAT_VERSIONS:
+        raise FormatError(f"{path} has format {kind} version {version}; this msolve reads {FORMAT} version 1 and 2")
     with _understanding(path):
         return Setup.from_description(manifest, whole_number(manifest.get("hash_scheme", 1), "hash_scheme", 1))
 

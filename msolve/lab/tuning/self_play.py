@@ -1,7 +1,7 @@
-"""Self-play with the luck taken out, to compare close strategies and to give the tuner its trials.
+"""Self-play with the luck taken out, to give the tuner its trials.
 
-No guess loses: where one meets a mine, some hidden mines are dealt again. A game's score is the product of its
-guesses' safeties, and of the exact win chances of its solved endgames. The mean score is the true win rate.
+Games are scored as in strategies/scoring.py. As the player is known to be `lookahead` or `best`, a region that it
+solves counts at its exact win chance, and rival lines that meet again share the rest of their score.
 """
 
 from __future__ import annotations
@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from msolve import kernels
 from msolve.board import Cell, Rules
 from msolve.errors import MsolveError
-from msolve.lab.setup import Setup
 from msolve.strategies.base import Strategy
 from msolve.strategies.guessers.lookahead import LookaheadGuesser
 from msolve.strategies.playing import Player
@@ -36,7 +35,7 @@ class Forks(NamedTuple):
 
 def check_searches(strategy: Strategy) -> Strategy:
     if not isinstance(guesser_for(strategy, (1, 1)), LookaheadGuesser):
-        raise MsolveError(f"only lookahead and best have estimates to tune and to score by, not {strategy.name}")
+        raise MsolveError(f"only lookahead and best have estimates to tune, not {strategy.name}")
     return strategy
 
 
@@ -48,9 +47,11 @@ class Rollouts:
         self._loop, self._game = self._player.loop, 0
         self._scores: dict[int, float] = {}  # of the game's positions so far, by fingerprint
 
-    def begin(self, game: int, start: Cell | None = None) -> kernels.Status:
+    def begin(self, game: int) -> kernels.Status:
         self._game, self._scores = game, {}
-        return self._loop.click(self._player.begin(game, start))
+        start = self._player.begin(game)
+        assert start
+        return self._loop.click(start)
 
     def score(self, status: kernels.Status) -> float:
         """Play on from the loop's position."""
@@ -65,7 +66,7 @@ class Rollouts:
 
     def _step(self) -> tuple[float, kernels.Status]:
         """Make a guess. Returns the chance of getting past it, and the status then."""
-        cell, reason, win_chance = self._searcher.guess(self._loop.solver)
+        cell, reason, win_chance, _ = self._searcher.guess(self._loop.solver)
         if reason in ("endgame", "sealed"):
             return win_chance, self._pass_region()
         if reason == "fallback":  # its risk may be unknown, so it is run
@@ -104,12 +105,6 @@ def _rivals(candidates: dict[Cell, float], rng: np.random.Generator) -> list[Cel
     appeal = values / values[0] + _RIVAL_SPREAD * rng.gumbel(size=len(cells))
     appeal[0] = np.inf
     return [cells[index] for index in np.argsort(-appeal)[:RIVALS]]
-
-
-def scores(setup: Setup, games: range) -> NDArray[np.float64]:
-    """A score for each game, whose mean is the strategy's win rate."""
-    rollouts = Rollouts(setup.rules, setup.strategy, setup.seed)
-    return np.array([rollouts.score(rollouts.begin(game, setup.start)) for game in games])
 
 
 def forks(rules: Rules, strategy: Strategy, seed: int, games: range) -> Forks:

@@ -1,14 +1,15 @@
 """What games, `advise` and the CodinGame bot ask of a strategy."""
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from fractions import Fraction
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msolve.board import Cell, Position, Rules, Shape, as_cell
-from msolve.errors import MsolveError, StrategyError
+from msolve.errors import BudgetExceeded, MsolveError, StrategyError
 from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies.base import Strategy
-from msolve.strategies.parameters import Range
+from msolve.strategies.parameters import Ranges
 from msolve.strategies.turn import Turn
 
 
@@ -18,7 +19,7 @@ class Guesser(ABC):
     One guesser plays many games, so a move may depend only on the turn and on `self.strategy.parameters`.
     """
 
-    ranges: ClassVar[dict[str, Range]] = {}  # the values that `msolve.strategy` allows for each parameter
+    ranges: ClassVar[Ranges] = {}  # the values that `msolve.strategy` allows for each parameter
 
     def __init__(self, strategy: Strategy, shape: Shape) -> None:
         self.strategy, self.shape = strategy, shape
@@ -33,7 +34,9 @@ class Guesser(ABC):
 
     def checked_guess(self, turn: Turn) -> Cell:
         """The guess, or an error if it is no hidden cell. The kernels would not notice."""
-        answer = self.guess(turn)
+        return self.checked(turn, self.guess(turn))
+
+    def checked(self, turn: Turn, answer: object) -> Cell:
         try:
             cell = as_cell(answer, self.shape)
         except MsolveError as error:
@@ -43,9 +46,19 @@ class Guesser(ABC):
         return cell
 
     def fault(self, turn: Turn, what: str) -> StrategyError:
-        position, game = turn.analysis.position, turn.chance.game
+        position, game = turn.position, turn.chance.game
         who = self.strategy.name + ("" if game is None else f" in game {game}")
         return StrategyError(f"{who} {what}\nThe position, with {position.mines} mines:\n{position}")
+
+    def call(self, turn: Turn, *arguments: object) -> Any:
+        """What the user's function answers. What it raises becomes a StrategyError."""
+        assert self.strategy.function is not None
+        try:
+            return self.strategy.function(*arguments, **self.strategy.parameters)
+        except BudgetExceeded:
+            raise
+        except (Exception, SystemExit) as error:
+            raise self.fault(turn, f"raised {type(error).__name__}: {error}") from error
 
     def move(self, turn: Turn) -> Cell:
         """The next cell in any position: a proven one, or else the guess."""
@@ -58,3 +71,16 @@ class Guesser(ABC):
     def analyse(self, position: Position) -> Analysis:
         """The analysis to advise by, where the caller has none. This one loads no kernels."""
         return analyze(position)
+
+
+def usual_start(rules: Rules) -> Cell:
+    """A corner or, where an opening is promised, a cell further in, which shows more clues."""
+    depth = (3 if rules.width * rules.height > 16 * 16 else 2) * (rules.first_click == "opening")
+    return start_or_corner(rules, Cell(min(depth, (rules.height - 1) // 2), min(depth, (rules.width - 1) // 2)))
+
+
+def start_or_corner(rules: Rules, cell: Cell) -> Cell:
+    """The cell, unless there are too many mines to keep its neighbours free."""
+    with suppress(MsolveError):
+        return rules.check_start(cell)
+    return Cell(0, 0)

@@ -5,17 +5,20 @@ from __future__ import annotations
 import warnings
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from math import ceil, comb
 from typing import ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from msolve import kernels
 from msolve.board import Cell, Position, Rules, Shape
-from msolve.errors import BudgetExceeded, MsolveError
+from msolve.errors import BudgetExceeded
 from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies import network
-from msolve.strategies.guessers.base import Guesser
-from msolve.strategies.parameters import PARAMETERS, SCALED_BY_EFFORT, Range
+from msolve.strategies.guessers.base import Guesser, usual_start
+from msolve.strategies.parameters import PARAMETERS, SCALED_BY_EFFORT, Ranges
 from msolve.strategies.turn import Turn
 
 _OPENING_CELLS, _OPENINGS_KEPT = 6, 50_000
@@ -30,7 +33,7 @@ def _openings(_strategy: str, _shape: Shape) -> dict[tuple[bytes, int], kernels.
 class LookaheadGuesser(Guesser):
     """Solves what is small enough, and otherwise values each candidate by the positions that its clues lead to."""
 
-    ranges: ClassVar[dict[str, Range]] = {name: parameter.range for name, parameter in PARAMETERS.items()}
+    ranges: ClassVar[Ranges] = {name: parameter.range for name, parameter in PARAMETERS.items()}
 
     def guess(self, turn: Turn) -> Cell:
         solver = turn.solver
@@ -39,18 +42,14 @@ class LookaheadGuesser(Guesser):
         if key and len(self._openings) < _OPENINGS_KEPT:
             self._openings[key] = choice
         turn.fell_back = choice.reason == "fallback"
+        turn.weigh = partial(_values, choice, int(self._settings["endgame_layouts"]))
         return choice.cell
 
     def first_click(self, turn: Turn, rules: Rules) -> Cell:
-        """Where an opening is promised, a cell further in shows more clues. A tiny board is solved from the start."""
-        cells = rules.width * rules.height
-        if rules.first_click == "opening":
-            depth = 3 if cells > 16 * 16 else 2
-            with suppress(MsolveError):  # too many mines to keep so many cells free
-                return rules.check_start((min(depth, (rules.height - 1) // 2), min(depth, (rules.width - 1) // 2)))
-        elif cells <= kernels.MOST_ENDGAME_CELLS and 1 < comb(cells, rules.mines) <= self._settings["endgame_layouts"]:
-            return self.guess(turn)
-        return super().first_click(turn, rules)
+        """The usual one, but a tiny board is solved from the start."""
+        cells, most = rules.width * rules.height, self._settings["endgame_layouts"]
+        is_tiny = cells <= kernels.MOST_ENDGAME_CELLS and 1 < comb(cells, rules.mines) <= most
+        return self.guess(turn) if is_tiny and rules.first_click != "opening" else usual_start(rules)
 
     def advise(self, turn: Turn) -> tuple[Cell, Fraction | None]:
         limits = int(self._settings["endgame_layouts"]), int(self._settings["endgame_work"])
@@ -80,3 +79,16 @@ class LookaheadGuesser(Guesser):
     @cached_property
     def _openings(self) -> dict[tuple[bytes, int], kernels.Choice]:
         return _openings(repr(self.strategy.identity), self.shape)
+
+
+def _values(choice: kernels.Choice, endgame_layouts: int, analysis: Analysis) -> NDArray[np.float64] | None:
+    """The rivals' estimates or, in a position that is small enough, every cell's exact win chance."""
+    values = np.full(analysis.position.shape, np.nan)
+    for square, _, value in choice.rivals.tolist():  # a rival that got no third move must not pass the one chosen
+        values[kernels.cell_of(square, values.shape[1])] = min(value, choice.win_chance)
+    try:
+        for cell, chance in () if len(choice.rivals) else analysis.endgame(max(endgame_layouts, 1)).values.items():
+            values[cell] = np.nan if analysis.mine_mask[cell] else chance
+    except BudgetExceeded:
+        return None
+    return values

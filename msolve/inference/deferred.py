@@ -1,0 +1,44 @@
+"""The Analysis that a user's function gets in a game."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msolve import kernels
+from msolve.board import PLAY_BUDGET, Cell, Rules
+from msolve.inference.analysis import Analysis, analyze
+
+_NONE: frozenset[Cell] = frozenset()
+
+
+class _FromOdds:
+    """An attribute that the count sets. Once it has, Python finds the instance's own and no longer comes here."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, analysis: DeferredAnalysis, owner: type | None = None) -> Any:
+        return self if analysis is None else vars(analysis.counted())[self._name]
+
+
+class DeferredAnalysis(Analysis):
+    """It takes the position from a game's loop, and counts it only if the odds are asked for.
+
+    It does not read the odds from the loop. That count rests on mines which earlier counts found, so its last bits
+    differ from those of `analyze`, and a heuristic that does not round would break its ties otherwise than in `advise`.
+    """
+
+    probabilities, safe_mask, mine_mask = _FromOdds(), _FromOdds(), _FromOdds()  # type: ignore[assignment]
+    known_mines, budget = _NONE, PLAY_BUDGET
+
+    def __init__(self, live: kernels.Solver, engine: str, deduction: str, rules: Rules) -> None:
+        self.position, self.engine, self._deduction, self.rules = live.position(), engine, deduction, rules
+        self._live = live if deduction == "exact" else None
+
+    def counted(self) -> DeferredAnalysis:
+        odds = self.engine == "sweep" and kernels.quick_odds(self.position.clues, self.position.mines)
+        if not odds:
+            full = analyze(self.position, self.engine, budget=self.budget)
+            odds = full.probabilities, full.safe_mask, full.mine_mask
+        self.probabilities, self.safe_mask, self.mine_mask = odds
+        return self

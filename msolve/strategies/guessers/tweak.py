@@ -1,0 +1,34 @@
+"""The guesses of a tweak: its base's, but where the user's function answers with another."""
+
+from msolve.board import Cell, Position, Rules
+from msolve.errors import BudgetExceeded
+from msolve.inference.analysis import Analysis
+from msolve.strategies.advised import advice_of
+from msolve.strategies.base import Strategy, lineage
+from msolve.strategies.guessers.base import Guesser
+from msolve.strategies.turn import Turn
+
+
+class TweakGuesser(Guesser):
+    """Shows the function what the base would do. If the function is past its budget, that move stands."""
+
+    def __init__(self, strategy: Strategy, base: Guesser) -> None:
+        super().__init__(strategy, base.shape)
+        self._base, self._tweaks = base, len(lineage(strategy)) - 1
+
+    def guess(self, turn: Turn) -> Cell:
+        cell = self._base.checked_guess(turn)
+        try:
+            answer = self.call(turn, turn.analysis, turn.chance.rng(self._tweaks), advice_of(turn, cell))
+        except BudgetExceeded:
+            turn.fell_back = turn.was_tweaked = True
+            return cell
+        chosen = cell if answer is None else self.checked(turn, answer)
+        turn.was_tweaked = chosen != cell
+        return chosen
+
+    def first_click(self, turn: Turn, rules: Rules) -> Cell:
+        return self._base.first_click(turn, rules)
+
+    def analyse(self, position: Position) -> Analysis:
+        return self._base.analyse(position)

@@ -1,0 +1,43 @@
+"""Games that are scored without their luck.
+
+No guess loses: where one meets a mine, some hidden mines are dealt again, so that the minefield is a fair draw from the
+layouts in which the cell is safe. The score is the product of the guesses' safeties, and its mean is the win rate. That
+holds for any strategy, as nothing is assumed about how well it will play.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from msolve.board import Cell
+from msolve.strategies.outcomes import outcome_with
+from msolve.strategies.player import Player
+
+
+class LuckFreePlayer(Player):
+    """Up to the first mine this is the ordinary game, so the outcome is that game's, with the score added."""
+
+    def open_first(self, start: Cell | None) -> None:
+        self._score = 1.0
+        self._loss: tuple[Any, ...] | None = None
+        super().open_first(start)
+
+    @property
+    def outcome_dtype(self) -> np.dtype:
+        return outcome_with(["score", *["tweaked"] * self._is_tweak])
+
+    def outcome(self) -> tuple[Any, ...]:
+        won = self._status == "won"
+        return *(self._loss or self._outcome_now(won)), self._score * won, *[self._tweaked] * self._is_tweak
+
+    def _guess(self, cell: Cell) -> None:
+        """A guess whose risk is past the budget, or is certain, runs that risk."""
+        solver = self.loop.solver
+        safety = 1 - solver.risk(cell) if solver.deduce("exact") else 0  # counted anew, as trials overwrite the risks
+        self.guesses.append(cell)
+        if safety:
+            self._score *= safety
+            if self.loop.is_mine(cell):
+                self._loss = self._loss or self._outcome_now(won=False)
+                self.loop.make_safe(cell, self.seed, self._chance.game or 0)
+        self._status = self.loop.click(cell)
