@@ -21,6 +21,8 @@ def pytest_sessionstart(session):
         msolve.expected_wins(msolve.Rules.expert(), "best", 20, **quiet)
         position = msolve.play(field, "safest", (4, 4), engine="sat").position(1)
         msolve.analyze(position, "sweep").candidates()
+        msolve.simulate(msolve.Position([[1, -1], [-1, -1]], 1), "minesolve", 1, **quiet)
+        msolve.probabilities(position.clues, rules.mines)
         msolve.brainfuck.tournament(["runner"], rounds=1, **quiet)
 
 

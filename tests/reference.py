@@ -2,12 +2,14 @@
 
 import json
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
+from math import comb
 from pathlib import Path
 
 import numpy as np
 
-from msolve import Minefield, Position
+from msolve import Game, Minefield, Position, analyze
 
 ROOT = Path(__file__).parent.parent
 
@@ -53,3 +55,19 @@ def small_position(rng, damage=0.25):
         if not hidden.all() and rng.random() < 0.5:
             clues.flat[rng.choice(np.flatnonzero(~hidden))] = rng.integers(0, 5)
     return Position(clues, mines)
+
+
+@cache
+def guess_positions(count):
+    """Small positions in which no cell is certainly safe, each with all its layouts."""
+    rng, found = np.random.default_rng(13), []
+    while len(found) < count:
+        mask = rng.random((rng.integers(2, 5), rng.integers(3, 6))) < 0.27
+        game = Game(Minefield(mask))
+        for cell in rng.permutation(np.argwhere(~mask))[: rng.integers(1, 4)]:
+            if not game.over:
+                game.open(cell)
+        position = game.position
+        if not game.over and comb(position.hidden.sum(), position.mines) < 500 and not analyze(position).safe:
+            found.append((position, all_layouts(position)))
+    return found

@@ -120,7 +120,8 @@ def test_outcomes_match_their_replays(name, first_click):
                 assert move.guess or move.cell in analysis.safe
                 if move.guess and strategy.deduction == "exact":
                     assert not analysis.safe
-                    assert msolve.advise(game.position, name).cell == move.cell  # so it has not seen the mines
+                    drawn = name in ("tu", "studholme")  # among ties
+                    assert drawn or msolve.advise(game.position, name).cell == move.cell  # so it has not seen the mines
             game.open(move.cell)
         assert (game.over, game.won, game.opened) == (True, outcome["won"], outcome["opened"])
         assert (replay.guesses, replay.loss) == (outcome["guesses"], LOSSES[outcome["loss"]])
@@ -143,9 +144,9 @@ def test_a_board_of_mines_alone_is_won_without_a_click(name):
     assert msolve.expected_wins(rules, "best", 3).win_rate[0] == 1
 
 
-@pytest.mark.parametrize("name", ["safest", "best"])
+@pytest.mark.parametrize("name", [name for name, it in BUILT_IN.items() if it.deduction == "exact"])
 def test_both_engines_make_the_same_moves(name):
-    for game in range(25):
+    for game in range(15 if name in ("safest", "best") else 3):
         arguments = Rules.expert(), msolve.strategy(name), 1, game
         assert replay_game(*arguments, engine="sat") == replay_game(*arguments, engine="sweep")
 

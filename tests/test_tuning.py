@@ -14,7 +14,6 @@ from scipy.stats import chisquare
 
 import msolve
 from msolve import FormatError, MsolveError, Rules, kernels
-from msolve.lab.setup import Setup
 from msolve.lab.tuning import examples, fitting, self_play
 from msolve.strategies import network
 from msolve.strategies.bench import signature
@@ -28,6 +27,10 @@ SIGNATURES = {
     "safest": "2fb7abd5357e",
     "lookahead": "c274615458f1",
     "best": "d98ca543e762",
+    "dssp": "35d173cfb1fc",
+    "studholme": "23fe83f5f845",
+    "tu": "3078dd96b361",
+    "minesolve": "d578682d33a5",
 }
 
 
@@ -41,12 +44,13 @@ def test_the_signature_sees_a_small_change():
 
 
 @pytest.mark.parametrize("switches", [{}, {"learned": 0}, {"sealed": 0, "coin_flips": 0}])
-def test_scores_average_to_the_win_rate_over_all_minefields(switches):
+def test_the_scores_of_self_play_average_to_the_win_rate_over_all_minefields(switches):
     rules = Rules(width=7, height=2, mines=4)
     strategy = msolve.strategy("best", endgame_layouts=12, **switches)
     fields = (msolve.Minefield(np.isin(np.arange(14), mines).reshape(2, 7)) for mines in combinations(range(1, 14), 4))
     wins = [msolve.play(field, strategy, start=(0, 0)).won for field in fields]
-    scores = self_play.scores(Setup.checked(rules, strategy, 0), range(10_000))
+    rollouts = self_play.Rollouts(rules, strategy, 0)
+    scores = np.array([rollouts.score(rollouts.begin(game)) for game in range(10_000)])
     assert scores.mean() == pytest.approx(np.mean(wins), abs=3.5 * scores.std() / 100)
     assert scores.std() < np.std(wins) / 2
 

@@ -28,7 +28,9 @@ class StrategyPlayer:
         analysis = analyze(Position(np.reshape(grid_of(board), RULES.shape), RULES.mines), "sweep")
         mines = analysis.mines if self._deduction == "exact" else frozenset()
         flags, self._flagged = sorted(mines - self._flagged), mines
-        turn = Turn(self._deduction, Chance(zlib.crc32(board.encode())), lambda: analysis)
+        turn = Turn(
+            self._deduction, Chance(zlib.crc32(board.encode())), lambda: analysis._seen_by(self._deduction, RULES)
+        )
         with redirect_stdout(sys.stderr):  # an own heuristic's prints are no answers
             cell = self._guesser.move(turn) if board.strip(UNOPENED) else self._guesser.first_click(turn, RULES)
         click, *marks = [row * WIDTH + col for row, col in (cell, *flags)]

@@ -13,13 +13,12 @@ from msolve.lab import statistics
 from msolve.lab.reports import Report, Table
 from msolve.lab.results import Results
 from msolve.lab.setup import Score, describe_board
-from msolve.wording import listing, percent_range, plural
+from msolve.lab.starts import note_on_starts
+from msolve.wording import percent_range, plural
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
-
-_STARTS_COMPARED = 8  # games
 
 
 class _Rate(NamedTuple):
@@ -136,6 +135,7 @@ class Comparison(Report):
                 for rate in self._rates
             ],
             "pairs": [pair._asdict() for pair in self._pairs],
+            "notes": self._notes(),
         }
 
     def plot(self, ax: Axes | None = None, *, kind: str | None = None) -> Axes:
@@ -179,20 +179,13 @@ class Comparison(Report):
         ]
 
     @cached_property
-    def _start_notes(self) -> list[str]:
-        """A first click can be worth more than all later choices, so a difference there must not go unseen."""
-        clicks = {name: run._first_clicks(_STARTS_COMPARED) for name, run in self.results.items()}
-        known = {name: cells for name, cells in clicks.items() if cells and any(cells)}
-        if len(set(map(tuple, known.values()))) < 2:
-            return []
-        starts = [
-            f"{name} at {tuple(cells[0])}" if cells[0] and len(set(cells)) == 1 else f"{name} in varying cells"
-            for name, cells in known.items()
-        ]
-        return [f"The first clicks differ: {listing(starts)}. That is part of the result; `start` sets one for all."]
+    def _note_on_starts(self) -> str | None:
+        return note_on_starts(self.results)
 
     def _notes(self) -> list[str]:
-        notes = ["The games are scored without luck."] * (self.score == "expected") + self._start_notes
+        notes = ["The games are scored without luck."] * (self.score == "expected")
+        if self._note_on_starts:
+            notes.append(self._note_on_starts)
         for name, run in self.results.items():
             if run.strategy.base:
                 notes.append(f"{name} changed a move in {plural(run._tweaked_games, 'game')}.")

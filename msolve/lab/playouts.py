@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from msolve.board import Cell, CellLike, cells_of, rounded
 from msolve.errors import MsolveError
 from msolve.inference.analysis import Analysis
-from msolve.lab.results import Results
-from msolve.lab.runs.played import PlayedGames
 from msolve.lab.runs.runner import Runner
 from msolve.lab.setup import Setup, check_games
+from msolve.lab.statistics import MeanScore, wilson
 from msolve.strategies import registry
 from msolve.strategies.advice import advise
 from msolve.strategies.base import StrategyLike
+from msolve.strategies.scoring import LuckFreePlayer
 
 _USUAL_CELLS = 6
 
@@ -33,23 +35,31 @@ def playouts(
     executor: Executor | None,
     progress: bool,
 ) -> pd.DataFrame:
-    """See `Analysis.playouts`. Each click is the start of a run, and one seed gives them all the same layouts."""
+    """See `Analysis.playouts`."""
     if analysis.known_mines:
         raise MsolveError("playouts draw from all the layouts of the clues, so they cannot trust flags or assume mines")
     strategy, games = registry.strategy(spec), check_games(games)
     score = "expected" if strategy.deduction == "exact" else "wins"
     setup = Setup.checked(analysis.position, strategy, seed, score=score)
     clicks = _candidates(analysis) if cells is None else [analysis._hidden_cell(cell) for cell in cells]
+    with Runner(games, workers, executor, progress, "layout") as runner:
+        scores = np.concatenate(runner.map(setup.job(partial(_scores, clicks)), range(games)))
     rows = []
-    with Runner(games * len(clicks), workers, executor, progress, "playout") as runner:
-        for click in clicks:
-            with PlayedGames(started := replace(setup, start=click)) as played:
-                run = Results(started, played.play(games, runner))
-            rows.append((*click, run.win_rate, *((0.0, 0.0) if analysis.mine_mask[click] else run.interval)))
+    for click, column in zip(clicks, scores.T, strict=True):
+        interval = MeanScore(column).interval() if score == "expected" else wilson(int(column.sum()), games)
+        rows.append((*click, column.mean(), *((0.0, 0.0) if analysis.mine_mask[click] else interval)))
     table = pd.DataFrame(rows, columns=["row", "col", "win_chance", "low", "high"])
     return (
         table.sort_values("win_chance", ascending=False, kind="stable", ignore_index=True) if cells is None else table
     )
+
+
+def _scores(clicks: list[Cell], setup: Setup, games: range) -> NDArray[np.float64]:
+    """[game, click]: the score, or for a strategy that cannot be scored without luck, whether it won."""
+    if setup.score == "wins":
+        return np.reshape([replace(setup, start=click).play(games).scores for click in clicks], (-1, len(games))).T
+    player = LuckFreePlayer(setup.rules, setup.strategy, setup.seed, position=setup.position)
+    return np.array([player.score_each(game, clicks) for game in games])
 
 
 def _candidates(analysis: Analysis) -> list[Cell]:

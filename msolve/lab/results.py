@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +21,7 @@ from msolve.lab.setup import HASHED, OUTSIDE, Score, Setup, check_rules, describ
 from msolve.lab.statistics import Interval, MeanScore, wilson
 from msolve.output import FilePath
 from msolve.strategies import registry
-from msolve.strategies.base import Strategy, StrategyLike, lineage
+from msolve.strategies.base import Strategy, StrategyLike
 from msolve.wording import percent_range, plural
 
 if TYPE_CHECKING:
@@ -167,16 +166,6 @@ class Results(Report):
         from msolve.viz import charts
 
         return charts.results_chart(self, ax, kind)
-
-    def _first_clicks(self, count: int) -> list[Cell | None] | None:
-        """Those of the first few games. None for a loaded run of a user's function, which cannot be asked."""
-        games, starter = self._games.numbers[:count].tolist(), lineage(self.strategy)[-1]
-        if self.engine == OUTSIDE:
-            clicks = [self._games.moves[game]["cell"][:1].tolist() for game in games]
-            return [Cell(*divmod(click[0], self.rules.width)) if click else None for click in clicks]
-        with suppress(MsolveError):
-            return replace(self._setup, strategy=registry.strategy(starter)).first_clicks(games)
-        return self.start and [self.start] * len(games)
 
     @property
     def _tweaked_games(self) -> int:

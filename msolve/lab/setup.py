@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, cast, get_args
@@ -74,15 +74,7 @@ class Setup:
         return Games(play_games(self.rules, self.strategy, self.seed, games, *how))
 
     def replay(self, game: int) -> Replay:
-        return self._player().replay(game, self.start)
-
-    def first_clicks(self, games: Iterable[int]) -> list[Cell | None]:
-        """Where these games start. None from a position, unless a start is given."""
-        player = self._player()
-        return [player.begin(game, self.start) for game in games]
-
-    def _player(self) -> Player:
-        return Player(self.rules, self.strategy, self.seed, self.engine, self.position)
+        return Player(self.rules, self.strategy, self.seed, self.engine, self.position).replay(game, self.start)
 
     def job(self, work: Callable[[Setup, Any], Any]) -> Job:
         """For the runner: `work` on this setup and some game numbers."""

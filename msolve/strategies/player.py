@@ -59,7 +59,7 @@ class Player:
         if start is None and (position is None or position.hidden.all()):
             turn = Turn(self._deduction, self._chance, self._first_analysis)
             start = self.rules.check_start(self.guesser.first_click(turn, self.rules))
-        if position is not None:
+        if position is not None and mines is None:
             mines = kernels.draw_layout(position, self.seed, game)
         self._mines = kernels.deal_mines(self.rules, start or Cell(0, 0), self.seed, game) if mines is None else mines
         self.loop.begin(self._mines)
@@ -71,11 +71,7 @@ class Player:
         """Play the game out from its first click. Returns its outcome."""
         self.open_first(start)
         while turn := self.next_turn():
-            try:
-                cell = self.guesser.checked_guess(turn)
-            except BudgetExceeded:
-                cell = None
-            self.answer(turn, cell)
+            self._ask(turn)
         return self.outcome()
 
     def open_first(self, start: Cell | None) -> None:
@@ -125,6 +121,13 @@ class Player:
             if not shown.over and (shown.open(cell) or shown.lost):  # cells that a zero has opened need no click
                 moves.append(Move(cell, cell in guesses))
         return Replay(minefield, tuple(moves), won, LOSSES[loss])
+
+    def _ask(self, turn: Turn) -> None:
+        try:
+            cell = self.guesser.checked_guess(turn)
+        except BudgetExceeded:
+            cell = None
+        self.answer(turn, cell)
 
     def _guess(self, cell: Cell) -> None:
         self.guesses.append(cell)

@@ -5,6 +5,7 @@ layouts in which the cell is safe. The score is the product of the guesses' safe
 holds for any strategy, as nothing is assumed about how well it will play.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,24 @@ class LuckFreePlayer(Player):
     def outcome(self) -> tuple[Any, ...]:
         won = self._status == "won"
         return *(self._loss or self._outcome_now(won)), self._score * won, *[self._tweaked] * self._is_tweak
+
+    def score_each(self, game: int, starts: Sequence[Cell]) -> list[float]:
+        """The score of one game from a position after each of these first clicks.
+
+        The lines of play often meet again. Unless chance has a say in the guesses, the rest is then played only once.
+        """
+        scores: list[float] = []
+        rests: dict[int, float] = {}  # by fingerprint: the score from there on
+        for start in starts:
+            self.open_first(self.begin(game, start, self._mines if scores else None))
+            passed = {}
+            while (turn := self.next_turn()) and (key := self.loop.fingerprint()) not in rests:
+                passed[key] = self._score
+                self._ask(turn)
+            scores.append(self._score * (rests[key] if turn else self._status == "won"))
+            if not self._chance.is_used:
+                rests |= {key: scores[-1] / score for key, score in passed.items() if score}
+        return scores
 
     def _guess(self, cell: Cell) -> None:
         """A guess whose risk is past the budget, or is certain, runs that risk."""

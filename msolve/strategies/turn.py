@@ -31,6 +31,11 @@ class Chance:
             self._generators[tweaks] = np.random.default_rng(state + (tweaks << 64))
         return self._generators[tweaks]
 
+    @property
+    def is_used(self) -> bool:
+        """Whether any strategy has been handed a source of chance."""
+        return bool(self._generators) or "stream" in vars(self)
+
     @cached_property
     def stream(self) -> NDArray[np.uint64]:
         return np.array([kernels.strategy_stream(self.seed, self.game or 0)], np.uint64)

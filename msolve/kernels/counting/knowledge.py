@@ -149,12 +149,22 @@ def apply_single_clues(board: KnownBoard) -> None:
 def load(board: KnownBoard, clues: Array, known_mines: Array, mines: int) -> None:
     """Take in a position; `known_mines` has a (row, col) line for each hidden cell that is taken to be a mine."""
     clear(board, mines)
+    counts = board.counts
+    for row in range(counts.height):
+        for col in range(counts.width):
+            here, is_open = board.squares[np.uint32(square_at(board, row, col))], clues[row, col] >= 0
+            here.state, here.need = OPEN if is_open else UNKNOWN, max(clues[row, col], 0)
+            counts.opened += is_open
+    counts.unknown -= counts.opened
+    for square, here in enumerate(board.squares):  # all at once, which is several times faster than `show` for each
+        if here.state != WALL:
+            opened = 0
+            for direction in range(8):
+                opened |= (board.squares[beside(board, square, direction)].state == OPEN) << direction
+            here.clues, here.unknown = opened, here.unknown & ~opened
+            _note_if_decisive(board, square)
     for index in range(len(known_mines)):
         settle(board, square_at(board, known_mines[index, 0], known_mines[index, 1]), True)
-    for row in range(board.counts.height):
-        for col in range(board.counts.width):
-            if clues[row, col] >= 0:
-                show(board, square_at(board, row, col), clues[row, col])
 
 
 @entry

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from msolve import kernels
 from msolve.board import PLAY_BUDGET, Cell, Rules, count_around, rounded
+from msolve.errors import BudgetExceeded
 from msolve.strategies.guessers.base import Guesser, usual_start
 from msolve.strategies.parameters import Letters, Range, Ranges
 from msolve.strategies.turn import Turn
@@ -24,6 +25,8 @@ class TuGuesser(Guesser):
 
     def guess(self, turn: Turn) -> Cell:
         solver, prospects = turn.solver, None
+        if not solver.deduce("exact"):  # with the sat engine, the kernels have not counted yet
+            raise BudgetExceeded("the position is too hard for the filters of tu")
         risks, _, mines = solver.odds()
         kept = ~np.isnan(risks) & ~mines
         if solver.layouts < self.strategy.parameters["endgame"] + 0.5:
@@ -49,8 +52,9 @@ class TuGuesser(Guesser):
         """Those of the cells that keep the win chance of perfect play, or all if that is too hard to tell."""
         solved = solver.solve(self.strategy.parameters["endgame"], _ENDGAME_WORK, each_cell=True)
         turn.fell_back = solved is None
-        for cell, chance in solved[1].items() if solved else ():
-            cells[cell] = solved is not None and chance == solved[0]
+        if solved:
+            for cell, chance in solved[1].items():
+                cells[cell] = chance == solved[0]
         return cells
 
 
