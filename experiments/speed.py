@@ -3,28 +3,18 @@
 CPU times on one core. The work takes turns over several rounds, so that a change in the machine's pace hits all alike.
 """
 
-import json
-import time
 from functools import partial
 
-import ms_toollib
 import numpy as np
 import pandas as pd
-from _common import ROOT, arguments, save
+from _common import arguments, save
+from _timing import POSITIONS, call_seconds, seconds
 
 import msolve
 
 args = arguments(__doc__, games=2_000, rounds=5, seed=2200)
-records = map(json.loads, (ROOT / "data" / "positions" / "play.jsonl").read_text().splitlines())
-positions = [msolve.Position.parse("\n".join(row["rows"]), 99) for row in records if row["kind"] == "expert"]
-positions = positions[: args.games]
-boards = [np.where(position.hidden, 10, position.clues).tolist() for position in positions]
-
-
-def seconds(work, *inputs):
-    began = time.process_time()
-    work(*inputs)
-    return time.process_time() - began
+positions = POSITIONS[: args.games]
+stack = np.array([position.clues for position in positions])
 
 
 def median_call(work, inputs, _round):
@@ -44,12 +34,18 @@ def least_likely(analysis, rng):
     return divmod(np.nanargmin(analysis.probabilities), analysis.position.width)
 
 
+def two_moves(analysis, rng):
+    return divmod(np.nanargmax(analysis.next_safety), analysis.position.width)
+
+
 work = {
-    "ms-toollib, median position": partial(median_call, lambda b: ms_toollib.cal_probability_onboard(b, 99), boards),
+    "ms-toollib, median position": lambda _round: call_seconds(positions),
     "sweep, median position": partial(median_call, partial(probabilities, "sweep"), positions),
     "sat, median position": partial(median_call, partial(probabilities, "sat"), positions),
-    **{f"{name}, a game": partial(mean_game, name) for name in ("safest", "lookahead", "best")},
+    "probabilities, a position of a stack": lambda _round: seconds(msolve.probabilities, stack, 99) / len(stack),
+    **{f"{name}, a game": partial(mean_game, name) for name in ("safest", "lookahead", "best", "tu")},
     "one-line heuristic, a game": partial(mean_game, least_likely),
+    "heuristic that reads next_safety, a game": partial(mean_game, two_moves),
 }
 rounds = pd.DataFrame([{name: time_it(index) for name, time_it in work.items()} for index in range(args.rounds + 1)])
 rounds = rounds[1:]  # the first has loaded the kernels

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import sys
 from pathlib import Path
 
@@ -13,9 +14,14 @@ from traitlets.config import Config
 _SECONDS_A_CELL = 600  # the first run compiles the kernels
 
 
-def executed(path: Path) -> nbformat.NotebookNode:
-    """The notebook with fresh outputs, less what only a live session can use: progress bars and widgets."""
+def executed(path: Path, games: int | None = None) -> nbformat.NotebookNode:
+    """The notebook with fresh outputs, less what only a live session can use: progress bars and widgets.
+
+    `games` cuts every run to that length, for a quick check.
+    """
     notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells if games else ():
+        cell.source = re.sub(r"games=[\d_]+", f"games={games}", cell.source)
     NotebookClient(
         notebook,
         timeout=_SECONDS_A_CELL,

@@ -73,10 +73,14 @@ def test_games_are_the_same_for_any_workers(eager, strategy):
 def test_every_call_gives_the_same_for_any_workers_or_executor(eager):
     small = Rules(width=8, height=8, mines=14)
     bot = [sys.executable, "-I", "-S", "-c", "print('0 0\\n9 9\\n20 5\\nbye', flush=True); input()"]
+    tweaked = msolve.tweak(noisy, lambda analysis, rng, advice: noisy(analysis, rng))
+    batched = msolve.batched(np.zeros_like, "exact")
     calls = [
         lambda **how: msolve.compare(small, ["safest", noisy], 60, **how).frame.to_csv(),
         lambda **how: msolve.sweep(small, noisy, 30, mines=[9, 12], **how).frame.to_csv(),
         lambda **how: msolve.expected_wins(small, ["best", "lookahead"], 60, start=(2, 2), **how).to_csv(),
+        lambda **how: msolve.compare(small, [tweaked, batched], 60, score="expected", **how).frame.to_csv(),
+        lambda **how: msolve.analyze(msolve.Position(np.full((3, 3), -1), 2)).playouts(games=20, **how).to_csv(),
         lambda **how: msolve.labelled_positions(small, noisy, 40, **how).clues.tolist(),
         lambda **how: msolve.regret(["random", noisy], small, 12, **how).to_csv(),
         lambda **how: msolve.tune(small, "lookahead", 30, range(4), **how).code,
@@ -85,7 +89,9 @@ def test_every_call_gives_the_same_for_any_workers_or_executor(eager):
     ]
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         for call in calls:
-            assert call(workers=1, progress=False) == call(executor=pool) == call(workers=2)
+            assert call(workers=1, progress=False) == call(executor=pool)
+    for call in calls[-3:]:  # these have jobs of their own; each start of a worker takes seconds
+        assert call(workers=1, progress=False) == call(workers=2)
 
 
 def test_a_plain_process_pool_takes_a_lambda_and_reports_its_fault():

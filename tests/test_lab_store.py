@@ -290,7 +290,7 @@ def test_a_stopped_command_resumes_to_the_same_games(tmp_path, stop):
         (lambda manifest: "[]", "damaged"),
         (lambda manifest: json.dumps(manifest | {"rules": {"width": 9}}), "damaged"),
         (lambda manifest: json.dumps(manifest | {"strategy": {"name": "safest", "parameters": 3}}), "damaged"),
-        (lambda manifest: json.dumps(manifest | {"format_version": 2}), "version 2"),
+        (lambda manifest: json.dumps(manifest | {"format_version": 3}), "version 3"),
     ],
 )
 def test_a_bad_manifest_is_named(tmp_path, edit, message):

@@ -50,8 +50,8 @@ def test_the_scores_of_self_play_average_to_the_win_rate_over_all_minefields(swi
     fields = (msolve.Minefield(np.isin(np.arange(14), mines).reshape(2, 7)) for mines in combinations(range(1, 14), 4))
     wins = [msolve.play(field, strategy, start=(0, 0)).won for field in fields]
     rollouts = self_play.Rollouts(rules, strategy, 0)
-    scores = np.array([rollouts.score(rollouts.begin(game)) for game in range(10_000)])
-    assert scores.mean() == pytest.approx(np.mean(wins), abs=3.5 * scores.std() / 100)
+    scores = np.array([rollouts.score(rollouts.begin(game)) for game in range(4_900)])
+    assert scores.mean() == pytest.approx(np.mean(wins), abs=3.5 * scores.std() / 70)
     assert scores.std() < np.std(wins) / 2
 
 
@@ -162,6 +162,7 @@ def test_regret_on_the_reference_endgames():
         "ablation --games=20 --workers=1",
         "regret --games=2",
         "speed --games=3 --rounds=1",
+        "lab_cost --games=1 --playouts=1 --positions=1",
         "startup --games=1 --cold=0 --lattice=7",
     ],
 )

@@ -24,7 +24,7 @@ def test_it_runs_and_is_stored_with_its_pictures(path, monkeypatch, tmp_path):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     monkeypatch.delenv("MPLBACKEND", raising=False)  # the kernel picks its own
     stored = nbformat.read(path, as_version=4)
-    assert pictures_by_cell(executed(path)) == pictures_by_cell(stored)
+    assert pictures_by_cell(executed(path, games=100)) == pictures_by_cell(stored)
     assert sum(pictures_by_cell(stored)) >= 2
     assert path.stat().st_size < 250_000
     assert str(ROOT) not in path.read_text(encoding="utf-8")

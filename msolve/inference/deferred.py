@@ -17,8 +17,11 @@ class _FromOdds:
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, analysis: DeferredAnalysis, owner: type | None = None) -> Any:
-        return self if analysis is None else vars(analysis.counted())[self._name]
+    def __get__(self, analysis: DeferredAnalysis | None, owner: type | None = None) -> Any:
+        if analysis is None:
+            return self
+        analysis._find_odds()
+        return vars(analysis)[self._name]
 
 
 class DeferredAnalysis(Analysis):
@@ -35,10 +38,8 @@ class DeferredAnalysis(Analysis):
         self.position, self.engine, self._deduction, self.rules = live.position(), engine, deduction, rules
         self._live = live if deduction == "exact" else None
 
-    def counted(self) -> DeferredAnalysis:
-        odds = self.engine == "sweep" and kernels.quick_odds(self.position.clues, self.position.mines)
-        if not odds:
-            full = analyze(self.position, self.engine, budget=self.budget)
-            odds = full.probabilities, full.safe_mask, full.mine_mask
-        self.probabilities, self.safe_mask, self.mine_mask = odds
-        return self
+    def _find_odds(self) -> None:
+        if odds := self.engine == "sweep" and kernels.quick_odds(self.position.clues, self.position.mines):
+            self.probabilities, self.safe_mask, self.mine_mask = odds
+        else:
+            vars(self).update(vars(analyze(self.position, self.engine, budget=self.budget)))

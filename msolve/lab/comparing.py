@@ -41,7 +41,7 @@ def compare(
 
     Args:
         rules: The Rules, or a Position to go on from. Where finished Results supply that, the strategies may come
-            first: `compare([results, "best"])`.
+            first, as in `compare([results, "best"])`.
         strategies: A list of at least two strategies or finished Results, or a dict of them by name.
         games: How many games each plays. By default 10,000, or as many as the finished Results have.
         seed: Deals the boards. By default 0, or the seed of the finished Results.

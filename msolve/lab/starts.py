@@ -1,4 +1,4 @@
-"""Where strategies start. A first click can be worth more than all later choices, so a comparison says if they differ."""
+"""Where strategies start. That can be worth more than all later choices, so a comparison says when it differs."""
 
 from collections.abc import Mapping
 

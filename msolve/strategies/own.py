@@ -26,7 +26,7 @@ def load(spec: StrategyLike, kind: Strategy, settings: Mapping[str, Any]) -> Str
     """The strategy of a user's function. `kind` says how it is called, and `settings` are `msolve.strategy`'s."""
     found = find(spec) if isinstance(spec, str) else spec
     if isinstance(found, Strategy) and found.function is not None and kind is HEURISTIC:
-        return changed(found, settings)
+        kind, found = found, found.function
     if not callable(found):
         named = "a built-in name, " * (kind is HEURISTIC) + f"a function ({', '.join(_arguments(kind))})"
         raise MsolveError(f"a {kind.name} is {named}, module:name or file.py:name, not {found!r:.60}")

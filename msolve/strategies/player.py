@@ -138,9 +138,7 @@ class Player:
         return self._chance.game, won, loss, len(self.guesses), self.loop.solver.opened, self._fallbacks
 
     def _analysis(self) -> Analysis:
-        """Unless the loop has counted the position, it is counted now: past the budget, no function is asked."""
-        analysis = DeferredAnalysis(self.loop.solver, self._engine, self._deduction, self.rules)
-        return analysis if self._deduction == "exact" or self._is_tweak else analysis.counted()
+        return DeferredAnalysis(self.loop.solver, self._engine, self._deduction, self.rules)
 
     def _first_analysis(self) -> Analysis:
         probabilities, safe, mines = self._first_odds

@@ -9,6 +9,8 @@ class OwnGuesser(Guesser):
     """Asks the strategy's function. For the first click it may answer None."""
 
     def guess(self, turn: Turn) -> Cell:
+        if turn.deduction != "exact":  # the loop has not counted, and past the budget the function is not asked
+            _ = turn.analysis.probabilities
         return self.call(turn, turn.analysis, turn.rng)
 
     def first_click(self, turn: Turn, rules: Rules) -> Cell:

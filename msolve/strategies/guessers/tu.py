@@ -3,6 +3,8 @@
 The definitions follow their solver, b1f6c1c4/MineSweeperProb.
 """
 
+from __future__ import annotations
+
 from typing import Any, ClassVar
 
 import numpy as np
