@@ -272,42 +272,60 @@ class Position(_Grid):
         return hidden
 
     @staticmethod
-    def parse(text: str | bytes, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None) -> Position:
+    def parse(
+        text: str | bytes,
+        mines: int | None = None,
+        *,
+        hidden: Symbols = None,
+        flag: Symbols = None,
+        zero: Symbols = None,
+    ) -> Position:
         """The position in pasted text.
 
         Args:
-            text: A grid of symbols or numbers, a .mine file or a Discord board, as text or bytes.
+            text: A grid, a printed array, a .mine file, a Discord board or a JSMinesweeper link, as text or bytes.
             mines: The total, needed unless the input states it or the size is a standard one.
             hidden: The symbol or code of a hidden cell, or several, where the input leaves that in doubt.
             flag: The same, for flags.
+            zero: The same, for a revealed cell with no mine around it.
         """
-        from msolve.formats import positions
+        from msolve.formats import positions, symbols
 
-        return positions.parse(text, mines, hidden, flag)
+        return positions.parse(text, mines, symbols.chosen_legend(hidden, flag, zero))
 
     @staticmethod
-    def read(path: Source, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None) -> Position:
-        """The position in a file.
+    def read(
+        path: Source, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None, zero: Symbols = None
+    ) -> Position:
+        """The position in a file: any text that `parse` takes, or an .xlsx workbook.
 
         Args:
             path: The file's path, or an open file.
-            mines, hidden, flag: As in `parse`.
+            mines, hidden, flag, zero: As in `parse`.
         """
-        from msolve.formats import positions
+        from msolve.formats import positions, symbols
 
-        return positions.read(path, mines, hidden, flag)
+        return positions.read(path, mines, symbols.chosen_legend(hidden, flag, zero))
 
     @staticmethod
-    def from_array(array: Any, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None) -> Position:
+    def from_array(
+        array: Any, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None, zero: Symbols = None
+    ) -> Position:
         """The position in an array. A single code outside 0 to 8 means hidden.
 
         Args:
-            array: A NumPy array, a DataFrame or a list of rows.
-            mines, hidden, flag: As in `parse`.
+            array: A NumPy array, a DataFrame or a list of rows. Spare axes of length 1 are dropped.
+            mines, hidden, flag, zero: As in `parse`.
         """
-        from msolve.formats import positions
+        from msolve.formats import positions, symbols
 
-        return positions.from_array(array, mines, hidden, flag)
+        return positions.from_array(array, mines, symbols.chosen_legend(hidden, flag, zero))
+
+    def to_link(self) -> str:
+        """A link that opens the position, with its flags and mine total, in JSMinesweeper. `parse` reads it back."""
+        from msolve.formats import links
+
+        return links.position_link(self)
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Save to `path` with flags and mine total: as .mine, .csv or .tsv by its suffix, or else as grid text."""
@@ -348,7 +366,8 @@ class Minefield(_Grid):
         """The minefield in pasted text.
 
         Args:
-            text: A grid with `*` on each mine, a .mine or RAWVF file, a Discord board, or the bytes of an MBF file.
+            text: A grid with `*` on each mine, a .mine or RAWVF file, a Discord board, a LlamaSweeper link, a
+                game ID of Simon Tatham's Mines, or the bytes of an MBF file.
             mine: The symbol or code of a mine, or several, if it is not `*`.
         """
         from msolve.formats import minefields
@@ -368,6 +387,12 @@ class Minefield(_Grid):
         from msolve.formats import minefields
 
         return minefields.from_array(array, mine)
+
+    def to_link(self) -> str:
+        """A link that opens the minefield in LlamaSweeper. `parse` reads it back."""
+        from msolve.formats import links
+
+        return links.minefield_link(self)
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Save to `path`: as .mbf, .abf, .mine, .csv or .tsv by its suffix, or else as text."""

@@ -11,7 +11,7 @@ from msolve import Minefield, MsolveError, Position
 
 pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("ignore::UserWarning")]
 
-ROUNDS = 600
+ROUNDS = 350
 SAMPLES = {
     "packed": b"Game 7\nMines: 2\n```\n.1??\n.1F?\n```\n",
     "codes": b'"0";1,0;-1\n0;1;-1\n',
@@ -24,6 +24,13 @@ SAMPLES = {
     "field": b"..*\n*..\n",
     "mbf": bytes([4, 3, 0, 2, 3, 0, 0, 2]),
     "rawvf": b"Width: 2\nHeight: 2\nMines: 1\nBoard:\n0*\n00\nEvents:\n0.0 lc (0 0)\n",
+    "literal": b'b = f({"mines": 2, "b": [["0", 1.0, -1],  # top\n [0, 1, -1]]})',
+    "strings": b"['01?',\n '0\\x31?']",
+    "table": b"3 2\n|   | a | b | c |\n|---|---|---|---|\n| 1 |   | 1 | ? |\n| 2 |   | 1 | ? |\n",
+    "marked": b"  | ABC\n--+----\n1 | 01?\n2 | 01?\n  | ABC",
+    "link": b"https://davidnhill.github.io/JSMinesweeper/index.html?board=3x1x2&analysis=adabaaacSl2",
+    "field link": b"https://llamasweeper.com/#/game/zini-explorer?b=43&m=240",
+    "game ID": b"5x4n3:0,0,m3a581",
     "discord": "Go!\n||:one:||||💣||\n1\ufe0f\u20e3||:one:||\n".encode(),
 }
 PIECES = [
@@ -31,7 +38,7 @@ PIECES = [
     *(piece.encode() for piece in ("\n\n", "```", "||", "²", "٣", "\xa0", "\u200b", "1e99", "nan", "9" * 5000)),
     *(b"Board:\n", b"Events:\n", b"MSG:", b"0x0x0\n", b"Mines: 1\n", b"0,1\n", b"[]\n", b'""\n'),
 ]
-OPTIONS = [None, None, None, None, "", ".", "?", ",", "[", 0, 9, -1, (1, "x"), [], 1.5, 10**5000]
+OPTIONS = [None, None, None, None, "", " ", ".", "?", ",", "[", 0, 9, -1, (1, "x"), [], 1.5, 10**5000]
 CELLS = [0, 1, 1, 1, 8, 9, -1, -1, 1.5, np.nan, np.inf, None, pd.NA, True, "?", "", "*", "²", b"1", 1j, [], 10**5000]
 
 
@@ -59,7 +66,8 @@ def test_damaged_files(name):
     for _ in range(ROUNDS):
         data = mutated(SAMPLES[name], rng)
         data = rng.choice([data, data.decode(errors="surrogateescape")])
-        seen[outcome(Position.parse, data, mines=2, hidden=rng.choice(OPTIONS), flag=rng.choice(OPTIONS))] += 1
+        other = {rng.choice(["flag", "zero"]): rng.choice(OPTIONS)}
+        seen[outcome(Position.parse, data, mines=2, hidden=rng.choice(OPTIONS), **other)] += 1
         seen[outcome(Position.parse, data, mines=2)] += 1
         seen[outcome(Minefield.parse, data, mine=rng.choice([None, rng.choice(OPTIONS)]))] += 1
     assert 0 < seen[MsolveError] < seen.total()

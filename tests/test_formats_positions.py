@@ -198,7 +198,9 @@ def test_arrays():
     [
         ([[1, -1], [1]], "row 1 has a width of 1"),
         ([1, 2], "row 0 is a single int"),
-        (np.zeros((2, 2, 1)), r"shape \(2, 2, 1\)"),
+        (np.zeros((2, 2, 2)), r"shape \(2, 2, 2\)"),
+        (np.zeros((1, 3, 1)), r"shape \(1, 3, 1\)"),
+        ([[[1], [1]], [[1], [1, 1]]], "differ in length"),
         ([], "no board"),
         ("1?", "not str"),
         (np.ones((2, 2), bool), "is a Minefield"),

@@ -1,6 +1,7 @@
 """`msolve analyze`: the probabilities first, since they are quick, and then the advised move."""
 
 import json
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -17,6 +18,7 @@ from msolve.board import DEFAULT_BUDGET, Cell, Position, as_cell
 from msolve.cli.options import CellType, OutputFile, json_option, parse_strategy
 from msolve.cli.runs import pictures
 from msolve.errors import BudgetExceeded, MsolveError
+from msolve.formats.links import is_link
 from msolve.inference.analysis import ENGINES, Analysis, analyze
 from msolve.strategies.advice import Advice, advise
 from msolve.strategies.base import Strategy
@@ -31,6 +33,7 @@ Adviser = Callable[[], Advice | None]
 @click.option("--mines", type=int, help="The mine total, flagged or not.  [default: from the header or the size]")
 @click.option("--hidden", multiple=True, metavar="SYMBOL", help="A symbol or code for hidden cells. May be repeated.")
 @click.option("--flag", multiple=True, metavar="SYMBOL", help="A symbol or code for flags. May be repeated.")
+@click.option("--zero", multiple=True, metavar="SYMBOL", help="A symbol or code for zeros. May be repeated.")
 @click.option("--trust-flags", is_flag=True, help="Count flags as mines, not as the player's notes.")
 @click.option("--engine", type=click.Choice(ENGINES), default="sat", show_default=True, help="The counter to use.")
 @click.option("--budget", type=int, default=DEFAULT_BUDGET, show_default=True, help="The most steps of work to spend.")
@@ -43,12 +46,15 @@ def command(
 ) -> None:
     """Show the chance of a mine on each cell, and a move.
 
-    FILE holds a position as grid text, CSV, a .mine file or a Discord board; - is standard input. Cells are
-    (row, column), counted from zero.
+    FILE holds a position as grid text, a printed array, CSV, .xlsx, .mine or a Discord board; - is standard input.
+    A JSMinesweeper link, in quotes, may stand in its place. Cells are (row, column), counted from zero.
     """
     player = parse_strategy(strategy)
-    reading = {name: options.pop(name) for name in ("mines", "hidden", "flag")}
-    position = Position.read(_standard_input() if file == "-" else file, **reading)
+    reading = {name: options.pop(name) for name in ("mines", "hidden", "flag", "zero")}
+    if is_link(file) and not os.path.exists(file):
+        position = Position.parse(file, **reading)
+    else:
+        position = Position.read(_standard_input() if file == "-" else file, **reading)
     for cell in asked:
         if not position.hidden[as_cell(cell, position.shape)]:
             raise MsolveError(f"cannot explain {tuple(cell)}: it is already revealed")

@@ -22,8 +22,11 @@ def table_of(values: Any) -> Grid:
         values = np.asanyarray(values)
     if not _is_sequence(values):
         raise FormatError(f"a board is an array, a DataFrame or a list of rows, not {type(values).__name__}")
+    if not isinstance(values, np.ndarray) and len(shape := _first_lengths(values)) > 2:
+        check_sides(*board_shape(shape)[::-1])
+        values = _stacked(values, shape)
     if isinstance(values, np.ndarray) and values.ndim > 2:
-        raise FormatError(f"a board is a grid [row, col], not an array of shape {values.shape}")
+        values = values.reshape(board_shape(values.shape))
     check_sides(_length(values[0], 0) if len(values) else 0, len(values))
     symbol = lru_cache(maxsize=1024)(symbol_of)
     rows = []
@@ -32,6 +35,33 @@ def table_of(values: Any) -> Grid:
         cells = row.tolist() if isinstance(row, np.ndarray) else row
         rows.append(Row(f"row {number}", [symbol(spelled(cell)) for cell in cells]))
     return Grid(rows, packed=all(isinstance(row, str) for row in values))
+
+
+def board_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """The height and width of an array that may have spare axes of length 1, for a batch or a channel."""
+    long_axes = [axis for axis, length in enumerate(shape) if length != 1]
+    if len(long_axes) == 2 or len(shape) == 2:
+        return shape if len(shape) == 2 else (shape[long_axes[0]], shape[long_axes[1]])
+    if long_axes in ([], [0], [len(shape) - 1]):
+        return shape[0], shape[-1]
+    raise FormatError(f"a board is a grid [row, col], not an array of shape {shape}")
+
+
+def _first_lengths(values: Any) -> tuple[int, ...]:
+    """The shape of nested lists, if they are all like their first."""
+    shape: tuple[int, ...] = ()
+    while _is_sequence(values) and len(values) and len(shape) < 8:
+        shape, values = (*shape, len(values)), values[0]
+    return shape
+
+
+def _stacked(values: Any, shape: tuple[int, ...]) -> Any:
+    cells = [values]
+    for length in shape:
+        if not all(_is_sequence(part) and len(part) == length for part in cells):
+            raise FormatError(f"the nested lists begin like an array of shape {shape}, but differ in length")
+        cells = [cell for part in cells for cell in part]
+    return np.fromiter(cells, object).reshape(shape)
 
 
 def _is_sequence(values: Any) -> bool:

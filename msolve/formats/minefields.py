@@ -9,14 +9,16 @@ from msolve.board import Minefield
 from msolve.errors import FormatError
 from msolve.formats import discord, files, mbf, symbols
 from msolve.formats.arrays import table_of
-from msolve.formats.grid import find_grid
-from msolve.formats.headers import split_header, without_events
+from msolve.formats.layout import Alphabet
+from msolve.formats.links import read_link
 from msolve.formats.padding import without_padding
+from msolve.formats.pastes import read_grid, split_paste, text_of
+from msolve.formats.spaces import ADVICE
 from msolve.formats.table import EMPTY, Grid, is_number, notice
-from msolve.formats.text import checked, decode, lines_of
+from msolve.formats.text import checked
 
-_MINES = {"*", "True", "TRUE"}
-_CLEAR = {*"0123456789.", EMPTY, "False", "FALSE"}
+_MINES = {"*", "True", "TRUE", "true"}
+_CLEAR = {*"0123456789.", EMPTY, "False", "FALSE", "false"}
 _MINE_FILE_MINES = {*"*FMI?m"}
 _MINE_FILE_CLEAR = {*"012345678.HhO"}
 
@@ -26,21 +28,25 @@ def parse(data: str | bytes, mine: Any) -> Minefield:
     if isinstance(data, bytes) and mbf.is_mbf(data):
         return mbf.read_mbf(data)
     chosen = symbols.named(mine)
-    lines = lines_of(without_events(decode(data, chosen)))
-    if not chosen and discord.is_discord(lines):
-        return discord_minefield(discord.read_discord(lines)[0])
-    header, lines = split_header(lines)
+    text = text_of(data, chosen)
+    if linked := read_link(text, _alphabet(_MINES | _CLEAR, chosen)):
+        if not isinstance(linked, Minefield):
+            raise FormatError("the link holds a position, not a minefield; it is read by Position.parse")
+        return linked
+    header, paste = split_paste(text, chosen)
+    if not chosen and not paste.rows and discord.is_discord(paste.lines):
+        return discord_minefield(discord.read_discord(paste.lines)[0])
     mines, clear = (_MINE_FILE_MINES, _MINE_FILE_CLEAR) if header.form == "mine" else (_MINES, _CLEAR)
-    # The symbols of positions count as cells here, so that a row of them is refused and not taken for a title.
-    table = find_grid(lines, {*mines, *clear, *symbols.GRID} - {EMPTY}, chosen)
+    header, table = read_grid(header, paste, _alphabet(mines | clear, chosen), data)
     if table.loose and EMPTY in table.symbols and EMPTY not in chosen:
         table = without_padding(table, spare="." in table.symbols or "0" in table.symbols)
     field = _minefield(table, mines | chosen, clear, told=bool(chosen) or header.mines is not None)
-    header.check_shape(field.shape)
-    if header.mines not in (None, field.mines):
+    if header.total(field.shape, field.mines) not in (None, field.mines):
         raise FormatError(f"the header gives {header.mines} mines, but the grid places {field.mines}")
     if header.form == "mine" and (wrong := _wrong_clue(table, field)):
         raise FormatError(wrong)
+    if field.mask.all() and header.mines is None and any("*" in line and " " in line for _, line in paste.lines):
+        notice(f"read a board that is all mines; {ADVICE}")
     return field
 
 
@@ -59,6 +65,12 @@ def from_array(values: Any, mine: Any) -> Minefield:
     return _minefield(table, _MINES | chosen, _CLEAR, told=bool(chosen))
 
 
+def _alphabet(usual: set[str], chosen: set[str]) -> Alphabet:
+    """The symbols of positions count as cells here, so that a row of them is refused and not taken for a title."""
+    cells = {*usual, *symbols.GRID, *symbols.BLANKS} - {EMPTY}
+    return Alphabet(cells, chosen, lambda used: any(clear in used for clear in (".", "0", "False", "false")))
+
+
 def discord_minefield(table: Grid) -> Minefield:
     field = _minefield(table, _MINES, _CLEAR, told=True)
     if wrong := _wrong_clue(table, field):
@@ -70,12 +82,14 @@ def _minefield(table: Grid, mines: Collection[str], clear: Collection[str], told
     """`told`: the caller knows how mines are written, so a grid without any is no cause for doubt."""
     for symbol in table.symbols:
         if symbol not in mines and symbol not in clear:
-            fix = "a mine is '*' or what mine= names, and no mine is '.' or a digit"
+            fix = symbols.not_a_cell(symbol) or "a mine is '*' or what mine= names, and no mine is '.' or a digit"
             raise FormatError(f"unknown symbol {table.find(symbol)} in a minefield; {fix}")
     if not told and not any(symbol in mines for symbol in table.symbols):
-        for symbol in sorted(table.symbols, reverse=True):
-            if is_number(symbol) and symbol != "0":
-                raise FormatError(f"there is no '*'; if {table.find(symbol)} is a mine, say so with mine={symbol}")
+        numbers = sorted(symbol for symbol in table.symbols if is_number(symbol) and symbol != "0")
+        if numbers and (len(numbers) == 1 or numbers[-1] == "9"):
+            raise FormatError(f"there is no '*'; if {table.find(numbers[-1])} is a mine, give mine={numbers[-1]}")
+        if numbers:
+            raise FormatError(f"there are numbers such as {table.find(numbers[0])}, but no '*' for the mines")
     return Minefield(table.translate({symbol: symbol in mines for symbol in table.symbols}))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.formats.table import EMPTY, Grid, notice
+from msolve.formats.table import EMPTY, Grid, notice, notice_gap
 
 
 def without_padding(table: Grid, spare: bool, never_beside: Collection[str] = ()) -> Grid:
@@ -18,7 +18,9 @@ def without_padding(table: Grid, spare: bool, never_beside: Collection[str] = ()
     filled_rows, filled_cols = (np.asarray(~empty.all(axis)) for axis in (1, 0))
     inner_rows, inner_cols = _span(filled_rows), _span(filled_cols)
     if spare and not empty[np.ix_(filled_rows, inner_cols)].any():
-        return table.keep(filled_rows, inner_cols)
+        cells = table.keep(filled_rows, inner_cols)
+        notice_gap(np.flatnonzero(filled_rows).tolist(), cells.rows)
+        return cells
     if inner_rows.all() and inner_cols.all():
         return table
     barred = table.mask(never_beside)

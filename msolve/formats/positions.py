@@ -1,5 +1,6 @@
 """Positions from text, files and arrays."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,47 +9,63 @@ from msolve.board import HIDDEN, LEVELS, Position, cells_of
 from msolve.errors import FormatError
 from msolve.formats import discord, files, mbf, symbols
 from msolve.formats.arrays import table_of
-from msolve.formats.grid import find_grid
-from msolve.formats.headers import split_header, without_events
+from msolve.formats.layout import Alphabet
+from msolve.formats.links import read_link
 from msolve.formats.minefields import discord_minefield
+from msolve.formats.pastes import read_grid, split_paste, text_of
+from msolve.formats.symbols import Legend
 from msolve.formats.table import notice
-from msolve.formats.text import Line, checked, decode, lines_of
+from msolve.formats.text import Line, checked
 
 _STANDARD_TOTALS = {(8, 8): 10} | {(width, height): mines for width, height, mines in LEVELS.values()}
-_NOT_A_POSITION = "{} holds a minefield, not a position; it is read by Minefield.read"
+_NOT_A_POSITION = "{} holds a minefield, not a position; it is read by Minefield.{}"
 
 
-def parse(data: str | bytes, mines: int | None, hidden: Any, flag: Any) -> Position:
+def parse(data: str | bytes, mines: int | None, chosen: Legend) -> Position:
     if mbf.is_mbf(data := checked(data)):
-        raise FormatError(_NOT_A_POSITION.format("MBF"))
-    chosen = symbols.chosen_legend(hidden, flag)
-    lines = lines_of(without_events(decode(data, chosen)))
-    if not chosen and discord.is_discord(lines):
-        return _discord_position(lines, mines)
-    header, lines = split_header(lines)
-    if header.form == "rawvf":
-        raise FormatError(_NOT_A_POSITION.format("RAWVF"))
+        raise FormatError(_NOT_A_POSITION.format("MBF", "read"))
+    text = text_of(data, chosen)
+    if linked := read_link(text, _alphabet(symbols.GRID, chosen)):
+        if not isinstance(linked, Position):
+            raise FormatError(_NOT_A_POSITION.format("the link", "parse"))
+        return _position(_cells(linked), linked.mines, mines)
+    header, paste = split_paste(text, chosen)
+    if not chosen and discord.has_spoilers(paste.lines):
+        return _discord_position(paste.lines, mines)
     usual = symbols.MINE_FILE if header.form == "mine" else symbols.GRID
-    cells = symbols.position_cells(find_grid(lines, {*usual, "."}, chosen), usual, chosen)
-    header.check_shape(cells.shape)
-    return _position(cells, header.mines, mines)
+    header, table = read_grid(header, paste, _alphabet(usual, chosen), data)
+    if header.form == "rawvf" and set(table.symbols) <= {"0", "*"}:
+        raise FormatError(_NOT_A_POSITION.format("RAWVF", "read"))
+    cells = symbols.position_cells(table, usual, chosen)
+    return _position(cells, header.total(cells.shape, mines), mines)
 
 
-def read(source: Any, mines: int | None, hidden: Any, flag: Any) -> Position:
+def read(source: Any, mines: int | None, chosen: Legend) -> Position:
     with files.naming(source):
-        return parse(files.read_limited(source), mines, hidden, flag)
+        return parse(files.read_limited(source), mines, chosen)
 
 
-def from_array(values: Any, mines: int | None, hidden: Any, flag: Any) -> Position:
-    cells = symbols.position_cells(table_of(values), symbols.GRID, symbols.chosen_legend(hidden, flag))
-    return _position(cells, None, mines)
+def from_array(values: Any, mines: int | None, chosen: Legend) -> Position:
+    return _position(symbols.position_cells(table_of(values), symbols.GRID, chosen), None, mines)
+
+
+def _alphabet(usual: Legend, chosen: Legend) -> Alphabet:
+    cells = {*usual, *filter(None, symbols.BLANKS)}
+    return Alphabet(cells, chosen, partial(symbols.is_complete, usual | chosen))
+
+
+def _cells(position: Position) -> np.ndarray:
+    cells = position.clues.copy()
+    for flag in position.flags:
+        cells[flag] = symbols.FLAG
+    return cells
 
 
 def _discord_position(lines: list[Line], mines: int | None) -> Position:
     """What a reader sees before lifting any spoiler. Of the hidden mines only the total is used."""
     table, covered = discord.read_discord(lines)
     if not np.any(covered):
-        raise FormatError(_NOT_A_POSITION.format("a Discord board without spoilers"))
+        raise FormatError(_NOT_A_POSITION.format("a Discord board without spoilers", "read"))
     field = discord_minefield(table)
     shown = table.translate(symbols.GRID)
     return _position(np.where(covered, HIDDEN, shown), field.mines, mines)

@@ -1,41 +1,58 @@
 """What the symbols of a table mean. Tools disagree, so whatever has two readings is refused."""
 
+import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import HIDDEN
+from msolve.board import HIDDEN, count_around
 from msolve.errors import FormatError
+from msolve.formats.discord import as_characters
 from msolve.formats.padding import without_padding
-from msolve.formats.table import EMPTY, Grid, is_number, spelled, symbol_of
-from msolve.formats.text import quoted
+from msolve.formats.spaces import ADVICE
+from msolve.formats.table import EMPTY, SPACE, Grid, is_number, spelled, symbol_of
+from msolve.formats.text import UNDECODED, normalized, quoted
 
 FLAG = -2
 Legend = dict[str, int]  # symbol -> a clue, HIDDEN or FLAG
 
 CLUES: Legend = {str(clue): clue for clue in range(9)}
-GRID: Legend = CLUES | dict.fromkeys("?HhXx#", HIDDEN) | dict.fromkeys("Ff*", FLAG)
+GRID: Legend = CLUES | dict.fromkeys("?HhXx#❓❔", HIDDEN) | dict.fromkeys("Ff*🚩", FLAG)
 MINE_FILE: Legend = GRID | dict.fromkeys("Im", HIDDEN) | dict.fromkeys("OM", FLAG)
-_BLANKS = (".", EMPTY)  # zero or hidden, by the rest of the grid
+_SQUARES = "⬜⬛🟦🟩🟫◻◼◽◾▫▪"
+BLANKS = (".", EMPTY, *_SQUARES)  # zero or hidden, by the rest of the grid
+_OPTIONS = {HIDDEN: "hidden", FLAG: "a flag", 0: "zero"}
 
 
 def named(option: Any) -> set[str]:
-    """The symbols that `hidden=`, `flag=` or `mine=` names: one or several, in either letter case."""
+    """The symbols that `hidden=`, `flag=`, `zero=` or `mine=` names: one or several, in either letter case."""
     if option is None:
         return set()
     option = option.tolist() if isinstance(option, np.ndarray) else option
     several = isinstance(option, Iterable) and not isinstance(option, str)
-    symbols = {symbol_of(spelled(value)) for value in (option if several else [option])}
-    return symbols | {symbol.swapcase() for symbol in symbols}
+    texts = {spelled(value) for value in (option if several else [option])}
+    symbols = {symbol_of(text) for text in texts} | {symbol_of(as_characters(normalized(text))) for text in texts}
+    return symbols | {symbol.swapcase() for symbol in symbols} | (texts & {SPACE})
 
 
-def chosen_legend(hidden: Any, flag: Any) -> Legend:
-    if both := named(hidden) & named(flag):
-        raise FormatError(f"{quoted(min(both))} is given both as hidden and as a flag")
-    return dict.fromkeys(named(hidden), HIDDEN) | dict.fromkeys(named(flag), FLAG)
+def chosen_legend(hidden: Any, flag: Any, zero: Any) -> Legend:
+    legend: Legend = {}
+    for meaning, option in zip(_OPTIONS, (hidden, flag, zero), strict=True):
+        for symbol in sorted(named(option)):
+            if legend.setdefault(symbol, meaning) != meaning:
+                raise FormatError(
+                    f"{quoted(symbol)} is given both as {_OPTIONS[legend[symbol]]} and as {_OPTIONS[meaning]}"
+                )
+    return legend
+
+
+def is_complete(legend: Legend, symbols: Collection[str]) -> bool:
+    """Whether the symbols include one for zero and one for hidden."""
+    meanings = {legend.get(symbol, HIDDEN if is_number(symbol) else None) for symbol in symbols}
+    return len(meanings & {0, HIDDEN}) + sum(blank in symbols and blank not in legend for blank in BLANKS if blank) > 1
 
 
 def position_cells(table: Grid, usual: Legend, chosen: Legend) -> NDArray[np.int8]:
@@ -43,20 +60,29 @@ def position_cells(table: Grid, usual: Legend, chosen: Legend) -> NDArray[np.int
     legend = usual | chosen
     told = HIDDEN in chosen.values()
     has_hidden = told or any(legend.get(symbol) == HIDDEN for symbol in table.symbols)
-    if unknown := [symbol for symbol in table.symbols if symbol not in legend and symbol not in _BLANKS]:
+    if unknown := [symbol for symbol in table.symbols if symbol not in legend and symbol not in BLANKS]:
         legend[_hidden_code(table, unknown, has_hidden)] = HIDDEN
         has_hidden = True
     if "." in chosen and "." not in table.symbols:
         legend.setdefault(EMPTY, chosen["."])  # easier to type than an empty string
-    if table.loose and EMPTY in table.symbols and EMPTY not in legend:
-        spare = "." in table.symbols or (has_hidden and "0" in table.symbols)
+    if table.loose and EMPTY in table.symbols and (EMPTY not in legend or legend[EMPTY] == 0 or SPACE in chosen):
+        spare = (has_hidden and _has(table, legend, 0)) or any(blank in table.symbols for blank in BLANKS if blank)
         covered = [symbol for symbol, meaning in legend.items() if meaning < 0 and has_hidden]
-        table = without_padding(table, spare, covered)
-    if blanks := [symbol for symbol in _BLANKS if symbol in table.symbols and symbol not in legend]:
+        table = without_padding(
+            table, bool(spare) and EMPTY not in legend, ["0"] if legend.get(EMPTY) == HIDDEN else covered
+        )
+    if blanks := [symbol for symbol in BLANKS if symbol in table.symbols and symbol not in legend]:
         if not told:
             _check_blanks(table, blanks, legend)
         legend |= dict.fromkeys(blanks, 0 if has_hidden else HIDDEN)
+    if (corner := table.rows[0].cells[0]) in {*"#*Xx"} - set(chosen):
+        _check_border(table, legend, corner)
     return table.translate(legend)
+
+
+def _has(table: Grid, legend: Legend, meaning: int) -> str | None:
+    """The first symbol of the table that has this meaning."""
+    return next((quoted(symbol) for symbol in table.symbols if legend.get(symbol) == meaning), None)
 
 
 def _option(name: str, symbol: str) -> str:
@@ -68,27 +94,72 @@ def _option(name: str, symbol: str) -> str:
 
 def _hidden_code(table: Grid, unknown: list[str], has_hidden: bool) -> str:
     """The one number outside 0 to 8 in a grid of numbers; anything else that is unknown is an error."""
-    odd = next((symbol for symbol in unknown if not is_number(symbol)), None)
-    if odd in ("True", "False"):
+    others = [symbol for symbol in unknown if not is_number(symbol)]
+    odd = next(filter(not_a_cell, others[:99]), others[0]) if others else None
+    if odd in ("True", "False", "true", "false"):
         raise FormatError(f"{table.find(odd)} is not a clue; a mask of mines is a Minefield, not a Position")
+    if odd in ("💣", "💥"):
+        raise FormatError(
+            f"with {table.find(odd)} this holds a minefield, not a position; it is read by Minefield.read"
+        )
     if odd is not None or has_hidden or table.packed:
         odd = unknown[0] if odd is None else odd
-        fix = f"if it is a cell, name it with {_option('hidden', odd)} or {_option('flag', odd)}"
-        raise FormatError(f"unknown symbol {table.find(odd)}; {fix}")
+        raise FormatError(f"unknown symbol {table.find(odd)}; {not_a_cell(odd) or _naming(odd, table)}")
     if len(unknown) > 1:
         codes = ", ".join(map(table.find, unknown[:4])) + (" and more" if len(unknown) > 4 else "")
-        fix = "say which is which with hidden= and flag= (--hidden, --flag)"
+        fix = "say which is which with hidden= and flag=, or zero= (--hidden, --flag, --zero)"
         raise FormatError(f"several codes lie outside 0 to 8: {codes}; {fix}")
     return unknown[0]
 
 
+def not_a_cell(symbol: str) -> str | None:
+    """What to do about a symbol that no option should name, as that would only hide the fault."""
+    if re.search(UNDECODED, symbol):
+        return "it is in an old code page, in which only ASCII can be a cell; save the file as UTF-8"
+    if symbol.isspace() or (len(symbol) > 1 and not is_number(symbol) and set(symbol) <= {*GRID, "."}):
+        return f"separate all cells alike, and {ADVICE}"
+    if re.search(r"""[\s\[\](){}|,;:"'`\\\u2500-\u257f]|\d""", symbol) and not is_number(symbol):
+        return "a row holds only cells, so remove what is not one"
+    return None
+
+
+def _naming(symbol: str, table: Grid) -> str:
+    first = [row.cells[0] for row in table.rows]
+    if symbol in first and len(set(first)) == len(first) > 1 and not set(first) & {*GRID} - {*"FH"}:
+        return "row labels count up from 0, 1 or A; remove these, or write ? for each that is a cell"
+    if _is_border(table, symbol) and is_complete(GRID, table.symbols):
+        return "it is only on the border; remove it, or if it is a cell, write ?, F or 0 in its place"
+    fix = f"if it is a cell, give {_option('hidden', symbol)}, {_option('flag', symbol)} or {_option('zero', symbol)}"
+    blanks = [quoted(blank) for blank in BLANKS if blank and blank in table.symbols]  # they turn on what is hidden
+    return fix + (f", and name {blanks[0]} in the same way" if blanks else "")
+
+
 def _check_blanks(table: Grid, blanks: list[str], legend: Legend) -> None:
-    hidden = next((symbol for symbol in table.symbols if legend.get(symbol) == HIDDEN), None)
+    hidden, zero, blank = _has(table, legend, HIDDEN), _has(table, legend, 0), blanks[0]
+    fix = f"give {_option('hidden', blank)} if it is hidden, or {_option('zero', blank)} if it is zero"
     if len(blanks) > 1:
-        fix = f"name the hidden one with {_option('hidden', hidden or '.')} or {_option('hidden', EMPTY)}"
-        raise FormatError(f"{table.find('.')} and {table.find(EMPTY)} could each be zero or hidden; {fix}")
-    if hidden is not None and "0" in table.symbols:
-        raise FormatError(
-            f"{table.find(blanks[0])} is ambiguous in a grid that has both '0' and {quoted(hidden)}; "
-            f"give {_option('hidden', blanks[0])} if it is hidden, or {_option('hidden', hidden)} if it is zero"
-        )
+        fix = "name each with hidden= or zero= (--hidden, --zero)"
+        raise FormatError(f"{table.find(blank)} and {table.find(blanks[1])} could each be zero or hidden; {fix}")
+    if hidden and zero:
+        raise FormatError(f"{table.find(blank)} is ambiguous in a grid that has both {zero} and {hidden}; {fix}")
+    if blank and blank in _SQUARES and not (hidden or zero):
+        cells = table.translate(legend | {blank: 0})
+        if (cells == FLAG).any() and ((cells == FLAG) | (cells == count_around(cells == FLAG))).all():
+            raise FormatError(f"{table.find(blank)} could be zero in a solved minefield; {fix}")
+
+
+def _check_border(table: Grid, legend: Legend, mark: str) -> None:
+    """Frames, comments and bullets are made of cells' symbols too. The board then has another, or a flag by a zero."""
+    if not _is_border(table, mark):
+        return
+    twin = any(legend.get(symbol) == legend[mark] for symbol in table.symbols if symbol != mark)
+    zeros = table.mask([symbol for symbol in table.symbols if legend[symbol] == 0])
+    if twin or (legend[mark] == FLAG and zeros[:, 1:2].any()):
+        fix = f"remove it, or if it is a cell, write {'F' if legend[mark] == FLAG else '?'} in its place"
+        raise FormatError(f"{table.find(mark)} is only on the border, so it may be a frame or a bullet; {fix}")
+
+
+def _is_border(table: Grid, mark: str) -> bool:
+    """Whether it fills the first column, and stands nowhere inside."""
+    filling = len(table.rows) > 2 and all(row.cells[0] == mark for row in table.rows)
+    return filling and not table.mask([mark])[1:-1, 1:-1].any()

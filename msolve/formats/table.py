@@ -18,8 +18,8 @@ from msolve.board import MAX_SIDE
 from msolve.errors import FormatError
 from msolve.formats.text import quoted
 
-EMPTY = ""
-MISSING = ("NaN", "nan", "<NA>", "None")  # an empty cell, as NumPy and pandas print it
+EMPTY, SPACE = "", " "
+MISSING = ("NaN", "nan", "np.nan", "<NA>", "None", "null")  # an empty cell, as NumPy, pandas and JSON write it
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})([.,][0-9]*)?([eE][-+]?[0-9]{1,2})?")
 _CODE = re.compile(r"-?[1-9][0-9]*|0")
 
@@ -35,7 +35,7 @@ def spelled(value: Any) -> str:
 def symbol_of(text: str) -> str:
     """One spelling for each cell: 1, 1.0 and '"1"' are all '1'."""
     text = text.strip()
-    if len(text) > 1 and text[0] + text[-1] in ('""', "''", "\u201c\u201d"):
+    if len(text) > 1 and text[0] + text[-1] in ('""', "''", "\u201c\u201d", "\u2018\u2019", "`'"):
         text = text[1:-1].strip()
     if _NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number))
@@ -64,6 +64,14 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+def notice_gap(numbers: Sequence[int], rows: Sequence[Row]) -> None:
+    """Rows at these line `numbers` may be two boards, unless they are evenly spaced."""
+    steps = np.diff(numbers)
+    if len(set(steps)) > 1:
+        below = rows[int(steps.argmax()) + 1].place
+        notice(f"read the rows on both sides of the gap above {below} as one board, {len(rows)} rows high")
+
+
 def check_rectangle(rows: Sequence[Row], width: int | None = None) -> None:
     """Name the first row whose length is not `width`, by default the commonest length."""
     if not any(row.cells for row in rows):
@@ -73,7 +81,9 @@ def check_rectangle(rows: Sequence[Row], width: int | None = None) -> None:
     for row in rows:
         if len(row.cells) != width:
             model = next((other.place for other in rows if len(other.cells) == width), "the header")
-            raise FormatError(f"{row.place} has a width of {len(row.cells)}, but {model} has {width} cells")
+            place = row.place if model != row.place else f"list {rows.index(row) + 1} in {row.place}"
+            model = model if model != row.place else "another"
+            raise FormatError(f"{place} has a width of {len(row.cells)}, but {model} has {width} cells")
 
 
 @dataclass(frozen=True)
