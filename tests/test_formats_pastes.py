@@ -197,7 +197,16 @@ def test_a_symbol_that_may_be_zero_is_offered_that_option(text, symbol):
 
 
 @pytest.mark.parametrize(
-    "text", ["[1][?]\n[1][?]", "01? 01?\n01? 01?", "B 1 ?\nC 1 ?", "- 0 1 ?\n- 0 1 ?\n- 0 1 ?", "1 ?; 1 ?", "1?\n1;"]
+    "text",
+    [
+        "[1][?]\n[1][?]",
+        "01? 01?\n01? 01?",
+        "B 1 ?\nC 1 ?",
+        ",a,b\n1,?,?\n,?,?",
+        "- 0 1 ?\n- 0 1 ?\n- 0 1 ?",
+        "1 ?; 1 ?",
+        "1?\n1;",
+    ],
 )
 def test_no_option_is_offered_for_what_is_no_cell(text):
     with pytest.raises(FormatError, match="line") as refusal:
@@ -231,7 +240,10 @@ def test_workbooks(tmp_path):
     (tmp_path / "board.xlsx").write_bytes(workbook(cells, **bare))
     assert Position.read(tmp_path / "board.xlsx", 3) == BOARD
     assert (
-        Position.parse(workbook([], [["Mines: 3", None, None, None], *CODES], startrow=2, startcol=1, **bare)) == BOARD
+        Position.parse(
+            workbook([["Cover page"]], [["Mines: 3", None, None, None], *CODES], startrow=2, startcol=1, **bare)
+        )
+        == BOARD
     )
     assert Position.parse(workbook(np.where(BOARD.hidden, np.nan, BOARD.clues), startcol=2), 3) == BOARD
     assert Minefield.parse(workbook(FIELD.mask)) == FIELD

@@ -30,7 +30,7 @@ def find_grid(paste: Paste, alphabet: Alphabet) -> tuple[Grid, Line | None]:
     summary = find_summary(lines, [line for line in plain if line.text.strip()], marked, layout)
     rows = prose.without_prose([line for line in lines if line != summary], plain, layout) if layout.width else []
     if not rows:
-        start = f", which begins {quoted(lines[0].text.strip())}" if lines else ""
+        start = f", which begins {quoted(lines[0].text.strip())}; a row holds no words" if lines else ""
         raise FormatError(f"there is no grid of cells in the input{start}")
     if SPACE in alphabet.chosen and layout.separator == PACKED:
         return Grid(spaces.rows_with_spaces(rows, blank), loose=True), summary

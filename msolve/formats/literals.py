@@ -25,7 +25,7 @@ _MAX_BRACKETS = 2 * (MAX_SIDE + 2) ** 2  # with a spare axis, every cell has a p
 _CALL = r"[A-Za-z_][\w.!]{0,30}+"
 _COMMENT = r"(?:#|//) ?[A-Za-z]{2}[^\n\[\](){}]*+"
 _SPACE = rf"(?:\s++|{_COMMENT})*+"
-_STRING = r"""b?(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+_STRING = r"""b?(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 _START = re.compile(
     rf"(?:[\[{{]|\((?<![\w)\]]\()){_SPACE}"
     rf"(?:(?:{_CALL})?[\[({{](?!\s*+{_STRING}\s*+:)|(?={_STRING}{_SPACE}[^:]))"

@@ -118,15 +118,15 @@ def not_a_cell(symbol: str) -> str | None:
         return "it is in an old code page, in which only ASCII can be a cell; save the file as UTF-8"
     if symbol.isspace() or (len(symbol) > 1 and not is_number(symbol) and set(symbol) <= {*GRID, "."}):
         return f"separate all cells alike, and {ADVICE}"
-    if re.search(r"""[\s\[\](){}|,;:"'`\\\u2500-\u257f]|\d""", symbol) and not is_number(symbol):
+    if re.search(r"""[\s\[\](){}|,;:"'`\\\u2500-\u257f]|\d|---""", symbol) and not is_number(symbol):
         return "a row holds only cells, so remove what is not one"
     return None
 
 
 def _naming(symbol: str, table: Grid) -> str:
-    first = [row.cells[0] for row in table.rows]
-    if symbol in first and len(set(first)) == len(first) > 1 and not set(first) & {*GRID} - {*"FH"}:
-        return "row labels count up from 0, 1 or A; remove these, or write ? for each that is a cell"
+    top, left = [cell for cell in table.rows[0].cells if cell], [row.cells[0] for row in table.rows]
+    if any(symbol in edge and len(set(edge)) == len(edge) > 1 and "".join(edge).isalpha() for edge in (top, left)):
+        return "labels count up from 0, 1 or A, one for each row or column; if the letters are cells, write ? for each"
     if _is_border(table, symbol) and is_complete(GRID, table.symbols):
         return "it is only on the border; remove it, or if it is a cell, write ?, F or 0 in its place"
     fix = f"if it is a cell, give {_option('hidden', symbol)}, {_option('flag', symbol)} or {_option('zero', symbol)}"

@@ -3,7 +3,10 @@
 import io
 import re
 from itertools import islice
+from typing import Any
 from zipfile import ZipFile
+
+from numpy.typing import NDArray
 
 from msolve.board import MAX_SIDE
 from msolve.errors import FormatError
@@ -12,6 +15,7 @@ from msolve.formats.text import MAX_BYTES, quoted
 
 _MAX_UNPACKED = 2 * MAX_BYTES  # the largest board takes about half of this
 _MAX_ROWS = 1000
+_WORD = re.compile(r"[^\W\d_x]{2}[a-wyz]")
 _FAR_CELL = re.compile(rb' r="(?:[A-Z]{3}\d+"|[A-Z]+\d{4,}"[^<>/]*>)')  # past column ZZ, or filled and past row 999
 
 
@@ -20,7 +24,7 @@ def is_workbook(data: str | bytes) -> bool:
 
 
 def sheet_text(data: bytes) -> str:
-    """The first sheet that is not empty."""
+    """The first sheet that has cells, and not just words."""
     import pandas as pd
 
     try:
@@ -28,7 +32,7 @@ def sheet_text(data: bytes) -> str:
         with pd.ExcelFile(io.BytesIO(data), engine="openpyxl") as book:
             options = {"header": None, "dtype": object, "na_filter": False, "nrows": _MAX_ROWS}
             sheets = ((name, pd.read_excel(book, name, **options)) for name in book.sheet_names)
-            filled = list(islice(((name, sheet) for name, sheet in sheets if sheet.size), 2))
+            filled = list(islice(((name, sheet) for name, sheet in sheets if _has_cells(sheet.to_numpy())), 2))
     except FormatError:
         raise
     except ImportError:
@@ -36,11 +40,16 @@ def sheet_text(data: bytes) -> str:
     except Exception as error:  # zipfile, zlib, the XML parser and openpyxl each have their own
         raise FormatError(f"the .xlsx file is damaged: {quoted(str(error))}") from error
     if not filled:
-        raise FormatError("every sheet of the workbook is empty")
+        raise FormatError("no sheet of the workbook has a grid of cells")
     name, sheet = filled[0]
     if len(filled) > 1:
         notice(f"read the sheet {quoted(name)}, the first of several")
     return str(sheet.replace(r"\s+", " ", regex=True).to_csv(header=False, index=False, na_rep="#ERROR!"))
+
+
+def _has_cells(values: NDArray[Any]) -> bool:
+    filled = [value for value in values.flat if value != ""]
+    return 2 * sum(isinstance(value, str) and bool(_WORD.search(value)) for value in filled) < len(filled)
 
 
 def _check_limits(data: bytes) -> None:

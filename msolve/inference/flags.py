@@ -29,9 +29,11 @@ class FlagClash:
 
     def __str__(self) -> str:
         count = len(self.flags)
-        places = listing([str(tuple(flag)) for flag in self.flags])
-        flags = f"flag{'s' * (count > 1)} at {places}" if count <= MOST_IN_A_SENTENCE else plural(count, "flag")
-        verdict = f"The {flags} cannot {({1: '', 2: 'both '}).get(count, 'all ')}be right"
+        if count <= MOST_IN_A_SENTENCE:
+            flags = f"The flag{'s' * (count > 1)} at {listing([str(tuple(flag)) for flag in self.flags])}"
+        else:
+            flags = f"The {count} flags" if count == len(self.position.flags) else f"{count} of the flags"
+        verdict = f"{flags} cannot {({1: '', 2: 'both '}).get(count, 'all ')}be right"
         reasons = [list_clues(self.position, self.clues, MOST_IN_A_SENTENCE)] if self.clues else []
         if self.needs_total:
             reasons.append(f"the total of {plural(self.position.mines, 'mine')}")
