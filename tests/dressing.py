@@ -44,7 +44,7 @@ def random_board(rng):
 
 def dressed(board, rng):
     """A text that shows the board, and the options that its symbols need."""
-    rows, options = _spelled(board, rng)
+    rows, options = spelled(board, rng)
     lines = _literal(rows, rng) if rng.random() < 0.3 else _table(rows, rng)
     if board.width > 3 and rng.random() < 0.2:  # above a narrower board, these numbers could be a row
         width, height, mines = board.width, board.height, board.mines
@@ -62,7 +62,8 @@ def dressed(board, rng):
     return rng.choice(["\n", "\r\n"]).join(lines), options
 
 
-def _spelled(board, rng):
+def spelled(board, rng):
+    """The rows in random symbols, and the options that those need."""
     if isinstance(board, Minefield):
         spellings, options = rng.choice([({}, {}), ({".": "0"}, {}), ({".": "0", "*": "1"}, {"mine": 1})])
     else:

@@ -12,7 +12,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from dressing import dressed, random_board
+from dressing import dressed, random_board, spelled
 from reference import ROOT, position_of
 
 from msolve import FormatError, Minefield, Position
@@ -141,6 +141,17 @@ def test_a_first_line_above_a_minefield():
 def test_what_may_be_a_cell_is_never_dropped(text, message):
     with pytest.raises(FormatError, match=message):
         Position.parse(text, 3)
+
+
+def test_a_row_with_a_remark_is_never_skipped_in_silence():
+    rng = random.Random(15)
+    for _ in range(300):
+        board, separator = random_board(rng), rng.choice([" ", ",", " | "])
+        rows, options = spelled(board, rng)
+        lines, edge = [separator.join(row) for row in rows], rng.choice([0, -1])
+        lines[edge] = rng.choice(["Board: {}", "b={}", "top {}", "{} <- here", "{} (edge)"]).format(lines[edge])
+        with pytest.raises((FormatError, UserWarning)):
+            type(board).parse("\n".join(lines), **options)
 
 
 def test_a_lone_number_above_a_square_board_is_the_size_or_the_total():

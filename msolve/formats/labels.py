@@ -60,8 +60,13 @@ def _is_one_cell(text: str, alphabet: Alphabet) -> bool:
 
 
 def _is_no_row(text: str, alphabet: Alphabet) -> bool:
+    """Whether it is a rule, prose, the size or column labels."""
     names = re.findall(r"[\w?#*.]+", text)
-    return not names or alphabet.has_word(text) or is_summary(text) or counts_up(names) or counts_up([*names[0]])
+    if not names or alphabet.has_word(text):
+        return True
+    return (
+        (is_summary(text) and "0" not in names[:2]) or counts_up(names) or (len(names) == 1 and counts_up([*names[0]]))
+    )
 
 
 def without_labels(rows: list[Row], layout: Layout, headed: bool, marked: bool) -> tuple[list[Row], bool]:
@@ -82,10 +87,11 @@ def without_labels(rows: list[Row], layout: Layout, headed: bool, marked: bool) 
     names = _column_names(filled[0])[margin:] if filled else []
     whole_edge = (padded or names == rows[0].cells) and (layout.separator != PACKED or "3" in names)
     certain = counts_up(names) and _cannot_be_clues(names, whole_edge, layout.alphabet)
-    if filled[1:] and (certain or (headed and counts_up(names))):
+    below = rows[rows.index(filled[0]) + 1 :] if filled else []
+    if below and (certain or (headed and counts_up(names))):
         if not (headed and (certain or marked)):
-            _notice_doubt(names, filled[1].cells, f"{filled[0].place} as column")
-        rows, filled = rows[rows.index(filled[0]) + 1 :], filled[1:]
+            _notice_doubt(names, below[0].cells, f"{filled[0].place} as column")
+        rows, filled = below, filled[1:]
         if numbered and names[0] == "0" and [row.cells[margin] for row in filled] == ["1", "2"]:
             notice("read the first column, 1 2, as clues; if it numbers the rows, remove it")
 
@@ -152,7 +158,9 @@ def inside_labels(rows: list[Row], alphabet: Alphabet, headed: bool = False) -> 
         return None
     has_corner = len(body[0].cells) <= len(head.cells)
     labels, corner = names[has_corner:], names[0]
-    if not counts_up(labels) or (has_corner and (corner in {*"012345678"} or counts_up(names))):
+    last_piece = re.split("[=> ]", corner)[-1]  # of `b=1`, which is a cell with other text
+    holds_cell = corner in {*"012345678"} or (last_piece != corner != "Unnamed: 0" and alphabet.is_cell(last_piece))
+    if not counts_up(labels) or (has_corner and (holds_cell or counts_up(names))):
         return None
     if has_corner and (alphabet.is_cell(corner) or (corner == EMPTY and not headed)):
         certain = [_cannot_be_clues(side, names == head.cells and not margin, alphabet) for side in (labels, index)]

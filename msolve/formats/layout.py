@@ -16,7 +16,7 @@ PACKED = ""
 _SEPARATORS = ("|", ";", ",", "\t", " ")
 LETTER = rf"(?:[^\W\d_]|{UNDECODED})"
 _WORD = re.compile(
-    r"(?P<sign>https?://\S*+|>>>|\b\d{4}-\d\d-\d\d)"  # a link, a prompt or a date
+    r"(?P<sign>https?://\S*+|>>>|(?<![\w-])[12]\d{3}-[01]\d-[0-3]\d(?![\d-]))"  # a link, a prompt or a date
     rf"|(?P<long>{LETTER}{{3,}}+)(?:[.?!*]++(?!\S))?"  # with the punctuation that ends a sentence
     rf"|(?<![^\s,;|\"])(?P<short>{LETTER}{{2}})(?=[.?!:\"]?(?![^\s,;|]))"  # two letters count only if they stand alone
 )

@@ -121,7 +121,7 @@ def _runs(text: str, layout: Layout) -> Iterator[list[str]]:
 
 def _could_be_edge(run: list[str], layout: Layout) -> bool:
     """Clues along an edge are at most 3, at most 2 in a corner, and at most 1 apart. The first may be a row number."""
-    if not all(cell.isdecimal() for cell in run if cell):
+    if not all(cell.isdecimal() and cell not in layout.alphabet.chosen for cell in run if cell):
         return True
     packed = layout.separator == PACKED
     clues = [cell or "0" for cell in (run if packed else run[1:] or run)]
