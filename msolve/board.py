@@ -264,6 +264,13 @@ class Position(_Grid):
             raise InconsistentPosition(f"no layout has {mines} mines")
         vars(self).update(clues=grid, mines=whole_number(mines, "mines"), flags=flagged)
 
+    @classmethod
+    def _unchecked(cls, clues: NDArray[np.int8], mines: int) -> Position:
+        """For the kernels' own clues, which it takes over. Checking them would be much of a guess's time."""
+        position, clues.flags.writeable = object.__new__(cls), False
+        vars(position).update(clues=clues, mines=mines, flags=frozenset())
+        return position
+
     @cached_property
     def hidden(self) -> NDArray[np.bool_]:
         """True where a cell is not revealed, flagged or not."""

@@ -229,3 +229,13 @@ def test_playouts_of_each_kind_of_cell():
         analysis.playouts([(0, 0)])
     with pytest.raises(MsolveError, match="cannot trust flags"):
         analysis.what_if((2, 2), "mine").playouts()
+
+
+def test_the_command_shows_playouts(tmp_path):
+    STRIP.write(tmp_path / "strip.txt")
+    first = msolve.analyze(STRIP).playouts(games=40).to_dict("records")[0]
+    cell = first.pop("row"), first.pop("col")
+    assert cli("analyze strip.txt --playouts=40 --json").json["playouts"][0] == {"cell": list(cell), **first}
+    assert f"{cell}  {first['win_chance']:7.2%}" in cli("analyze strip.txt --playouts=40").text
+    assert cli("analyze - --mines=1 --playouts=5 --json", stdin="1?").json["playouts"] == []
+    assert cli("analyze - --mines=2 --playouts=5 --trust-flags", stdin="1F??").is_refusal("--trust-flags")

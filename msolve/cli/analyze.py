@@ -23,7 +23,7 @@ from msolve.inference.analysis import ENGINES, Analysis, analyze
 from msolve.strategies.advice import Advice, advise
 from msolve.strategies.base import Strategy
 from msolve.viz import terminal
-from msolve.wording import listing, percent, plural
+from msolve.wording import listing, percent, percent_range, plural
 
 Adviser = Callable[[], Advice | None]
 
@@ -39,10 +39,19 @@ Adviser = Callable[[], Advice | None]
 @click.option("--budget", type=int, default=DEFAULT_BUDGET, show_default=True, help="The most steps of work to spend.")
 @click.option("--strategy", default="best", show_default=True, help="Who advises: a name, module:name or file.py:name.")
 @click.option("--explain", "asked", type=CellType(), multiple=True, help="Say why a cell is certain. May be repeated.")
+@click.option(
+    "--playouts", type=click.IntRange(1), metavar="N", help="Play six likely clicks to the end, N times each."
+)
 @click.option("--plot", type=OutputFile(), help="Save the heat map, as .png, .svg or .pdf.")
 @json_option
 def command(
-    file: str, strategy: str, asked: tuple[Cell, ...], plot: Path | None, as_json: bool, **options: Any
+    file: str,
+    strategy: str,
+    asked: tuple[Cell, ...],
+    playouts: int | None,
+    plot: Path | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Show the chance of a mine on each cell, and a move.
 
@@ -59,7 +68,9 @@ def command(
         if not position.hidden[as_cell(cell, position.shape)]:
             raise MsolveError(f"cannot explain {tuple(cell)}: it is already revealed")
     analysis = analyze(position, **options)
-    advice = (_print_json if as_json else _print_text)(analysis, asked, partial(_advice, analysis, player))
+    if playouts and analysis.known_mines:
+        raise click.UsageError("--playouts draws from all the layouts of the clues: leave out --trust-flags")
+    advice = (_print_json if as_json else _print_text)(analysis, asked, partial(_advice, analysis, player), playouts)
     if plot:
         pictures().save(analysis.plot(advised=advice.cell if advice else None), plot)
 
@@ -84,11 +95,16 @@ def _advice(analysis: Analysis, player: Strategy) -> Advice | None:
     return advise(analysis.position, "safest", analysis=analysis)  # needs no kernels
 
 
+def _played_out(analysis: Analysis, playouts: int | None) -> list[dict[str, Any]]:
+    rows = analysis.playouts(games=playouts).to_dict("records") if playouts and not _is_finished(analysis) else []
+    return [{"cell": Cell(row.pop("row"), row.pop("col")), **row} for row in rows]
+
+
 def _is_finished(analysis: Analysis) -> bool:
     return bool((analysis.mine_mask == analysis.position.hidden).all())
 
 
-def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser) -> Advice | None:
+def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser, playouts: int | None) -> Advice | None:
     colour, width = terminal.stdout_settings()
     advice = adviser() if analysis.safe else None  # a safe cell is known at once, so the board can mark it
     board = terminal.render(analysis, advice.cell if advice else None, colour, width=width)
@@ -99,6 +115,11 @@ def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser) -
         click.echo(_explanation(analysis, cell)["sentence"])
     advice = advice or adviser()
     click.echo(_move(analysis, advice))
+    if rows := _played_out(analysis, playouts):
+        click.echo(f"\nWin chances if lookahead plays on, from {plural(playouts or 0, 'playout')} each, seed 0:")
+        for row in rows:
+            interval = percent_range(row["low"], row["high"])
+            click.echo(f"{tuple(row['cell'])!s:>12}  {row['win_chance']:7.2%}  (95% interval {interval})")
     return advice
 
 
@@ -143,7 +164,7 @@ def _flag_clash(analysis: Analysis) -> str | None:
         return None
 
 
-def _print_json(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser) -> Advice | None:
+def _print_json(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser, playouts: int | None) -> Advice | None:
     position = analysis.position
     report = {
         "width": position.width,
@@ -166,6 +187,8 @@ def _print_json(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser) -
         if advice := adviser():
             win_chance = None if advice.win_chance is None else float(advice.win_chance)
             move = {"cell": advice.cell, "risk": advice.risk, "win_chance": win_chance}
+        if playouts:
+            click.echo(f'  "playouts": {json.dumps(_played_out(analysis, playouts))},')
     finally:
         click.echo(f'  "advice": {json.dumps(move)}\n}}')
     return advice

@@ -131,6 +131,10 @@ def parse_value(text: str) -> Any:
         return text
 
 
+def is_tweak(spec: str) -> bool:
+    return bool(_TWEAK.fullmatch(spec))
+
+
 def parse_strategy(spec: str, settings: Iterable[str] = ()) -> Strategy:
     """The strategy typed as `best` or `best,effort=2`. Its own settings win over those of --set.
 

@@ -86,7 +86,7 @@ def _stored(folder: Path, game: int | None, spec: str | None, settings: Texts, *
             raise MsolveError(f"{folder} holds no lost game; choose one with --game")
         game = int(lost.iloc[0])
     about = {"game": game, "seed": results.seed, "strategy": results.name, "rules": results.rules}
-    return about, results.replay(game, spec)
+    return about, results.replay(game, options.parse_strategy(spec) if spec and options.is_tweak(spec) else spec)
 
 
 def _before_fatal_click(replay: Replay) -> Analysis | None:

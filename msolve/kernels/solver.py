@@ -100,10 +100,7 @@ class Solver:
 
     def position(self) -> Position:
         clues = np.empty(self.shape, np.int8)
-        mines, position = self.read_clues(clues), object.__new__(Position)
-        clues.flags.writeable = False
-        vars(position).update(clues=clues, mines=mines, flags=_NONE)
-        return position
+        return Position._unchecked(clues, self.read_clues(clues))
 
     def read_clues(self, clues: Array) -> int:
         """Fill in `clues[row, col]`, with -1 where hidden. Returns the mine total."""
