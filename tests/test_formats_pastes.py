@@ -154,6 +154,25 @@ def test_a_row_with_a_remark_is_never_skipped_in_silence():
             type(board).parse("\n".join(lines), **options)
 
 
+@pytest.mark.parametrize("code", ["{}.T", "{}[:-1]", "{} - 1", "np.flipud({})", "{}.astype(int).reshape(4, 3)"])
+def test_code_that_would_change_an_array_is_refused(code):
+    array = f"np.array({CODES}, dtype=int)"
+    assert Position.parse(f"x = {array}.astype(np.int8)[None].copy()  # - 1 is hidden", 3) == BOARD
+    with pytest.raises(FormatError, match="code is not run"):
+        Position.parse(code.format(array), 3)
+
+
+@pytest.mark.parametrize("text", ["01??\n12??\n??? etc", "? 1 ? ?\n1 2 ? ?\n? ? ? (and so on)"])
+def test_a_short_row_with_a_remark_is_not_skipped_in_silence(text):
+    with pytest.warns(UserWarning, match="skipped line 3"):
+        Position.parse(text, 3)
+
+
+@pytest.mark.parametrize("line", ["\t{}", "{}\t", "\t\t{}\t"])
+def test_margins_beside_cells_that_are_spelled_as_missing(line):
+    assert Position.parse("\n".join(line.format("\t".join(row).replace("?", "NaN")) for row in ROWS), 3) == BOARD
+
+
 def test_a_lone_number_above_a_square_board_is_the_size_or_the_total():
     with pytest.raises(FormatError, match="line 1 could be the size or the total"):
         Position.parse("3\n?1?\n???\n???")

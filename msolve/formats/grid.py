@@ -87,13 +87,26 @@ def _layout(rows: list[Line], alphabet: Alphabet, separator: str | None = None) 
 
 
 def _rows(lines: list[Line], layout: Layout) -> list[Row]:
-    rows = [Row(f"line {number}", layout.split(text)) for number, text in lines]
+    rows = [Row(f"line {number}", layout.split(text)) for number, text in _without_margins(lines, layout.separator)]
     for place, cells in rows:
         if "..." in cells or cells[:2] == ["..", ".."]:
             raise FormatError(f"the dots in {place} stand for cells that were left out in print; give them all")
     return rows
 
 
+def _without_margins(lines: list[Line], separator: str) -> list[Line]:
+    """Where empty cells are spelled out, a separator at the end of every line bounds no cell."""
+    if separator in (PACKED, " ") or not _spells_out_empty_cells(lines):
+        return lines
+    texts = [text.strip(" ") for _, text in lines]
+    left = min(len(text) - len(text.lstrip(separator)) for text in texts)
+    right = min(len(text) - len(text.rstrip(separator)) for text in texts)
+    return [Line(line.number, text[left : len(text) - right]) for line, text in zip(lines, texts, strict=True)]
+
+
+def _spells_out_empty_cells(lines: list[Line]) -> bool:
+    return any(word in text for _, text in lines for word in MISSING)
+
+
 def _grid(rows: list[Row], lines: list[Line], layout: Layout, exact: bool) -> Grid:
-    spelled_out = any(word in text for _, text in lines for word in MISSING)  # so not mere padding
-    return Grid(rows, packed=layout.separator == PACKED, loose=not (exact or spelled_out))
+    return Grid(rows, packed=layout.separator == PACKED, loose=not (exact or _spells_out_empty_cells(lines)))

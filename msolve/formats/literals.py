@@ -18,7 +18,7 @@ from msolve.board import MAX_SIDE
 from msolve.errors import FormatError
 from msolve.formats.arrays import board_shape
 from msolve.formats.table import is_number, symbol_of
-from msolve.formats.text import MAX_LINE_LENGTH, Line, cleaned, lines_of, past_the_limit
+from msolve.formats.text import MAX_LINE_LENGTH, Line, cleaned, lines_of, past_the_limit, quoted
 
 _MAX_DEPTH = 8
 _MAX_BRACKETS = 2 * (MAX_SIDE + 2) ** 2  # with a spare axis, every cell has a pair
@@ -37,6 +37,13 @@ _ONLY_STRINGS = re.compile(rf"(?:{_SPACE}{_STRING}{_SPACE},?)++{_SPACE}")
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|{_COMMENT}")
 _SCALAR = re.compile(r"\bnp\.(?:u?int|float|str_)\d*\(([^()\[\]\n]{1,30})\)")
 _KEY = re.compile(r"""[{(,] *+(["']?(?:width|height|mines)["']? *+[:=] *+\d{1,9})(?= *+[,})])""", re.IGNORECASE)
+# Code that leaves the cells where they are. Any other attribute, a subscript or arithmetic may move or change them.
+_HARMLESS = r"astype|to|type|float|double|long|int|cpu|cuda|numpy|tolist|copy|clone|detach|(?:un)?squeeze"
+_CHANGE_AFTER = re.compile(
+    rf"(?:(?:,[^()\n]*+)?\)|\.(?:{_HARMLESS})\([^()\n]*+\)|\[None\])*+"
+    rf"(\.(?!(?:{_HARMLESS})\b)(?:T\b|[a-z]\w*+)|\[[^\]\n]*+\]| *+[-+*/%] *+\d+(?= *+(?:[);#\n]|$)))"
+)
+_CHANGE_BEFORE = re.compile(rf"\b((?:flip|rot90|transpose|swapaxes|roll|pad|tile)\w*+)\( *+(?:{_CALL}\()?$")
 
 
 class Paste(NamedTuple):
@@ -64,6 +71,11 @@ def split_literal(text: str, chosen: Collection[str]) -> Paste:
         return Paste([], lines_of(text))
     if re.match(r" *\* *\w", after):
         raise FormatError(f"the code after line {rows[-1].number} repeats a list; write out every row")
+    if change := _CHANGE_AFTER.match(after) or _CHANGE_BEFORE.search(before[-200:]):
+        raise FormatError(
+            f"{quoted(change[1])} would change the array that begins in line {rows[0].number}, but code is not run; "
+            "paste its result"
+        )
     keys = [Line(number, key) for number, code in lines for key in _KEY.findall(code)]
     one_column = len(brackets) > 2 and all(is_number(symbol_of(row) or "0") for _, row in rows)
     return Paste(rows, lines + keys, "," if one_column else None)

@@ -48,12 +48,21 @@ def _is_apart(line: Line, layout: Layout, touching: bool) -> bool:
         return len(cells) != width and not _could_be_ragged_row(text, filled, layout)
     _check_no_row(line, layout, touching)
     if len(cells) != width:
+        if touching and _begins_with_cells(text, layout):
+            _notice_skipped(line)
         return True
     if not _is_title(text, filled, layout):
         return False
     if touching and _could_be_cells(text, filled, layout):
         _notice_skipped(line)
     return True
+
+
+def _begins_with_cells(text: str, layout: Layout) -> bool:
+    """As a row does that has lost some cells and gained a remark."""
+    start = layout.split(layout.alphabet.between_words(text)[0].strip(" -<(/"))
+    signs = {cell for cell in start if not cell.isdecimal()} - {EMPTY}
+    return 2 * len(start) > layout.width and bool(signs) and signs <= set(layout.symbols)
 
 
 def _could_be_ragged_row(text: str, filled: list[str], layout: Layout) -> bool:
