@@ -356,6 +356,11 @@ class Position(_Grid):
         return f"<Position {self.width}x{self.height}/{self.mines}, {self.hidden.sum()} hidden>"
 
 
+def rules_of(position: Position, first_click: FirstClick = "any") -> Rules:
+    """The rules with a position's size and mines."""
+    return Rules(width=position.width, height=position.height, mines=position.mines, first_click=first_click)
+
+
 class Minefield(_Grid):
     """Where the mines are: `mask[row, col]` is true on a mine, and `clues` is what each safe cell would show."""
 

@@ -239,3 +239,23 @@ def test_the_command_shows_playouts(tmp_path):
     assert f"{cell}  {first['win_chance']:7.2%}" in cli("analyze strip.txt --playouts=40").text
     assert cli("analyze - --mines=1 --playouts=5 --json", stdin="1?").json["playouts"] == []
     assert cli("analyze - --mines=2 --playouts=5 --trust-flags", stdin="1F??").is_refusal("--trust-flags")
+
+
+def test_playouts_do_not_use_the_layouts_of_real_games():
+    pair = position_of(["??", "11"], 1)
+    wins = [msolve.analyze(pair).playouts([(0, 0)], "random", 1, seed)["win_chance"][0] for seed in range(12)]
+    assert 0 < sum(wins) < 12
+    assert wins != [msolve.simulate(pair, "random", 1, seed, start=(0, 0)).wins for seed in range(12)]
+
+
+@pytest.mark.parametrize("strategy", ["lookahead", "tu", msolve.batched(lambda clues: clues.cumsum(2) % 5, "exact")])
+def test_the_playouts_of_a_click_do_not_depend_on_its_rivals(strategy):
+    analysis, cells = msolve.analyze(Position(np.pad([[1]], (0, 4), constant_values=-1), 5)), [(0, 1), (4, 4), (0, 4)]
+    together = analysis.playouts(cells, strategy, 30)["win_chance"]
+    assert [analysis.playouts([cell], strategy, 30)["win_chance"][0] for cell in cells] == pytest.approx(together)
+
+
+@pytest.mark.quick
+def test_a_small_pilot_tells_the_games_needed():
+    gains = np.tile([0.06, -0.06], 100)
+    assert MeanScore(gains, -1).games_needed(0.001, 0.8) == pytest.approx((2.8 * 0.06 / 0.001) ** 2, rel=0.03)

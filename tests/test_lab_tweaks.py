@@ -99,6 +99,7 @@ def test_commands_and_stored_runs(tmp_path):
     assert cli(run, "idea.py:idea").json == first
     assert cli(run, "lookahead,endgame_work=1e+6+idea.py:cautious").is_refusal("strategy.base.parameters.endgame_work")
     assert cli(run, "lookahead+idea.py:cautious,limit=0").is_refusal("strategy.parameters.limit")
+    assert cli(run, "bset+idea.py:cautious").is_refusal("only a built-in strategy")
     assert cli(run, "idea.py:cautious").is_refusal("give a tweak to msolve.tweak")
     loaded = msolve.Results.load("run")
     game = int(loaded.frame["tweaked"].idxmax())
@@ -125,6 +126,12 @@ def test_a_faulty_tweak_stops_the_run(answer, message):
         msolve.simulate(RULES, msolve.tweak("safest", lambda analysis, rng, advice: answer()), 20)
 
 
+def test_a_tweak_past_its_budget_keeps_the_move():
+    hopeful = msolve.tweak("safest", lambda analysis, rng, advice: analysis.endgame(1).best_cells[0])
+    idea, base = msolve.compare(RULES, [hopeful, "safest"], 20).results.values()
+    assert (idea.frame["tweaked"].sum(), idea.fallbacks, base.fallbacks) == (0, base.frame["guesses"].sum(), 0)
+
+
 def test_what_is_no_tweak():
     with pytest.raises(MsolveError, match=r"cannot be called as anywhere\(analysis, rng, advice\)"):
         msolve.tweak("best", anywhere)
@@ -142,6 +149,8 @@ def test_an_analysis_that_is_kept_stays_true_to_its_position():
         np.testing.assert_array_equal(pickle.loads(pickle.dumps(analysis)).next_safety, fresh.next_safety)
         np.testing.assert_array_equal(analysis.freed, fresh.freed)
         np.testing.assert_allclose(advice.values, msolve.advise(analysis.position).values)
+        assert advice.win_chance == msolve.advise(analysis.position).win_chance
+    assert any(advice.win_chance for _, advice in kept)
 
 
 @pytest.mark.parametrize("first_click", ["safe", "opening", "any"])
@@ -157,7 +166,8 @@ def test_a_comparison_says_when_the_first_clicks_differ():
     def leaves_it(analysis, rng):
         return None if analysis.position.hidden.all() else anywhere(analysis, rng)
 
-    rules = Rules.beginner("opening")
+    rules, blank = Rules.beginner("opening"), Position(np.full((9, 9), -1), 10)
+    assert [msolve.advise(blank, leaves_it, first_click=it).cell for it in (None, "opening")] == [(0, 0), (2, 2)]
     told = str(msolve.compare(rules, ["safest", "best", anywhere], 10))
     assert "first clicks differ: safest at (0, 0), best at (2, 2) and anywhere in varying cells" in told
     assert "first clicks" not in str(msolve.compare(rules, ["best", leaves_it], 10))

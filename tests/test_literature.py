@@ -148,11 +148,15 @@ def test_bad_parameters(name, settings, message):
 
 
 def test_a_sweep_marks_the_published_figures(tmp_path):
-    swept = msolve.sweep(Rules.expert(), "minesolve", 5, parameters={"depth": [1, 2]})
-    marks = [line.get_xydata().tolist() for line in swept.plot(published=True).lines if line.get_fillstyle() == "none"]
-    assert marks == [[[1, pytest.approx(0.39002)]], [[2, pytest.approx(0.40272)]]]
+    swept = msolve.sweep(Rules.expert(), "minesolve", 100, score="expected", parameters={"depth": [1, 2]})
+    marks = [
+        np.column_stack(line.get_data()).tolist()
+        for line in swept.plot(published=True).lines
+        if line.get_fillstyle() == "none"
+    ]
+    assert marks == [[[2, pytest.approx(0.40272)]], [[1, pytest.approx(0.39002)]]]
     names = [text.get_text() for text in swept.plot(published="all").get_legend().get_texts()]
-    assert "studholme, published (second hand)" in names
+    assert "tu(filters=PS), published (second hand)" in names
     with pytest.warns(UserWarning, match="no figure has been published"):
         msolve.sweep(Rules.expert(), "safest", 5, mines=[99]).plot(published=True)
     assert cli("sweep --strategy=tu --over=filters=P,PS --games=3 --published --plot=marks.png").text

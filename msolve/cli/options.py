@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+import os
 import re
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -141,6 +142,8 @@ def parse_strategy(spec: str, settings: Iterable[str] = ()) -> Strategy:
     `best+idea.py:name` is a tweak of `best`, and --set is then for its function.
     """
     base, tweaked = match.groups() if (match := _TWEAK.fullmatch(spec)) else (None, spec)
+    if re.match(r"(?:[\w-]+|[^+]+:\w+)\+[^+]+:", tweaked) and not os.path.exists(tweaked.rpartition(":")[0]):
+        raise click.UsageError(f"only a built-in strategy can stand before the + of a tweak, unlike in {spec!r}")
     name, *own_settings = re.split(r",(?=\w+=)", tweaked)
     parameters: dict[str, Any] = {}
     for setting in (*settings, *own_settings):

@@ -43,6 +43,8 @@ def command(over: Texts, specs: Texts, settings: Texts, published: bool, **rest:
     """
     from msolve.lab.sweeps import sweep  # not at the top, where `msolve --help` would wait for pandas
 
+    if published and not rest["plot"]:
+        raise click.UsageError("--published marks the chart, so it needs --plot")
     axes = dict(map(_parse_axis, over))
     if len(axes) < len(over):
         raise click.UsageError("--over names the same thing twice; list its values together")

@@ -95,7 +95,7 @@ class Analysis(Features, Standpoint):
         safe_mask, mine_mask: The certain cells, as boolean arrays.
         known_mines: The mines that were assumed, not deduced: trusted flags and what-if mines.
         position, engine, budget: What was asked.
-        rules: For a heuristic or a tweak, the Rules of the game. None where they are not known.
+        rules: For a heuristic or a tweak, the Rules of the game. Otherwise None.
     """
 
     def __init__(

@@ -97,6 +97,8 @@ def _settle(
     for name, run in finished.items():
         played = run._setup.board
         board, seed, score = board or played, run.seed if seed is None else seed, score or run.score
+        if isinstance(played, Position) and isinstance(board, Position) and played != board:
+            raise MsolveError(f"{name} played on from another position")
         if (played, run.seed) != (board, seed):
             found, wanted = (describe_board(each) if isinstance(each, Position) else each for each in (played, board))
             raise MsolveError(f"{name} played other boards: {found}, seed {run.seed}, not {wanted}, seed {seed}")

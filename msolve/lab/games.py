@@ -51,8 +51,9 @@ class Games:
         return self.outcomes["score"] if "score" in self.extras else self.outcomes["won"].astype(float)
 
     def untweaked(self) -> Games:
-        """Of a tweak's games, those in which it changed no move. They are its base's games too."""
-        kept, dtype = self.outcomes[self.outcomes["tweaked"] == 0], outcome_with(set(self.extras) - {"tweaked"})
+        """Of a tweak's games, those in which it changed no move and met no budget. They are its base's games too."""
+        kept = self.outcomes[(self.outcomes["tweaked"] == 0) & (self.outcomes["fallbacks"] == 0)]
+        dtype = outcome_with(set(self.extras) - {"tweaked"})
         return Games(kept[list(dtype.names or ())].astype(dtype), self.losses)
 
     def select(self, which: Any) -> Games:

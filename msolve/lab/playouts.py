@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -15,7 +16,7 @@ from msolve.board import Cell, CellLike, cells_of, rounded
 from msolve.errors import MsolveError
 from msolve.inference.analysis import Analysis
 from msolve.lab.runs.runner import Runner
-from msolve.lab.setup import Setup, check_games
+from msolve.lab.setup import MOST_GAMES, Setup, check_games
 from msolve.lab.statistics import MeanScore, wilson
 from msolve.strategies import registry
 from msolve.strategies.advice import advise
@@ -38,12 +39,17 @@ def playouts(
     """See `Analysis.playouts`."""
     if analysis.known_mines:
         raise MsolveError("playouts draw from all the layouts of the clues, so they cannot trust flags or assume mines")
+    if not isinstance(cells, Iterable | None):
+        raise MsolveError(f"cells must list (row, col) pairs, not {cells!r}; the number of playouts is games=")
     strategy, games = registry.strategy(spec), check_games(games)
     score = "expected" if strategy.deduction == "exact" else "wins"
     setup = Setup.checked(analysis.position, strategy, seed, score=score)
     clicks = _candidates(analysis) if cells is None else [analysis._hidden_cell(cell) for cell in cells]
+    # No run has these game numbers, and neither have the playouts of a later position. So a strategy that asks for
+    # playouts cannot find its own minefield among them.
+    first = MOST_GAMES * (1 + zlib.crc32(analysis.position.clues.tobytes()) % 2**20)
     with Runner(games, workers, executor, progress, "layout") as runner:
-        scores = np.concatenate(runner.map(setup.job(partial(_scores, clicks)), range(games)))
+        scores = np.concatenate(runner.map(setup.job(partial(_scores, clicks)), range(first, first + games)))
     rows = []
     for click, column in zip(clicks, scores.T, strict=True):
         interval = MeanScore(column).interval() if score == "expected" else wilson(int(column.sum()), games)

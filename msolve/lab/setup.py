@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, cast, get_args
 
-from msolve.board import HIDDEN, PLAY_BUDGET, Cell, Position, Rules, as_cell, one_of, whole_number
+from msolve.board import HIDDEN, PLAY_BUDGET, Cell, Position, Rules, as_cell, one_of, rules_of, whole_number
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Replay, check_seed
 from msolve.inference.analysis import analyze, check_engine
@@ -54,7 +54,7 @@ class Setup:
     ) -> Setup:
         """A setup from a user's arguments."""
         position = _check_position(board, start) if isinstance(board, Position) else None
-        rules, strategy = _rules_of(position) if position else check_rules(board), registry.strategy(spec)
+        rules, strategy = rules_of(position) if position else check_rules(board), registry.strategy(spec)
         if one_of(score, "score", SCORES) == "expected" and strategy.deduction != "exact":
             raise MsolveError(
                 f'score "expected" needs exact deduction, and that of {strategy.name} is "{strategy.deduction}": '
@@ -123,10 +123,6 @@ def describe_board(board: Rules | Position) -> str:
     if isinstance(board, Rules):
         return str(board)
     return f"a position of {board.width}x{board.height}/{board.mines} with {board.hidden.sum():,} hidden"
-
-
-def _rules_of(position: Position) -> Rules:
-    return Rules(width=position.width, height=position.height, mines=position.mines, first_click="any")
 
 
 def _check_position(position: Position, start: Any) -> Position:

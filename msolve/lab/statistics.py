@@ -128,7 +128,9 @@ class MeanScore:
     def __init__(self, values: NDArray[np.float64], least: float = 0, sequential: bool = False) -> None:
         self.games, self.mean = len(values), float(values.mean()) if len(values) else math.nan
         self._least, self._sequential = least, sequential
-        self._squares = float(np.square(values - self.mean).sum()) + (1 - self.mean) ** 2 + (self.mean - least) ** 2
+        self._seen = float(np.square(values - self.mean).sum())  # squared deviations
+        self._added = (1 - self.mean) ** 2 + (self.mean - least) ** 2
+        self._squares = self._seen + self._added
 
     def interval(self, alpha: float = ALPHA) -> Interval:
         if self.games < 2:
@@ -149,9 +151,10 @@ class MeanScore:
         return 2 * float(stdtr(self.games - 1, -total / math.sqrt(self._squares))) if self.games > 1 else 1.0
 
     def games_needed(self, difference: float, power: float, alpha: float = ALPHA) -> int:
-        """Games to show a true mean of `difference`."""
-        variance = max(self._squares / self.games, difference**2)
-        return math.ceil(variance * ((_z(alpha) + NormalDist().inv_cdf(power)) / difference) ** 2)
+        """Games to show a true mean of `difference`: the n at which n times it is z roots of the squares."""
+        sharpness = ((_z(alpha) + NormalDist().inv_cdf(power)) / difference) ** 2
+        half = sharpness * self._seen / self.games / 2
+        return math.ceil(half + math.sqrt(half**2 + sharpness * self._added))
 
 
 def _boundary(variance: float, alpha: float, mixture: float = _MIXTURE) -> float:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 _FIGURES = ("seed", "games", "wins", "win_rate", "low", "high", "mean_guesses", "fallbacks")
 _BOARD = ("width", "height", "mines", "density", "first_click", "start_row", "start_col")
 _SHOWN_ROWS = 60
+_MARKED_GAP = 0.1  # a figure further from a point would squeeze the chart
 
 
 class Sweep(Report):
@@ -55,7 +56,7 @@ class Sweep(Report):
             ax: The matplotlib Axes to draw on. By default a new figure.
             x: One of `varied`, by default the first, or "strategy". "start" gives a heat map of the board.
             published: Whether to mark the figures that have been published for the swept strategies on these boards.
-                "all" marks those of the other strategies from the literature too.
+                "all" marks those of the other strategies from the literature too, if they lie within ten points.
         """
         from msolve.viz.sweep_charts import sweep_chart
 
@@ -65,7 +66,7 @@ class Sweep(Report):
             (row, figure, is_own)
             for row, figures in enumerate(self._published if published else ())
             for figure, is_own in figures
-            if is_own or published == "all"
+            if is_own or (published == "all" and abs(figure.win_rate - self.frame["win_rate"][row]) < _MARKED_GAP)
         ]
         if published and not marks:
             warnings.warn("no figure has been published for any point of this sweep", stacklevel=2)

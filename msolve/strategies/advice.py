@@ -1,11 +1,11 @@
 """The move that a strategy would make in a position."""
 
-from msolve.board import FIRST_CLICKS, FirstClick, Position, Rules, one_of
+from msolve.board import FIRST_CLICKS, FirstClick, Position, one_of, rules_of
 from msolve.errors import MsolveError
 from msolve.game import check_seed
 from msolve.inference.analysis import Analysis
 from msolve.strategies import registry
-from msolve.strategies.advised import Advice, advice_of
+from msolve.strategies.advised import Advice, with_sources
 from msolve.strategies.base import StrategyLike
 from msolve.strategies.turn import Chance, Turn
 
@@ -37,12 +37,13 @@ def advise(
         raise MsolveError("the analysis is of another position")
     if not (position.hidden & ~analysis.mine_mask).any():
         raise MsolveError("the game is won: no cell is left to open")
-    rules = promise and Rules(width=position.width, height=position.height, mines=position.mines, first_click=promise)
-    seen = analysis._seen_by(guesser.strategy.deduction, rules or analysis.rules)
+    rules = analysis.rules if analysis.rules and not promise else rules_of(position, promise or "any")
+    seen = analysis._seen_by(guesser.strategy.deduction, rules)
     turn = Turn(guesser.strategy.deduction, Chance(check_seed(seed)), lambda: seen)
-    if rules and position.hidden.all():
+    if promise and position.hidden.all():
         cell, win_chance = rules.check_start(guesser.first_click(turn, rules)), None
     else:
         cell, win_chance = guesser.advise(turn)
     is_protected = promise in ("safe", "opening") and position.hidden.all()
-    return advice_of(turn, cell, win_chance, risk=0.0 if is_protected else float(analysis.probabilities[cell]))
+    advice = Advice(cell, 0.0 if is_protected else float(analysis.probabilities[cell]), win_chance)
+    return with_sources(advice, turn)

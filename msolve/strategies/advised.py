@@ -5,14 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from msolve.board import Cell
+from msolve.errors import MsolveError
 from msolve.inference.analysis import Analysis
-from msolve.strategies.turn import Turn, Weigh
+from msolve.strategies.turn import Reasoning, Turn
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Advice:
     cell: Cell
     risk: float
     win_chance: Fraction | None = None
+    _analysis = cast(Analysis | None, None)  # without annotations, as they are no fields
+    _reasoning = cast(Reasoning | None, None)
 
     @cached_property
     def values(self) -> NDArray[np.float64]:
@@ -30,30 +33,39 @@ class Advice:
         For `lookahead` and `best` these are win chances: rough ones, or exact ones in an endgame. For `safest` they are
         safeties. Where a strategy weighed no rivals, there is only the safety of its `cell`.
         """
-        weigh: Weigh | None = self._weigh  # type: ignore[attr-defined]
-        analysis: Analysis = self._analysis  # type: ignore[attr-defined]
-        values = weigh(analysis) if weigh else None
+        if self._analysis is None:
+            raise MsolveError("only the Advice that a strategy gave has values, not one that was made or changed")
+        values = self._reasoning.values(self._analysis) if self._reasoning else None
         if values is None or np.isnan(values[self.cell]):
-            values = np.full(analysis.position.shape, np.nan)
+            values = np.full(self._analysis.position.shape, np.nan)
             values[self.cell] = 1 - self.risk
         return values
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("cell", "risk", "win_chance", "values") if hasattr(self, name)}
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> float:
-            """The risk may take a count, which a tweak that does not look at it is spared."""
-            if name != "risk":
-                raise AttributeError(f"this Advice has no {name!r}")
-            return self._analysis.probabilities.item(self.cell)
+        has_values = self._analysis or "values" in vars(self)
+        return {name: getattr(self, name) for name in ("cell", "risk", "win_chance", *["values"] * bool(has_values))}
 
 
-def advice_of(turn: Turn, cell: Cell, win_chance: Fraction | None = None, *, risk: float | None = None) -> Advice:
-    """The advice to open a cell that a guesser has chosen in this turn."""
-    advice = object.__new__(Advice)
-    vars(advice).update(cell=cell, win_chance=win_chance, _analysis=turn.analysis, _weigh=turn.weigh)
-    if risk is not None:
-        vars(advice)["risk"] = risk
+class DeferredAdvice(Advice):
+    """What a tweak is shown. A tweak that does not look at a figure is spared the work behind it."""
+
+    _analysis: Analysis
+
+    @classmethod
+    def of(cls, turn: Turn, cell: Cell) -> Advice:
+        vars(advice := object.__new__(cls))["cell"] = cell
+        return with_sources(advice, turn)
+
+    @cached_property
+    def risk(self) -> float:  # type: ignore[override]
+        return self._analysis.probabilities.item(self.cell)
+
+    @cached_property
+    def win_chance(self) -> Fraction | None:  # type: ignore[override]
+        return self._reasoning.win_chance(self._analysis) if self._reasoning else None
+
+
+def with_sources(advice: Advice, turn: Turn) -> Advice:
+    """Let the advice work out its values from the turn in which a guesser gave it."""
+    vars(advice).update(_analysis=turn.analysis, _reasoning=turn.reasoning)
     return advice

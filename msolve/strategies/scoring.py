@@ -34,7 +34,8 @@ class LuckFreePlayer(Player):
     def score_each(self, game: int, starts: Sequence[Cell]) -> list[float]:
         """The score of one game from a position after each of these first clicks.
 
-        The lines of play often meet again. Unless chance has a say in the guesses, the rest is then played only once.
+        The lines of play often meet again. The rest is then played only once, unless chance has a say in the guesses
+        or they are a model's, which also reads the cells that no longer matter.
         """
         scores: list[float] = []
         rests: dict[int, float] = {}  # by fingerprint: the score from there on
@@ -45,7 +46,7 @@ class LuckFreePlayer(Player):
                 passed[key] = self._score
                 self._ask(turn)
             scores.append(self._score * (rests[key] if turn else self._status == "won"))
-            if not self._chance.is_used:
+            if not self._chance.is_used and self.guesser.strategy.function is None:
                 rests |= {key: scores[-1] / score for key, score in passed.items() if score}
         return scores
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +14,17 @@ from msolve import kernels
 from msolve.board import Cell, Position, rounded
 from msolve.inference.analysis import Analysis
 
-Weigh = Callable[[Analysis], NDArray[np.float64] | None]  # what a guesser made of each cell, worked out on demand
+
+class Reasoning:
+    """What a guesser can tell about its guess. It is asked only on demand, perhaps when the game has moved on."""
+
+    def values(self, analysis: Analysis) -> NDArray[np.float64] | None:
+        """[row, col]: what it made of the cells that it weighed."""
+        return None
+
+    def win_chance(self, analysis: Analysis) -> Fraction | None:
+        """The chance of a win, if it knows that exactly."""
+        return None
 
 
 @dataclass
@@ -55,7 +66,7 @@ class Turn:
     live: kernels.Solver | None = None
     fell_back: bool = False  # it had to settle for a cheaper rule
     was_tweaked: bool = False  # the move is not that of the tweak's base
-    weigh: Weigh | None = None  # for `Advice.values`
+    reasoning: Reasoning | None = None
 
     @cached_property
     def analysis(self) -> Analysis:

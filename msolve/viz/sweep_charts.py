@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -9,11 +10,12 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import offset_copy
 
 from msolve.errors import MsolveError
 from msolve.lab.naming import label
 from msolve.lab.published import Published
-from msolve.viz.charts import MARKERS, finish, new_axes, percent_ticks, series_style, whole_ticks
+from msolve.viz.charts import finish, new_axes, percent_ticks, series_style, whole_ticks
 from msolve.viz.style import plain
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ _AXIS_LABELS = {
     "first_click": "first-click rule",
 }
 Mark = tuple[int, Published, bool]  # a row of the frame, a figure for its board, and whether that is its strategy's
+_PUBLISHED_MARKERS = "Ds^v<>opPX*h8d"
 _MOST_MAPS = 12
 _MOST_NUMBERED = 30  # cells along a side, beyond which their numbers would not fit
 
@@ -110,15 +113,21 @@ def _curves(
 
 
 def _mark_published(marks: Sequence[Mark], across: dict[int, float], ax: Axes) -> dict[str, Any]:
-    """A hollow mark for each figure, at its own strategy's point or else at the first point of its board."""
-    placed: dict[Published, float] = {}
-    for row, figure, _ in sorted(marks, key=lambda mark: not mark[2]):
-        placed.setdefault(figure, across[row])
+    """A hollow mark for each figure: on its own strategy's point, or else in a row to the right of the last of its board."""
+    placed = {figure: (row, is_own) for row, figure, is_own in sorted(marks, key=lambda mark: mark[2])}
     keyed: dict[str, Any] = {}
-    for figure, place in placed.items():
+    beside = Counter[int]()
+    for figure, (row, is_own) in sorted(placed.items(), key=lambda item: -item[0].win_rate):
         name = f"{label(figure.strategy)}, published{' (second hand)' * figure.is_second_hand}"
-        marker = keyed[name].get_marker() if name in keyed else MARKERS[-1 - len(keyed) % len(MARKERS)]
-        (keyed[name],) = ax.plot(place, figure.win_rate, marker, color="0.15", fillstyle="none", markersize=9)
+        marker = keyed[name].get_marker() if name in keyed else _PUBLISHED_MARKERS[len(keyed)]
+        (keyed[name],) = ax.plot(across[row], figure.win_rate, marker, color="0.15", fillstyle="none", markersize=8)
+        beside[row] += not is_own
+        keyed[name].set_transform(
+            offset_copy(ax.transData, ax.get_figure(root=True), 10 * beside[row] * (not is_own), units="points")
+        )
+    if beside.total():
+        left, right = ax.get_xlim()
+        ax.set_xlim(left, right + 0.04 * max(beside.values()) * (right - left))
     return keyed
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import warnings
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from math import ceil, comb
 from typing import ClassVar
 
@@ -19,7 +20,7 @@ from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies import network
 from msolve.strategies.guessers.base import Guesser, usual_start
 from msolve.strategies.parameters import PARAMETERS, SCALED_BY_EFFORT, Ranges
-from msolve.strategies.turn import Turn
+from msolve.strategies.turn import Reasoning, Turn
 
 _OPENING_CELLS, _OPENINGS_KEPT = 6, 50_000
 
@@ -42,7 +43,7 @@ class LookaheadGuesser(Guesser):
         if key and len(self._openings) < _OPENINGS_KEPT:
             self._openings[key] = choice
         turn.fell_back = choice.reason == "fallback"
-        turn.weigh = partial(_values, choice, int(self._settings["endgame_layouts"]))
+        turn.reasoning = _Rivals(choice, self._endgame_limits)
         return choice.cell
 
     def first_click(self, turn: Turn, rules: Rules) -> Cell:
@@ -52,9 +53,8 @@ class LookaheadGuesser(Guesser):
         return self.guess(turn) if is_tiny and rules.first_click != "opening" else usual_start(rules)
 
     def advise(self, turn: Turn) -> tuple[Cell, Fraction | None]:
-        limits = int(self._settings["endgame_layouts"]), int(self._settings["endgame_work"])
         try:
-            solved = turn.solver.solve(*limits, each_cell=False)
+            solved = turn.solver.solve(*self._endgame_limits, each_cell=False)
             return self.move(turn), solved[0] if solved else None
         except BudgetExceeded:
             warnings.warn(f"the position is too hard for {self.strategy.name}; advising the safest cell", stacklevel=3)
@@ -77,18 +77,30 @@ class LookaheadGuesser(Guesser):
         return given | {key: min(ceil(given[key] * given["effort"]), PARAMETERS[key].high) for key in SCALED_BY_EFFORT}
 
     @cached_property
+    def _endgame_limits(self) -> tuple[int, int]:
+        return int(self._settings["endgame_layouts"]), int(self._settings["endgame_work"])
+
+    @cached_property
     def _openings(self) -> dict[tuple[bytes, int], kernels.Choice]:
         return _openings(repr(self.strategy.identity), self.shape)
 
 
-def _values(choice: kernels.Choice, endgame_layouts: int, analysis: Analysis) -> NDArray[np.float64] | None:
-    """The rivals' estimates or, in a position that is small enough, every cell's exact win chance."""
-    values = np.full(analysis.position.shape, np.nan)
-    for square, _, value in choice.rivals.tolist():  # a rival that got no third move must not pass the one chosen
-        values[kernels.cell_of(square, values.shape[1])] = min(value, choice.win_chance)
-    try:
-        for cell, chance in () if len(choice.rivals) else analysis.endgame(max(endgame_layouts, 1)).values.items():
-            values[cell] = np.nan if analysis.mine_mask[cell] else chance
-    except BudgetExceeded:
-        return None
-    return values
+@dataclass
+class _Rivals(Reasoning):
+    choice: kernels.Choice
+    endgame_limits: tuple[int, int]  # layouts and work
+
+    def values(self, analysis: Analysis) -> NDArray[np.float64] | None:
+        """The rivals' estimates or, where it weighed none and the position is small, every cell's exact win chance."""
+        values = np.full(analysis.position.shape, np.nan)
+        for square, _, value in self.choice.rivals.tolist():  # one that got no third move must not pass the one chosen
+            values[kernels.cell_of(square, values.shape[1])] = min(value, self.choice.win_chance)
+        if not len(self.choice.rivals):
+            with suppress(BudgetExceeded):
+                for cell, chance in analysis.endgame(max(self.endgame_limits[0], 1)).values.items():
+                    values[cell] = np.nan if analysis.mine_mask[cell] else chance
+        return values
+
+    def win_chance(self, analysis: Analysis) -> Fraction | None:
+        solved = not len(self.choice.rivals) and analysis._solver().solve(*self.endgame_limits, each_cell=False)
+        return solved[0] if solved else None

@@ -6,13 +6,18 @@ from msolve.strategies.turn import Turn
 
 
 class OwnGuesser(Guesser):
-    """Asks the strategy's function. For the first click it may answer None."""
+    """Asks the strategy's function. On an untouched board it may answer None."""
 
     def guess(self, turn: Turn) -> Cell:
         if turn.deduction != "exact":  # the loop has not counted, and past the budget the function is not asked
             _ = turn.analysis.probabilities
-        return self.call(turn, turn.analysis, turn.rng)
+        analysis = turn.analysis
+        answer = self.call(turn, analysis, turn.rng)
+        return (
+            usual_start(analysis.rules)
+            if answer is None and analysis.rules and analysis.position.hidden.all()
+            else answer
+        )
 
     def first_click(self, turn: Turn, rules: Rules) -> Cell:
-        answer = self.guess(turn)
-        return usual_start(rules) if answer is None else self.checked(turn, answer)
+        return self.checked_guess(turn)

@@ -6,16 +6,17 @@ from numpy.typing import NDArray
 from msolve.board import Cell
 from msolve.inference.analysis import Analysis
 from msolve.strategies.guessers.base import Guesser
-from msolve.strategies.turn import Turn
+from msolve.strategies.turn import Reasoning, Turn
 
 
 class SafestGuesser(Guesser):
     """Opens the cell least likely to be a mine, and among equals the first in cell order."""
 
     def guess(self, turn: Turn) -> Cell:
-        turn.weigh = _safeties
+        turn.reasoning = _Safeties()
         return turn.safest_cell()
 
 
-def _safeties(analysis: Analysis) -> NDArray[np.float64]:
-    return np.where(analysis.mine_mask, np.nan, 1 - analysis.probabilities)
+class _Safeties(Reasoning):
+    def values(self, analysis: Analysis) -> NDArray[np.float64]:
+        return np.where(analysis.mine_mask, np.nan, 1 - analysis.probabilities)
