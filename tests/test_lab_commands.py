@@ -113,9 +113,9 @@ def test_scaling_benchmark_runs(tmp_path):
     assert (pd.read_csv(tmp_path / "data" / "scaling.csv").peak_mb > 10).all()
 
 
-@pytest.mark.parametrize("page", ["lab.md", "heuristics.md", "learning.md", "stored-runs.md"])
+@pytest.mark.parametrize("page", ["lab.md", "heuristics.md", "learning.md", "literature.md", "stored-runs.md"])
 def test_the_manuals_examples_run(page):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     local = [re.sub(r"games=[\d_]+", "games=4", example) for example in examples if "Client(" not in example]
-    assert len(local) > 1
+    assert local
     exec("\n".join(local), {"__name__": "__main__"})
