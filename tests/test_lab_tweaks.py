@@ -3,9 +3,10 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from commands import cli
-from reference import guess_positions, reference_cases
+from reference import ROOT, guess_positions, reference_cases
 
 import msolve
 from msolve import MsolveError, Position, Rules, StrategyError
@@ -124,6 +125,20 @@ def test_commands_and_stored_runs(tmp_path):
 def test_a_faulty_tweak_stops_the_run(answer, message):
     with pytest.raises(StrategyError, match=rf"(?s)in game \d+ {message}.*The position, with 17 mines:\n\d"):
         msolve.simulate(RULES, msolve.tweak("safest", lambda analysis, rng, advice: answer()), 20)
+
+
+def test_the_stored_sample_of_format_2_opens_and_replays():
+    stored = msolve.Results.load(ROOT / "tests" / "stored_runs" / "format-2")
+    idea = msolve.tweak("lookahead", cautious, limit=0)
+    assert (stored.games, stored.score, stored.position.shape, stored.strategy.base.name) == (
+        30,
+        "expected",
+        (5, 6),
+        "lookahead",
+    )
+    again = msolve.simulate(stored.position, idea, 30, stored.seed, score="expected")
+    pd.testing.assert_frame_equal(stored.frame, again.frame)
+    assert stored.frame["tweaked"].any()
 
 
 def test_a_tweak_past_its_budget_keeps_the_move():

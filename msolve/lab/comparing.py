@@ -100,7 +100,7 @@ def _settle(
         if isinstance(played, Position) and isinstance(board, Position) and played != board:
             raise MsolveError(f"{name} played on from another position")
         if (played, run.seed) != (board, seed):
-            found, wanted = (describe_board(each) if isinstance(each, Position) else each for each in (played, board))
+            found, wanted = describe_board(played), describe_board(board)
             raise MsolveError(f"{name} played other boards: {found}, seed {run.seed}, not {wanted}, seed {seed}")
         if run.score != score:
             raise MsolveError(f'{name} was played with the score "{run.score}", not "{score}"')

@@ -78,11 +78,8 @@ class Games:
         losses = name_losses(self.losses + other.losses)
         same_moves = all(np.array_equal(moves, theirs.moves.get(game, ())) for game, moves in mine.moves.items())
         first, second = mine._outcomes_with(losses), theirs._outcomes_with(losses)
-        return (
-            same_moves
-            and all(np.array_equal(first[name], second[name]) for name in OUTCOME.names or ())
-            and (np.allclose(mine.scores, theirs.scores, rtol=0, atol=1e-9))
-        )
+        same_outcomes = all(np.array_equal(first[name], second[name]) for name in OUTCOME.names or ())
+        return same_moves and same_outcomes and np.allclose(mine.scores, theirs.scores, rtol=0, atol=1e-9)
 
     def _outcomes_with(self, losses: tuple[str | None, ...]) -> NDArray[Any]:
         if losses[: len(self.losses)] == self.losses:

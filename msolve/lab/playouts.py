@@ -55,9 +55,9 @@ def playouts(
         interval = MeanScore(column).interval() if score == "expected" else wilson(int(column.sum()), games)
         rows.append((*click, column.mean(), *((0.0, 0.0) if analysis.mine_mask[click] else interval)))
     table = pd.DataFrame(rows, columns=["row", "col", "win_chance", "low", "high"])
-    return (
-        table.sort_values("win_chance", ascending=False, kind="stable", ignore_index=True) if cells is None else table
-    )
+    if cells is not None:
+        return table
+    return table.sort_values("win_chance", ascending=False, kind="stable", ignore_index=True)
 
 
 def _scores(clicks: list[Cell], setup: Setup, games: range) -> NDArray[np.float64]:

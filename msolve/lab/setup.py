@@ -120,7 +120,7 @@ class Setup:
 
 def describe_board(board: Rules | Position) -> str:
     """What deals the boards, as reports say it."""
-    if isinstance(board, Rules):
+    if not isinstance(board, Position):
         return str(board)
     return f"a position of {board.width}x{board.height}/{board.mines} with {board.hidden.sum():,} hidden"
 

@@ -1,6 +1,7 @@
 """Where strategies start. That can be worth more than all later choices, so a comparison says when it differs."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
@@ -40,10 +41,7 @@ def _first_clicks(run: Results) -> set[Cell]:
         return set()
     analysis, starter = analyze(Position(np.full(rules.shape, HIDDEN), rules.mines)), lineage(run.strategy)[-1]
     try:
-        asked = (
-            advise(analysis.position, starter, analysis=analysis, seed=it, first_click=rules.first_click)
-            for it in games
-        )
-        return {advice.cell for advice in asked}
+        ask = partial(advise, analysis.position, starter, analysis=analysis, first_click=rules.first_click)
+        return {ask(seed=game).cell for game in games}
     except MsolveError:
         return set()

@@ -79,9 +79,8 @@ def results_chart(results: Results, ax: Axes | None, kind: str | None) -> Axes:
         "guesses": lambda ax: _guesses(results, ax),
         "opened": lambda ax: _opened(results, ax),
     }
-    title = (
-        f"{plain(results.name)} on {describe_board(results._setup.board)}: {results.games:,} games, seed {results.seed}"
-    )
+    board = describe_board(results._setup.board)
+    title = f"{plain(results.name)} on {board}: {results.games:,} games, seed {results.seed}"
     return _draw(panels, ax, kind, title, (2, 2), (11, 7))
 
 
@@ -115,9 +114,10 @@ def _running_rate(results: Results, ax: Axes) -> None:
     scores = results._games.scores
     wins = scores.cumsum()[played - 1]
     is_count = results.score == "wins"
-    band = (
-        wilson_band(wins, played) if is_count else np.transpose([MeanScore(scores[:end]).interval() for end in played])
-    )
+    if is_count:
+        band: Any = wilson_band(wins, played)
+    else:
+        band = np.transpose([MeanScore(scores[:end]).interval() for end in played])
     ax.plot(played, wins / played, color=PALETTE[0], marker="o", markevery=[-1], clip_on=False)
     ax.fill_between(played, *band, color=PALETTE[0], alpha=0.2, linewidth=0)
     ax.xaxis.set(major_locator=whole_ticks(6), major_formatter=StrMethodFormatter("{x:,.0f}"))

@@ -113,7 +113,7 @@ def _curves(
 
 
 def _mark_published(marks: Sequence[Mark], across: dict[int, float], ax: Axes) -> dict[str, Any]:
-    """A hollow mark for each figure: on its own strategy's point, or else in a row to the right of the last of its board."""
+    """A hollow mark for each figure: on its own strategy's point, or else to the right of its board's last."""
     placed = {figure: (row, is_own) for row, figure, is_own in sorted(marks, key=lambda mark: mark[2])}
     keyed: dict[str, Any] = {}
     beside = Counter[int]()

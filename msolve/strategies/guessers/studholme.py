@@ -31,16 +31,13 @@ class StudholmeGuesser(Guesser):
         for part in parts:
             extras = slice(max(spare - room + len(part.tally.models) - 1, 0), spare + 1)  # those that the total allows
             own = _risks(part, extras, risks)
-            inside = own < np.inf
-            if (
-                len(part.tally.models[extras]) == 1 and not count_around(unknown & ~inside)[inside].any()
-            ):  # nothing can inform it
+            inside, has_fixed_mines = own < np.inf, len(part.tally.models[extras]) == 1
+            if has_fixed_mines and not count_around(unknown & ~inside)[inside].any():  # nothing can inform it
                 return _safest(own)
             risks = np.minimum(risks, own)
         if interior.any():
-            risk = max(
-                (left - risks[risks < np.inf].sum()) / interior.sum(), self.strategy.parameters["least_interior_risk"]
-            )
+            interior_mines = left - risks[risks < np.inf].sum()
+            risk = max(interior_mines / interior.sum(), self.strategy.parameters["least_interior_risk"])
             if rounded(risk) < rounded(risks.min()):
                 return turn.any_of(_preferred(interior, unknown & ~interior))
         return _safest(risks)
