@@ -173,6 +173,23 @@ def test_margins_beside_cells_that_are_spelled_as_missing(line):
     assert Position.parse("\n".join(line.format("\t".join(row).replace("?", "NaN")) for row in ROWS), 3) == BOARD
 
 
+@pytest.mark.parametrize("rule", ["-", " - ", "--", ":-:", ":-"])
+@pytest.mark.parametrize("header", ["| |A|B|C|D|", "||A|B|C|D|", "|#|1|2|3|4|"])
+def test_a_markdown_rule_may_be_short(header, rule):
+    rows = ["1???", "?2??", "????"]
+    lines = [header, f"|{rule}" * 5 + "|", *(f"|{number}|{'|'.join(row)}|" for number, row in enumerate(rows, 1))]
+    assert Position.parse("\n".join(lines), 3) == position_of(rows, 3)
+
+
+def test_a_short_markdown_rule_without_labels():
+    for text in ("|||||\n|-|-|-|-|\n|1|?|?|?|\n|?|2|?|?|", "|1|?|?|?|\n|-|-|-|-|\n|?|2|?|?|"):
+        assert Position.parse(text, 3) == position_of(["1???", "?2??"], 3)
+    with pytest.raises(UserWarning, match="read the dashes in line 2 as cells"):
+        Position.parse("|A|B|C|\n|-|-|-|\n|1|-|-|", 1, hidden="-")
+    with pytest.raises(FormatError, match="unknown symbol '-'"):
+        Position.parse("|1|1|1|\n|-|-|-|\n|1|1|1|\n|?|?|?|", 1)
+
+
 def test_a_lone_number_above_a_square_board_is_the_size_or_the_total():
     with pytest.raises(FormatError, match="line 1 could be the size or the total"):
         Position.parse("3\n?1?\n???\n???")

@@ -11,7 +11,7 @@ from msolve.formats.headers import is_summary
 from msolve.formats.layout import PACKED, Alphabet, Layout
 from msolve.formats.literals import Paste
 from msolve.formats.summary import find_summary
-from msolve.formats.table import MISSING, SPACE, Grid, Row, check_sides, notice_gap
+from msolve.formats.table import MISSING, SPACE, Grid, Row, check_sides, notice, notice_gap
 from msolve.formats.text import Line, quoted
 
 
@@ -25,7 +25,7 @@ def find_grid(paste: Paste, alphabet: Alphabet) -> tuple[Grid, Line | None]:
     plain = [line for line in lines if not alphabet.has_word(line.text) and not frames.is_rule(line.text, alphabet)]
     layout = _layout([line for line in plain if line.number in marked] or plain, alphabet)
 
-    rules = [at for at, text in lines if frames.is_rule(text, alphabet) and not frames.could_be_cells(text, layout)]
+    rules = _rules(lines, layout)
     lines = [line for line in lines if line.number not in rules]
     summary = find_summary(lines, [line for line in plain if line.text.strip()], marked, layout)
     rows = prose.without_prose([line for line in lines if line != summary], plain, layout) if layout.width else []
@@ -35,6 +35,20 @@ def find_grid(paste: Paste, alphabet: Alphabet) -> tuple[Grid, Line | None]:
     if SPACE in alphabet.chosen and layout.separator == PACKED:
         return Grid(spaces.rows_with_spaces(rows, blank), loose=True), summary
     return _unlabelled_grid(rows, blank, rules, marked, layout), summary
+
+
+def _rules(lines: list[Line], layout: Layout) -> list[int]:
+    """The numbers of the lines that are rules. Markdown's may have one dash a column, and so look like a row."""
+    barred, rules = [line for line in lines if "|" in line.text], []
+    above = layout.split(barred[0].text) if barred else []
+    for number, text in lines:
+        is_markdown = barred[1:2] == [(number, text)] and set(layout.split(text)) == {"-"}
+        if frames.is_rule(text, layout.alphabet):
+            if not frames.could_be_cells(text, layout) or (is_markdown and (labels.is_header(above) or "?" in above)):
+                rules.append(number)
+        elif is_markdown and labels.is_header(above):
+            notice(f"read the dashes in line {number} as cells; if they are the rule of a table, remove them")
+    return rules
 
 
 def _unlabelled_grid(lines: list[Line], blank: list[Line], rules: list[int], marked: set[int], layout: Layout) -> Grid:

@@ -42,6 +42,12 @@ def is_index(symbols: list[str]) -> bool:
     return counts_up(symbols) or (len(symbols) > 2 and counts_up(symbols[::-1]))
 
 
+def is_header(cells: list[str]) -> bool:
+    """Whether a row of a table is empty, or is column labels after at most a corner."""
+    names = [cell for cell in cells if cell]
+    return not names or (len(names) > 2 and (counts_up(names) or counts_up(names[1:])))
+
+
 def without_marked_labels(lines: list[Line], alphabet: Alphabet) -> tuple[list[Line], set[int]]:
     """Take off row labels that a mark of their own sets apart, as in `2: 0 1 ?` or `B 01?`. Also gives their lines."""
     for mark in _MARKS if SPACE not in alphabet.chosen else ():

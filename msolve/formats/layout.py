@@ -20,6 +20,7 @@ _WORD = re.compile(
     rf"|(?P<long>{LETTER}{{3,}}+)(?:[.?!*]++(?!\S))?"  # with the punctuation that ends a sentence
     rf"|(?<![^\s,;|\"])(?P<short>{LETTER}{{2}})(?=[.?!:\"]?(?![^\s,;|]))"  # two letters count only if they stand alone
 )
+_SPOILER = re.compile(r"(?:^|\|)\|[^|]++\|\|")  # unlike the empty cells of a table's header
 REPEATED_BYTES = re.compile(rf"({UNDECODED}{{1,3}})\1++")  # a row of one symbol of an old code page
 _symbol = lru_cache(maxsize=1024)(symbol_of)
 
@@ -90,7 +91,7 @@ def _separator(texts: list[str], alphabet: Alphabet) -> str:
     filled = [text.strip() for text in texts if text.strip()]
     if all(len(text) == 1 for text in filled) and len({text.count("\t") for text in texts} | {0}) == 2:
         return "\t"  # a spreadsheet with at most one filled cell a row
-    spoilers = any("||" in text for text in filled)
+    spoilers = any(_SPOILER.search(text) for text in filled)
     usable = [mark for mark in _SEPARATORS if mark not in alphabet and not (mark == "|" and spoilers)]
     common = [mark for mark in usable if 2 * sum(mark in text for text in filled) >= max(len(filled), 1)]
     if "\t" not in common and all("\t" in text for text in texts) and any("\t" in text for text in filled):
