@@ -1,7 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PYTEST := $(BIN)/pytest -n auto --maxprocesses 4
+# The workers already fill the cores, so NumPy gets no threads of its own.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
 
 .PHONY: run test test-quick test-browser test-3.14 test-lowest reference lab bench
 
@@ -13,8 +14,7 @@ run: $(VENV)/.core  ## Analyse an expert position, play 10,000 games, and save b
 test: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/pytest --collect-only -q tests/test_docs.py >/dev/null & $(BIN)/mypy && wait  # the kernels compile meanwhile
-	$(MAKE) test-quick
+	$(BIN)/pytest --collect-only -q tests/test_docs.py >/dev/null & $(BIN)/mypy && $(MAKE) test-quick && wait  # the kernels compile meanwhile
 	$(PYTEST) -m "not quick and not browser"
 
 test-quick: $(VENV)/.dev  ## The tests that need no kernels
@@ -29,7 +29,7 @@ test-3.14:  ## Needs python3.14 on PATH
 test-lowest:  ## With the oldest versions that pyproject.toml allows
 	$(PYTHON) -m venv --clear .venv-lowest
 	.venv-lowest/bin/pip install --quiet uv
-	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable ".[dask,notebook]"
+	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable ".[dask,excel,gym,notebook]"
 	.venv-lowest/bin/pip install --quiet --editable ".[dev]"
 	.venv-lowest/bin/pytest -n auto --maxprocesses 4
 
