@@ -108,6 +108,7 @@ def test_a_first_line_above_a_minefield():
         ("? ? ?\n1 1 1\n0 0 0 <- here", "line 3 has"),
         ("A ? ? ?\nB 1 2 ?\nC 1 ? ? <- here", "line 3 has"),
         ("? ? ?\n1 2 ?\nlast: ???", "line 3 has"),
+        ("1 1\nxxx1", "line . has a width"),
         ("? ? ?\n1 2 ?\n???", "line 3 has a width of 1"),
         ("1 ? ?\n? 2 ?\np q ?", r"'p' \(line 3"),
         ("1221\n????\npqrs", r"'p' \(line 3"),

@@ -44,7 +44,8 @@ def _is_apart(line: Line, layout: Layout, touching: bool) -> bool:
     names = filled[1:] if len(filled) > 2 and not counts_up(filled) else filled
     if len(cells) in (width, width - 1) and counts_up(names) and (touching or len(names) > 1):
         return False  # column labels, perhaps after a corner
-    if not layout.alphabet.has_word(text) and not any(map(_NAME.fullmatch, filled)):
+    has_name = any(_NAME.fullmatch(cell) and not all(map(layout.alphabet.is_cell, cell)) for cell in filled)
+    if not layout.alphabet.has_word(text) and not has_name:
         return len(cells) != width and not _could_be_ragged_row(text, filled, layout)
     _check_no_row(line, layout, touching)
     if len(cells) != width:
