@@ -356,9 +356,9 @@ class Position(_Grid):
         return f"<Position {self.width}x{self.height}/{self.mines}, {self.hidden.sum()} hidden>"
 
 
-def rules_of(position: Position, first_click: FirstClick = "any") -> Rules:
-    """The rules with a position's size and mines."""
-    return Rules(width=position.width, height=position.height, mines=position.mines, first_click=first_click)
+def rules_of(board: Position | Minefield, first_click: FirstClick = "any") -> Rules:
+    """The rules with a board's size and mines."""
+    return Rules(width=board.width, height=board.height, mines=board.mines, first_click=first_click)
 
 
 class Minefield(_Grid):

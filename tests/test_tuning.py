@@ -81,9 +81,9 @@ def test_the_fit_and_the_kernel_value_a_guess_alike():
     last = examples.describe(self_play.Forks(*(field[-1:] for field in forks)), strategy)
     values = fitting.win_chances(network.decode(strategy.network), last)
     searcher = LookaheadGuesser(msolve.strategy("best", third_move=32, third_margin=1), (16, 30)).searcher
-    searcher.guess(kernels.Solver.of(msolve.Position(forks.clues[-1], 99)))
-    by_cell = searcher.candidates()
-    assert values[0] == pytest.approx([by_cell[kernels.cell_of(square, 30)] for square in forks.squares[-1]], abs=5e-4)
+    rivals = searcher.guess(kernels.Solver.of(msolve.Position(forks.clues[-1], 99))).rivals
+    by_square = dict(zip(rivals["square"], rivals["value"], strict=True))
+    assert values[0] == pytest.approx([by_square[square] for square in forks.squares[-1]], abs=5e-4)
 
 
 def test_a_network_file_may_lack_features(tmp_path):

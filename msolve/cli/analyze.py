@@ -84,7 +84,7 @@ def _standard_input() -> IO[bytes]:
 
 
 def _advice(analysis: Analysis, player: Strategy) -> Advice | None:
-    if _is_finished(analysis):
+    if analysis._is_won:
         return None
     if not analysis.safe:
         try:
@@ -96,12 +96,8 @@ def _advice(analysis: Analysis, player: Strategy) -> Advice | None:
 
 
 def _played_out(analysis: Analysis, playouts: int | None) -> list[dict[str, Any]]:
-    rows = analysis.playouts(games=playouts).to_dict("records") if playouts and not _is_finished(analysis) else []
+    rows = analysis.playouts(games=playouts).to_dict("records") if playouts and not analysis._is_won else []
     return [{"cell": Cell(row.pop("row"), row.pop("col")), **row} for row in rows]
-
-
-def _is_finished(analysis: Analysis) -> bool:
-    return bool((analysis.mine_mask == analysis.position.hidden).all())
 
 
 def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser, playouts: int | None) -> Advice | None:

@@ -272,6 +272,11 @@ class Analysis(Features, Standpoint):
                 return explain_clash(position, known, plausible, self.budget)
         return explain_clash(position, known, wrong, self.budget) if wrong else None
 
+    @property
+    def _is_won(self) -> bool:
+        """Whether every hidden cell is a mine."""
+        return bool((self.mine_mask == self.position.hidden).all())
+
     def _hidden_cell(self, cell: CellLike) -> Cell:
         cell = as_cell(cell, self.position.shape)
         if not self.position.hidden[cell]:

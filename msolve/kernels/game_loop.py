@@ -76,8 +76,10 @@ class GameLoop:
 
     def make_safe(self, cell: Cell, seed: int, game: int) -> None:
         """If the cell holds a mine, deal some hidden mines again so that it does not."""
-        square, spares = square_of(cell, self._width), (spare_counter(self._shape, number) for number in (1, 2))
-        if self.is_mine(cell) and not redealing.redeal(self._game, next(spares), next(spares), square, seed, game):
+        if not self.is_mine(cell):
+            return
+        old, new = spare_counter(self._shape, 1), spare_counter(self._shape, 2)
+        if not redealing.redeal(self._game, old, new, square_of(cell, self._width), seed, game):
             raise BudgetExceeded(f"game {game} has a position too hard to score without luck")
 
     def fingerprint(self) -> int:

@@ -56,11 +56,6 @@ class Searcher:
         """After "sealed" or "endgame": the cells of the region."""
         return [cell_of(square, self._width) for square in self._search.endgame.squares()]
 
-    def candidates(self) -> dict[Cell, float]:
-        """After "lookahead": the cells that were weighed, best first, with their values."""
-        weighed = self._lookahead.candidates[: self._lookahead.status["candidates"]]
-        return {cell_of(square, self._width): value for square, _, value in weighed.tolist()}
-
     def leaves(self, solver: Solver, cells: Sequence[Cell]) -> tuple[Array, Array, Array] | None:
         """After "lookahead": what the network would see of these guesses, third move included. None if too hard.
 

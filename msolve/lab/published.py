@@ -2,13 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from msolve.board import FirstClick, Rules
+from msolve.board import LEVELS, FirstClick, Rules
 from msolve.lab.setup import Setup
 from msolve.strategies import registry
 from msolve.strategies.base import Strategy
 
 _TU, _MINESOLVE = "README of b1f6c1c4/MineSweeperProb", "README of totte174/minesolve"
-_TINY, _BEGINNER, _INTERMEDIATE, _EXPERT = _LEVELS = (8, 8, 10), (9, 9, 10), (16, 16, 40), (30, 16, 99)
+_TINY, _BEGINNER, _INTERMEDIATE, _EXPERT = _LEVELS = (
+    (8, 8, 10),
+    *(LEVELS[name] for name in ("beginner", "intermediate", "expert")),
+)
 
 
 class Published(NamedTuple):

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, cast, get_args
 
-from msolve.board import HIDDEN, PLAY_BUDGET, Cell, Position, Rules, as_cell, one_of, rules_of, whole_number
+from msolve.board import HIDDEN, PLAY_BUDGET, Cell, Position, Rules, one_of, rules_of, whole_number
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Replay, check_seed
 from msolve.inference.analysis import analyze, check_engine
@@ -128,15 +128,15 @@ def describe_board(board: Rules | Position) -> str:
 def _check_position(position: Position, start: Any) -> Position:
     """The position without its flags, which are only notes, or an error if no game can start from it."""
     try:
-        mines = analyze(position, "sweep", budget=PLAY_BUDGET).mine_mask
+        analysis = analyze(position, "sweep", budget=PLAY_BUDGET)
     except BudgetExceeded:
         raise BudgetExceeded(
             f"games cannot start from a position that takes over {PLAY_BUDGET:,} steps to count"
         ) from None
-    if (mines == position.hidden).all():
+    if analysis._is_won:
         raise MsolveError("the game is won: no cell is left to open")
-    if start is not None and not position.hidden[cell := as_cell(start, position.shape)]:
-        raise MsolveError(f"{tuple(cell)} is already revealed")
+    if start is not None:
+        analysis._hidden_cell(start)
     return Position(position.clues, position.mines)
 
 

@@ -35,7 +35,7 @@ def advise(
     analysis = analysis or guesser.analyse(position)
     if analysis.position != position:
         raise MsolveError("the analysis is of another position")
-    if not (position.hidden & ~analysis.mine_mask).any():
+    if analysis._is_won:
         raise MsolveError("the game is won: no cell is left to open")
     rules = analysis.rules if analysis.rules and not promise else rules_of(position, promise or "any")
     seen = analysis._seen_by(guesser.strategy.deduction, rules)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import Cell, CellLike, Minefield, Position, Rules, as_cell
+from msolve.board import Cell, CellLike, Minefield, Position, Rules, as_cell, rules_of
 from msolve.errors import MsolveError
 from msolve.game import Replay, check_seed
 from msolve.inference.analysis import analyze
@@ -96,5 +96,5 @@ def play(
     if not isinstance(minefield, Minefield):
         raise MsolveError(f"play needs a Minefield, not a {type(minefield).__name__}")
     cell = None if start is None else as_cell(start, minefield.shape)
-    rules = Rules(width=minefield.width, height=minefield.height, mines=minefield.mines, first_click="any")
+    rules = rules_of(minefield)
     return Player(rules, registry.strategy(strategy), seed, engine).replay(0, cell, np.flatnonzero(minefield.mask))

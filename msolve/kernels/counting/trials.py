@@ -58,9 +58,8 @@ def begin_trial(counter: Counter, trial: Record, square: int) -> bool:
         if is_new and not add_component(board, plan, clue):
             return False
     if here.unknown:
-        plan.components[group_of(plan, first_of(board, square, here.unknown)).component].varying = plan.marks[
-            square
-        ].entrant
+        own = plan.components[group_of(plan, first_of(board, square, here.unknown)).component]
+        own.varying = plan.marks[square].entrant
     counter.graph.bookmark.group = INTERIOR
     return True
 

@@ -85,8 +85,8 @@ class Rollouts:
         """Play a game with its luck, and at each guess also play out the rivals. Returns rows of Forks."""
         status, stops = self.begin(game), []
         while status == "guess due" and (choice := self._searcher.guess(self._loop.solver)).reason != "endgame":
-            if choice.reason == "lookahead" and len(candidates := self._searcher.candidates()) >= RIVALS:
-                stops.append((self._loop.save(), _rivals(candidates, rng)))
+            if len(choice.rivals) >= RIVALS:
+                stops.append((self._loop.save(), _rivals(choice, self._player.rules.width, rng)))
             status = self._pass_region() if choice.reason == "sealed" else self._loop.click(choice.cell)
         return [self._fork(saved, rivals) for saved, rivals in stops]
 
@@ -99,12 +99,12 @@ class Rollouts:
         return position.mines, position.clues, [kernels.square_of(cell, position.width) for cell in rivals], scores
 
 
-def _rivals(candidates: dict[Cell, float], rng: np.random.Generator) -> list[Cell]:
+def _rivals(choice: kernels.Choice, width: int, rng: np.random.Generator) -> list[Cell]:
     """The best candidate, and others drawn from those close to it."""
-    cells, values = list(candidates), np.array(list(candidates.values()))
-    appeal = values / values[0] + _RIVAL_SPREAD * rng.gumbel(size=len(cells))
+    squares, values = choice.rivals["square"], choice.rivals["value"]
+    appeal = values / values[0] + _RIVAL_SPREAD * rng.gumbel(size=len(squares))
     appeal[0] = np.inf
-    return [cells[index] for index in np.argsort(-appeal)[:RIVALS]]
+    return [kernels.cell_of(squares[index], width) for index in np.argsort(-appeal)[:RIVALS]]
 
 
 def forks(rules: Rules, strategy: Strategy, seed: int, games: range) -> Forks:
