@@ -1,5 +1,6 @@
 from . import board as board, brainfuck as brainfuck, codingame as codingame, errors as errors, lab as lab, viz as viz
 from .board import Cell as Cell, Minefield as Minefield, Position as Position, Rules as Rules
+from .dealing import deal as deal
 from .errors import (
     BudgetExceeded as BudgetExceeded,
     FormatError as FormatError,
@@ -7,7 +8,7 @@ from .errors import (
     MsolveError as MsolveError,
     StrategyError as StrategyError,
 )
-from .game import Game as Game, Move as Move, Replay as Replay, deal as deal
+from .game import Game as Game, Move as Move, Replay as Replay
 from .inference.analysis import Analysis as Analysis, analyze as analyze
 from .inference.explanation import Explanation as Explanation
 from .inference.features import Endgame as Endgame

@@ -373,6 +373,15 @@ class Minefield(_Grid):
         clues.flags.writeable = False
         vars(self).update(mask=grid, clues=clues, mines=int(grid.sum()))
 
+    @cached_property
+    def three_bv(self) -> int:
+        """The fewest clicks that win without chording: one for each opening, and for each safe cell beside none."""
+        from scipy.ndimage import label
+
+        zeros = (self.clues == 0) & ~self.mask
+        apart = ~self.mask & ~zeros & (count_around(zeros) == 0)
+        return int(label(zeros, np.ones((3, 3)))[1] + apart.sum())
+
     @staticmethod
     def parse(text: str | bytes, *, mine: Symbols = None) -> Minefield:
         """The minefield in pasted text.

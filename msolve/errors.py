@@ -1,5 +1,7 @@
 """Everything msolve raises on bad input."""
 
+from typing import Any
+
 
 class MsolveError(ValueError):
     """Base of all msolve errors. The message names the cause."""
@@ -10,7 +12,9 @@ class FormatError(MsolveError):
 
 
 class InconsistentPosition(MsolveError):
-    """No layout of mines fits the position."""
+    """No layout of mines fits the position. If some of its clues clash, `clues` tells where they are."""
+
+    clues: tuple[Any, ...] = ()
 
 
 class BudgetExceeded(MsolveError):

@@ -1,4 +1,4 @@
-"""Dealing a minefield, opening its cells, and the record of a finished game."""
+"""Opening the cells of a minefield, and the record of a finished game."""
 
 from __future__ import annotations
 
@@ -7,41 +7,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from msolve import kernels
-from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, Rules, Shape, as_cell, neighbours, whole_number
+from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, Rules, as_cell, neighbours, whole_number
+from msolve.dealing import check_seed, deal
 from msolve.errors import MsolveError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-MAX_SEED = 2**63 - 1
-
-
-def check_seed(value: int, name: str = "seed") -> int:
-    """A seed or a game number as an int that the kernels can hold."""
-    return whole_number(value, name, 0, MAX_SEED)
-
-
-def deal(rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0) -> Minefield:
-    """The minefield of one game. It is the same on any machine and in every release.
-
-    Args:
-        rules: The board, and what the first click is promised.
-        start: The first click, as (row, col).
-        seed: From 0 to 2^63 - 1.
-        game: The game's number within the seed, from 0.
-    """
-    cell = rules.check_start(start)
-    return minefield_of(rules.shape, kernels.deal_mines(rules, cell, check_seed(seed), check_seed(game, "game")))
-
-
-def minefield_of(shape: Shape, mines: ArrayLike) -> Minefield:
-    """The minefield with mines on these cells, each given as row * width + col."""
-    mask = np.zeros(shape, bool)
-    np.put(mask, np.asarray(mines), True)
-    return Minefield(mask)
 
 
 class Game:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve.board import HIDDEN, Cell, Position, Rules, whole_number
+from msolve.dealing import MAX_SEED, check_seed, deal
 from msolve.errors import MsolveError
-from msolve.game import MAX_SEED, Game, check_seed, deal
+from msolve.game import Game
 from msolve.inference.stacks import probabilities
 
 try:

@@ -17,15 +17,17 @@ PACKAGE = ROOT / "msolve"
 MODULES = sorted(PACKAGE.rglob("*.py"))
 VALUES = {"board", "errors", "output", "version", "wording"}
 CORE = VALUES | {"formats", "inference", "kernels"}
-PLAY = CORE | {"game", "strategies"}
+GAME = CORE | {"dealing", "game"}
+PLAY = GAME | {"strategies"}
 MAY_IMPORT = {
     **{part: {"errors"} for part in VALUES},
     "formats": VALUES,
     "inference": VALUES | {"kernels"},  # for the sweep engine and the lookahead features; the door loads nothing
     "kernels": VALUES,
-    "game": CORE,
-    "strategies": CORE | {"game"},
-    "gym": CORE | {"game"},
+    "dealing": CORE,
+    "game": GAME,
+    "strategies": GAME,
+    "gym": GAME,
     "lab": PLAY,
     "codingame": PLAY | {"lab"},
     "brainfuck": PLAY | {"lab"},

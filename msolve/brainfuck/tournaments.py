@@ -16,8 +16,8 @@ from msolve.brainfuck.machine import LIMIT, check_limit, play
 from msolve.brainfuck.program import Program, compile_source, read_source
 from msolve.brainfuck.scoring import ENDINGS, Scoring, check_scoring, standard_score
 from msolve.brainfuck.standings import GAME, Tournament
+from msolve.dealing import check_seed
 from msolve.errors import MsolveError
-from msolve.game import check_seed
 from msolve.lab.runs.jobs import Job
 from msolve.lab.runs.runner import Runner
 from msolve.output import FilePath

@@ -18,8 +18,8 @@ from msolve.codingame.match import RULES, Limits, play_match
 from msolve.codingame.protocol import FIRST_TURN_MS, TURN_MS
 from msolve.codingame.results import Note, RefereeResults
 from msolve.codingame.review import review
+from msolve.dealing import check_seed
 from msolve.errors import MsolveError
-from msolve.game import check_seed
 from msolve.lab.games import Games
 from msolve.lab.runs.jobs import Job
 from msolve.lab.runs.played import PlayedGames

@@ -43,7 +43,7 @@ def count_layouts(position: Position, known_mines: frozenset[Cell], budget: int)
     try:
         count = Count(grid, position.width, mines, known, oracle=SatOracle, tick=spending(budget))
     except Contradiction as contradiction:
-        reason = _clash(position, known_mines, contradiction.place, budget)
+        raise _clash(position, known_mines, contradiction.place, budget) from None
     except BudgetExceeded:
         hidden = int(position.hidden.sum())
         if len(known) <= mines <= hidden:
@@ -71,15 +71,18 @@ def odds_of(count: Count, position: Position) -> Odds:
     return chances[index], safe[index], mines[index]
 
 
-def _clash(position: Position, known_mines: frozenset[Cell], place: int, budget: int) -> str:
+def _clash(position: Position, known_mines: frozenset[Cell], place: int, budget: int) -> InconsistentPosition:
     clues = clues_of(position, known_mines)
     nearby = outwards(clues, [clue for clue in clues if clue[0] == place])
     try:
         core = minimal_core(nearby, {}, spending(budget))
     except BudgetExceeded:
         start = list_clues(position, located([place], position))
-        return f"the clues linked to {start} clash; raise the budget to see which"
+        return InconsistentPosition(f"no layout fits: the clues linked to {start} clash; raise the budget to see which")
     assert core is not None
     cells = located(core, position)
     verdict = "cannot be satisfied" if len(cells) == 1 else "contradict each other"
-    return f"{list_clues(position, cells)} {verdict}{given(beside(cells, known_mines, position))}"
+    assumed = given(beside(cells, known_mines, position))
+    error = InconsistentPosition(f"no layout fits: {list_clues(position, cells)} {verdict}{assumed}")
+    error.clues = cells
+    return error

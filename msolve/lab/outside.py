@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from msolve.board import Cell
+from msolve.dealing import deal
 from msolve.errors import MsolveError
-from msolve.game import Move, Replay, deal
+from msolve.game import Move, Replay
 from msolve.lab.games import MOVE, Games, name_losses
 from msolve.lab.setup import Setup
 from msolve.strategies.outcomes import OUTCOME

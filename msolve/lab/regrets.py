@@ -10,8 +10,8 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from msolve.board import Position, Rules, whole_number
+from msolve.dealing import check_seed
 from msolve.errors import BudgetExceeded, MsolveError
-from msolve.game import check_seed
 from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.features import Endgame
 from msolve.lab.naming import Strategies, named

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from msolve.board import Cell, Position, Rules, whole_number
+from msolve.dealing import check_seed
 from msolve.errors import MsolveError
-from msolve.game import Replay, check_seed
+from msolve.game import Replay
 from msolve.lab import naming, outside
 from msolve.lab.games import Games
 from msolve.lab.reports import Report, Table

@@ -10,8 +10,9 @@ from functools import partial
 from typing import Any, Literal, cast, get_args
 
 from msolve.board import HIDDEN, PLAY_BUDGET, Cell, Position, Rules, one_of, rules_of, whole_number
+from msolve.dealing import check_seed
 from msolve.errors import BudgetExceeded, MsolveError
-from msolve.game import Replay, check_seed
+from msolve.game import Replay
 from msolve.inference.analysis import analyze, check_engine
 from msolve.lab.games import Games
 from msolve.lab.runs.jobs import Job

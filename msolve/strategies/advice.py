@@ -1,8 +1,8 @@
 """The move that a strategy would make in a position."""
 
 from msolve.board import FIRST_CLICKS, FirstClick, Position, one_of, rules_of
+from msolve.dealing import check_seed
 from msolve.errors import MsolveError
-from msolve.game import check_seed
 from msolve.inference.analysis import Analysis
 from msolve.strategies import registry
 from msolve.strategies.advised import Advice, with_sources

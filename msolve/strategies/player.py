@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from msolve import kernels
 from msolve.board import HIDDEN, Cell, Position, Rules
+from msolve.dealing import check_seed, minefield_of
 from msolve.errors import BudgetExceeded
-from msolve.game import Game, Move, Replay, check_seed, minefield_of
+from msolve.game import Game, Move, Replay
 from msolve.inference.analysis import Analysis, analyze, check_engine
 from msolve.inference.deferred import DeferredAnalysis
 from msolve.inference.sat import Odds

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve.board import Cell, CellLike, Minefield, Position, Rules, as_cell, rules_of
+from msolve.dealing import check_seed
 from msolve.errors import MsolveError
-from msolve.game import Replay, check_seed
+from msolve.game import Replay
 from msolve.inference.analysis import analyze
 from msolve.strategies import registry
 from msolve.strategies.base import Strategy, StrategyLike, lineage

@@ -18,8 +18,8 @@ from msolve.viz.faces import colours
 
 GRID = "#e2e6ec"
 _BLUE, _AMBER, _RED = "#0b57d0", "#e69f00", "#d7191c"
-RINGS = dict.fromkeys(("advised", "asked", "alternative"), _BLUE) | dict.fromkeys(("clue", "guess"), _AMBER)
-RINGS |= {"clicked": "#111827", "clash": _RED}
+RINGS = dict.fromkeys(("advised", "alternative"), _BLUE) | dict.fromkeys(("clue", "guess"), _AMBER)
+RINGS |= {"asked": "#9333ea", "clicked": "#111827", "clash": _RED}
 
 
 class Stroke(NamedTuple):

@@ -16,7 +16,7 @@ from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.explanation import Explanation
 from msolve.strategies.advice import advise
 from msolve.strategies.base import Strategy
-from msolve.viz.faces import Faces, analysis_faces, position_faces, risk_text
+from msolve.viz.faces import CLUES, Faces, analysis_faces, position_faces, risk_text
 from msolve.wording import plural
 
 QUICK_BUDGET = 1_000_000  # animations and clicks need many analyses, each promptly
@@ -114,11 +114,14 @@ def of_explanation(explanation: Explanation) -> Scene:
 
 
 def of_ending(position: Position, minefield: Minefield, last: Cell | None, title: str) -> Scene:
-    """A game that is over, with its mines laid bare."""
-    faces = np.where(minefield.mask, "mine", position_faces(position))
+    """A game that is over, with its mines laid bare, and each flag shown as right or wrong."""
+    faces = np.where(minefield.mask, "mine", CLUES[position.clues])
     if last is not None and minefield.mask[last]:
         faces[last] = "blast"
-    return Scene(faces, title)
+    wrong = {flag for flag in position.flags if not minefield.mask[flag]}
+    for flag in wrong:
+        faces[flag] = "safe"
+    return Scene(faces, title, {"flagged": position.flags - wrong, "wrong flag": wrong})
 
 
 def of_replay(replay: Replay, step: int | None = None) -> Scene:
@@ -127,7 +130,7 @@ def of_replay(replay: Replay, step: int | None = None) -> Scene:
     if step is not None and whole_number(step, "step", -total, total) != total:
         return of_move(replay.position(step), replay.moves[step], step % total, total)
     scene = of_ending(replay.position(), replay.minefield, replay.moves[-1].cell if total else None, outcome(replay))
-    return replace(scene, marks={"guess": {move.cell for move in replay.moves if move.guess}})
+    return replace(scene, marks={**scene.marks, "guess": {move.cell for move in replay.moves if move.guess}})
 
 
 def outcome(replay: Replay) -> str:

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from msolve.board import Rules
+from msolve.dealing import check_seed
 from msolve.errors import FormatError, MsolveError
-from msolve.game import check_seed
 from msolve.lab.runs.jobs import Job
 from msolve.lab.runs.runner import Runner
 from msolve.lab.setup import check_games, check_rules
