@@ -8,13 +8,15 @@ from _common import ROOT, arguments, save
 
 from msolve.inference.cnf import SatOracle
 from msolve.inference.counting import Oracle
+from msolve.inference.frontier import read_clues
 from msolve.inference.weighting import Count
 
 
 def measure(record: dict, oracle: type[Oracle]) -> dict:
     grid = [-1 if symbol == "?" else int(symbol) for symbol in "".join(record["rows"]).replace(".", "0")]
+    hidden = [cell for cell, clue in enumerate(grid) if clue < 0]
     start = time.process_time()
-    count = Count(grid, len(record["rows"][0]), record["mines"], oracle=oracle)
+    count = Count(read_clues(grid, len(record["rows"][0])), hidden, record["mines"], oracle=oracle)
     seconds = time.process_time() - start
     nodes = list({part.tally.root for part in count.parts})
     for node in nodes:

@@ -10,6 +10,8 @@ from .errors import (
 )
 from .game import Game as Game, Move as Move, Replay as Replay
 from .inference.analysis import Analysis as Analysis, analyze as analyze
+from .inference.answers import Counted as Counted, Deduced as Deduced, Stats as Stats, count as count, deduce as deduce
+from .inference.constraints import Constraints as Constraints
 from .inference.explanation import Explanation as Explanation
 from .inference.features import Endgame as Endgame
 from .inference.stacks import probabilities as probabilities

@@ -17,6 +17,8 @@ from msolve.errors import InconsistentPosition, MsolveError
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from msolve.inference.constraints import Constraints
+
 HIDDEN = -1
 MAX_SIDE = 512
 DEFAULT_BUDGET = 10_000_000  # steps of work for one analysis; each engine spends it within 30 s and 2 GB
@@ -26,6 +28,7 @@ LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 1
 
 FirstClick = Literal["safe", "opening", "any"]
 FIRST_CLICKS: tuple[FirstClick, ...] = get_args(FirstClick)
+TOPOLOGIES = ("square", "torus", "hex")
 Shape = tuple[int, int]  # height, width
 CellLike = tuple[int, int]
 Symbols = str | float | Iterable[str | float] | None  # how a file or an array writes a kind of cell
@@ -328,6 +331,12 @@ class Position(_Grid):
 
         return positions.from_array(array, mines, symbols.chosen_legend(hidden, flag, zero))
 
+    def constraints(self, *, trust_flags: bool = False) -> Constraints:
+        """The hidden cells, the clues as sums over them, and the total. With `trust_flags`, flags count as mines."""
+        from msolve.inference.grids import GridConstraints
+
+        return GridConstraints.of_position(self, self.flags if trust_flags else ())
+
     def to_link(self) -> str:
         """A link that opens the position, with its flags and mine total, in JSMinesweeper. `parse` reads it back."""
         from msolve.formats import links
@@ -354,6 +363,19 @@ class Position(_Grid):
 
     def __repr__(self) -> str:
         return f"<Position {self.width}x{self.height}/{self.mines}, {self.hidden.sum()} hidden>"
+
+
+class Puzzle(NamedTuple):
+    """A position on any grid. It shows 0 on the holes and, if the puzzle has no total, has 0 mines."""
+
+    position: Position
+    topology: str = "square"
+    holes: frozenset[Cell] = frozenset()
+    has_total: bool = True
+
+    @property
+    def mines(self) -> int | None:
+        return self.position.mines if self.has_total else None
 
 
 def rules_of(board: Position | Minefield, first_click: FirstClick = "any") -> Rules:

@@ -3,13 +3,13 @@
 import json
 from fractions import Fraction
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 from math import comb
 from pathlib import Path
 
 import numpy as np
 
-from msolve import Game, Minefield, Position, analyze
+from msolve import Constraints, Game, Minefield, Position, analyze
 
 ROOT = Path(__file__).parent.parent
 
@@ -71,3 +71,19 @@ def guess_positions(count):
         if not game.over and comb(position.hidden.sum(), position.mines) < 500 and not analyze(position).safe:
             found.append((position, all_layouts(position)))
     return found
+
+
+def assignments(sums, cells, mines=None):
+    """Every set of mined cells that fits the sums and the total, by trying them all."""
+    sets = ({cell for cell, bit in zip(cells, bits, strict=True) if bit} for bits in product((0, 1), repeat=len(cells)))
+    sized = (mined for mined in sets if mines in (None, len(mined)))
+    return [mined for mined in sized if all(len(mined.intersection(members)) == need for members, need in sums)]
+
+
+def random_constraints(rng):
+    """Up to nine cells with mixed labels. About one in four is impossible."""
+    cells = rng.sample(["a", "b", "c", 0, 1, (0, 1), None, 2.5, frozenset()], rng.randint(0, 9))
+    mined = {cell for cell in cells if rng.random() < 0.4}
+    groups = [rng.sample(cells, rng.randint(0, len(cells))) for _ in range(rng.randint(0, 5))]
+    sums = [(it, len(mined.intersection(it)) if rng.random() < 0.85 else rng.randint(0, len(it))) for it in groups]
+    return Constraints(sums, cells, rng.choice([None, None, len(mined), len(mined), rng.randint(0, 10)]))

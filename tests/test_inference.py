@@ -231,24 +231,25 @@ def test_bad_arguments(call, cause):
         call(position_of(["?1?"], 1))
 
 
-def test_no_ctrl_c_is_lost_or_leaves_the_solver_unusable():
+@pytest.mark.parametrize(("solver", "presses"), [("minisat22", 1000), ("cadical195", 500), ("glucose4", 200)])
+def test_no_ctrl_c_is_lost_or_leaves_the_solver_unusable(solver, presses):
     script = """
 import os, random, signal, sys
 from reference import reference_cases
-from msolve import analyze
+from msolve import count
 positions = [position for position, _ in reference_cases("play")]
-layouts = analyze(positions[-1]).layouts
+layouts = count(positions[-1]).layouts
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGALRM, lambda *_: os.kill(os.getpid(), signal.SIGINT))
 sys.unraisablehook = lambda error: os._exit(1)
 random.seed(0)
-for _ in range(1500):
+for _ in range(int(sys.argv[2])):
     try:
         signal.setitimer(signal.ITIMER_REAL, random.uniform(0.0001, 0.002))
         while True:
-            analyze(random.choice(positions))
+            count(random.choice(positions), sys.argv[1])
     except KeyboardInterrupt:
         pass
-print(analyze(positions[-1]).layouts == layouts)
+print(count(positions[-1], sys.argv[1]).layouts == layouts)
 """
-    assert python("-c", script).text == "True\n"
+    assert python("-c", script, solver, presses).text == "True\n"

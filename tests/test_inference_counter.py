@@ -11,13 +11,15 @@ from msolve import BudgetExceeded, Minefield, Position
 from msolve.inference.budget import spending
 from msolve.inference.cnf import SatOracle
 from msolve.inference.counting import Oracle
+from msolve.inference.frontier import read_clues
 from msolve.inference.weighting import Count
 
 pytestmark = pytest.mark.quick
 
 
 def count(position, **options):
-    return Count(position.clues.ravel().tolist(), position.width, position.mines, **options)
+    problem = position.constraints()
+    return Count(problem._clues, problem._hidden, position.mines, **options)
 
 
 def searched_states(counted):
@@ -66,13 +68,14 @@ def test_a_stopped_count_leaves_the_cache_sound_and_a_full_cache_saves_work():
 def test_the_three_modules_run_as_one_file_without_site_packages():
     folder = ROOT / "msolve" / "inference"
     source = "".join((folder / f"{name}.py").read_text() for name in ("frontier", "counting", "weighting"))
-    script = re.sub(r"(?m)^from msolve.*", "", source) + "print(Count([-1, 1, -1, 1, -1, -1, -1], 7, 2).layouts())"
+    script = re.sub(r"(?m)^from msolve.*", "", source)
+    script += "print(Count(read_clues([-1, 1, -1, 1, -1, -1, -1], 7), [0, 2, 4, 5, 6], 2).layouts())"
     assert python("-I", "-S", "-c", script).text == "3\n"
 
 
 @pytest.mark.parametrize("oracle", [Oracle, SatOracle])
 def test_a_chain_far_longer_than_the_recursion_limit(oracle):
-    counted = Count([-1, 1] * 3001 + [-1], 6003, 1501, oracle=oracle)
+    counted = Count(read_clues([-1, 1] * 3001 + [-1], 6003), range(0, 6003, 2), 1501, oracle=oracle)
     assert counted.layouts() == 2
     assert set(counted.chances().values()) == {0.5}
 

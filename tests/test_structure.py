@@ -38,9 +38,11 @@ MAY_IMPORT = {
 }
 # Convenience methods, such as .plot() and Position.parse, import against the direction when they are called.
 CONVENIENCES = {
-    "board.py": {"formats", "viz"},
+    "board.py": {"formats", "inference", "viz"},
     "game.py": {"viz"},
     "inference/analysis.py": {"lab", "strategies", "viz"},
+    "inference/answers.py": {"viz"},
+    "inference/constraints.py": {"formats", "viz"},
     "inference/explanation.py": {"viz"},
     "lab/comparison.py": {"viz"},
     "lab/results.py": {"viz"},

@@ -54,7 +54,7 @@ def test_pixels_land_on_their_cells(ax):
     analysis = msolve.analyze(Position.read(ROOT / "data/examples/expert.txt"))
     analysis.plot(ax, advised=None).figure.canvas.draw()
     pixels = np.asarray(ax.figure.canvas.buffer_rgba())[::-1, :, :3] / 255
-    for (row, col), face in np.ndenumerate(faces.analysis_faces(analysis)):
+    for (row, col), face in np.ndenumerate(scenes.of_analysis(analysis, None).faces):
         x, y = ax.transData.transform((col - 0.3, row - 0.36)).astype(int)
         assert pixels[y, x] == pytest.approx(to_rgb(faces.colours(face)[0]), abs=0.01)
 

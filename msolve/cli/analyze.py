@@ -4,22 +4,25 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Callable
-from contextlib import redirect_stdout
-from decimal import Decimal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 import click
-import numpy as np
 
-from msolve.board import DEFAULT_BUDGET, Cell, Position, as_cell
-from msolve.cli.options import CellType, OutputFile, json_option, parse_strategy
+from msolve.board import DEFAULT_BUDGET, TOPOLOGIES, Cell, Position, Puzzle
+from msolve.cli import answers
+from msolve.cli.options import CellType, OutputFile, json_option, parse_strategy, typed_options
 from msolve.cli.runs import pictures
 from msolve.errors import BudgetExceeded, MsolveError
+from msolve.formats import files
 from msolve.formats.links import is_link
 from msolve.inference.analysis import ENGINES, Analysis, analyze
+from msolve.inference.answers import count, deduce
+from msolve.inference.constraints import Constraints
+from msolve.inference.grids import GridConstraints
 from msolve.strategies.advice import Advice, advise
 from msolve.strategies.base import Strategy
 from msolve.viz import terminal
@@ -34,6 +37,9 @@ Adviser = Callable[[], Advice | None]
 @click.option("--hidden", multiple=True, metavar="SYMBOL", help="A symbol or code for hidden cells. May be repeated.")
 @click.option("--flag", multiple=True, metavar="SYMBOL", help="A symbol or code for flags. May be repeated.")
 @click.option("--zero", multiple=True, metavar="SYMBOL", help="A symbol or code for zeros. May be repeated.")
+@click.option("--no-total", is_flag=True, help="Allow any number of mines, as in a paper puzzle.")
+@click.option("--topology", type=click.Choice(TOPOLOGIES), help="Read a puzzle on this grid, with _ for holes.")
+@click.option("--deduce", "only_deduce", is_flag=True, help="Count nothing: show the cells that the clues settle.")
 @click.option("--trust-flags", is_flag=True, help="Count flags as mines, not as the player's notes.")
 @click.option("--engine", type=click.Choice(ENGINES), default="sat", show_default=True, help="The counter to use.")
 @click.option("--budget", type=int, default=DEFAULT_BUDGET, show_default=True, help="The most steps of work to spend.")
@@ -46,6 +52,9 @@ Adviser = Callable[[], Advice | None]
 @json_option
 def command(
     file: str,
+    no_total: bool,
+    topology: str | None,
+    only_deduce: bool,
     strategy: str,
     asked: tuple[Cell, ...],
     playouts: int | None,
@@ -60,19 +69,70 @@ def command(
     """
     player = parse_strategy(strategy)
     reading = {name: options.pop(name) for name in ("mines", "hidden", "flag", "zero")}
-    if is_link(file) and not os.path.exists(file):
-        position = Position.parse(file, **reading)
-    else:
-        position = Position.read(_standard_input() if file == "-" else file, **reading)
-    for cell in asked:
-        if not position.hidden[as_cell(cell, position.shape)]:
-            raise MsolveError(f"cannot explain {tuple(cell)}: it is already revealed")
-    analysis = analyze(position, **options)
+    if no_total and reading["mines"] is not None:
+        raise click.UsageError("give --mines or --no-total, not both")
+    if topology or no_total or only_deduce:
+        if for_games := typed_options("engine", "strategy", "playouts"):
+            raise click.UsageError(f"--{for_games[0]} does not go with --topology, --no-total or --deduce")
+        problem = _read(file, partial(Constraints.parse, topology=topology or "square", **reading))
+        if problem.mines is None and not (no_total or only_deduce):
+            raise click.UsageError("give the mine total with --mines, or allow any with --no-total")
+        puzzle = problem.puzzle._replace(has_total=False) if no_total else problem.puzzle
+        return _answer_puzzle(puzzle, only_deduce, asked, plot, as_json, options["trust_flags"], options["budget"])
+    position = _read(file, partial(Position.parse, **reading))
+    _check_asked(position.constraints(), asked)
+    with _pointing_to_deduce():
+        analysis = analyze(position, **options)
     if playouts and analysis.known_mines:
         raise click.UsageError("--playouts draws from all the layouts of the clues: leave out --trust-flags")
     advice = (_print_json if as_json else _print_text)(analysis, asked, partial(_advice, analysis, player), playouts)
     if plot:
         pictures().save(analysis.plot(advised=advice.cell if advice else None), plot)
+
+
+def _answer_puzzle(
+    puzzle: Puzzle,
+    only_deduce: bool,
+    asked: tuple[Cell, ...],
+    plot: Path | None,
+    as_json: bool,
+    trust_flags: bool,
+    budget: int,
+) -> None:
+    problem = GridConstraints(puzzle, puzzle.position.flags if trust_flags else ())
+    _check_asked(problem, asked)
+    with nullcontext() if only_deduce else _pointing_to_deduce():
+        answer = (deduce if only_deduce else count)(problem, budget=budget)
+    if as_json:
+        answers.print_json(answer, puzzle, asked)
+    else:
+        answers.print_text(answer, asked)
+    if plot:
+        pictures().save(answer.plot(), plot)
+
+
+def _read(file: str, parse: Callable[[str | bytes], Any]) -> Any:
+    if is_link(file) and not os.path.exists(file):
+        return parse(file)
+    source = _standard_input() if file == "-" else file
+    with files.naming(source):
+        return parse(files.read_limited(source))
+
+
+def _check_asked(problem: Constraints, asked: tuple[Cell, ...]) -> None:
+    for cell in asked:
+        try:
+            problem._number(cell)
+        except MsolveError as error:
+            raise MsolveError(f"--explain: {error}") from None
+
+
+@contextmanager
+def _pointing_to_deduce() -> Iterator[None]:
+    try:
+        yield
+    except BudgetExceeded as error:
+        raise BudgetExceeded(f"{error}, or see the cells that the clues settle with --deduce") from None
 
 
 def _standard_input() -> IO[bytes]:
@@ -108,7 +168,7 @@ def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser, p
     if wrong := sorted(analysis.wrong_flags):
         click.echo(f"Wrong flags, on cells that are certainly safe: {listing([str(tuple(cell)) for cell in wrong])}.")
     for cell in asked:
-        click.echo(_explanation(analysis, cell)["sentence"])
+        click.echo(answers.explanation(analysis, cell)["sentence"])
     advice = advice or adviser()
     click.echo(_move(analysis, advice))
     if rows := _played_out(analysis, playouts):
@@ -121,14 +181,12 @@ def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser, p
 
 def _summary(analysis: Analysis) -> str:
     position = analysis.position
-    certain = f"{len(analysis.safe)} safe and {len(analysis.mines)} mined for certain"
-    counts = f"{position.hidden.sum()} hidden, of which {certain}"
+    counts = answers.certain_cells(position.hidden.sum(), analysis)
     summary = f"{position.width}x{position.height} with {plural(position.mines, 'mine')}: {counts}"
     if analysis.known_mines:
         summary += f" ({plural(len(analysis.known_mines), 'flag')} trusted)"
     if analysis.engine == "sat":
-        layouts = analysis.layouts
-        summary += f"; {plural(layouts, 'layout')}" if layouts < 10**9 else f"; about {Decimal(layouts):.2e} layouts"
+        summary += f"; {answers.layouts_text(analysis.layouts)}"
     return summary + "."
 
 
@@ -141,15 +199,6 @@ def _move(analysis: Analysis, advice: Advice | None) -> str:
     if advice.win_chance is not None:
         move += f" With perfect play the chance of a win is {percent(float(advice.win_chance))}."
     return move
-
-
-def _explanation(analysis: Analysis, cell: Cell) -> dict[str, Any]:
-    if cell in analysis.safe or cell in analysis.mines:
-        why = analysis.explain(cell)
-        proof = {"is_mine": why.is_mine, "clues": why.clues, "needs_total": why.needs_total}
-        return {"cell": cell, **proof, "sentence": str(why)}
-    sentence = f"{tuple(cell)} is not certain: its chance of a mine is {percent(analysis.probabilities[cell])}."
-    return {"cell": cell, "is_mine": None, "clues": (), "needs_total": False, "sentence": sentence}
 
 
 def _flag_clash(analysis: Analysis) -> str | None:
@@ -167,17 +216,16 @@ def _print_json(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser, p
         "height": position.height,
         "mines": position.mines,
         "engine": analysis.engine,
-        "probabilities": np.where(position.hidden, analysis.probabilities.astype(object), np.array(None)).tolist(),
+        "probabilities": answers.chances_json(analysis.probabilities),
         "safe": sorted(analysis.safe),
         "certain_mines": sorted(analysis.mines),
         "wrong_flags": sorted(analysis.wrong_flags),
         "flag_clash": _flag_clash(analysis),
-        # A string, since JSON readers round large numbers; by way of Decimal, since str() stops at 4,300 digits.
-        "layouts": str(Decimal(analysis.layouts)) if analysis.engine == "sat" else None,
-        "explanations": [_explanation(analysis, cell) for cell in asked],
+        "layouts": answers.layouts_digits(analysis.layouts) if analysis.engine == "sat" else None,
+        "explanations": [answers.explanation(analysis, cell) for cell in asked],
     }
     # The object stays open for the advice, which can take longer than all the rest.
-    click.echo("{\n" + "\n".join(f'  "{key}": {json.dumps(value)},' for key, value in report.items()))
+    click.echo("{\n" + answers.json_members(report))
     move = None
     try:
         if advice := adviser():

@@ -91,4 +91,5 @@ class Situation:
         return count if count.possible else None
 
     def _count(self, grid: list[int], mines: set[int]) -> Count:
-        return Count(grid, WIDTH, MINES, mines, tick=self.tick, cache=self._cache)
+        hidden = [cell for cell, clue in enumerate(grid) if clue < 0]
+        return Count(read_clues(grid, WIDTH, mines), hidden, MINES, mines, tick=self.tick, cache=self._cache)

@@ -1,5 +1,6 @@
 """Positions from text, files and arrays."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,12 +10,13 @@ from msolve.board import HIDDEN, LEVELS, Position, cells_of
 from msolve.errors import FormatError
 from msolve.formats import discord, files, mbf, symbols
 from msolve.formats.arrays import table_of
+from msolve.formats.headers import Header
 from msolve.formats.layout import Alphabet
 from msolve.formats.links import read_link
 from msolve.formats.minefields import discord_minefield
 from msolve.formats.pastes import read_grid, split_paste, text_of
 from msolve.formats.symbols import Legend
-from msolve.formats.table import notice
+from msolve.formats.table import Grid, notice
 from msolve.formats.text import Line, checked
 
 _STANDARD_TOTALS = {(8, 8): 10} | {(width, height): mines for width, height, mines in LEVELS.values()}
@@ -22,22 +24,29 @@ _NOT_A_POSITION = "{} holds a minefield, not a position; it is read by Minefield
 
 
 def parse(data: str | bytes, mines: int | None, chosen: Legend) -> Position:
+    return position_of(*read_cells(data, mines, chosen, {}, read_grid), mines)
+
+
+def read_cells(
+    data: str | bytes, mines: int | None, chosen: Legend, extra: Legend, read_rows: Callable[..., tuple[Header, Grid]]
+) -> tuple[np.ndarray, int | None]:
+    """A clue, HIDDEN, FLAG or an `extra` meaning for each cell, and the total if the input states one."""
     if mbf.is_mbf(data := checked(data)):
         raise FormatError(_NOT_A_POSITION.format("MBF", "read"))
     text = text_of(data, chosen)
     if linked := read_link(text, _alphabet(symbols.GRID, chosen)):
         if not isinstance(linked, Position):
             raise FormatError(_NOT_A_POSITION.format("the link", "parse"))
-        return _position(_cells(linked), linked.mines, mines)
+        return _cells(linked), linked.mines
     header, paste = split_paste(text, chosen)
     if not chosen and discord.has_spoilers(paste.lines):
-        return _discord_position(paste.lines, mines)
-    usual = symbols.MINE_FILE if header.form == "mine" else symbols.GRID
-    header, table = read_grid(header, paste, _alphabet(usual, chosen), data)
+        return _discord_cells(paste.lines)
+    usual = (symbols.MINE_FILE if header.form == "mine" else symbols.GRID) | extra
+    header, table = read_rows(header, paste, _alphabet(usual, chosen), data)
     if header.form == "rawvf" and set(table.symbols) <= {"0", "*"}:
         raise FormatError(_NOT_A_POSITION.format("RAWVF", "read"))
     cells = symbols.position_cells(table, usual, chosen)
-    return _position(cells, header.total(cells.shape, mines), mines)
+    return cells, header.total(cells.shape, mines)
 
 
 def read(source: Any, mines: int | None, chosen: Legend) -> Position:
@@ -46,7 +55,7 @@ def read(source: Any, mines: int | None, chosen: Legend) -> Position:
 
 
 def from_array(values: Any, mines: int | None, chosen: Legend) -> Position:
-    return _position(symbols.position_cells(table_of(values), symbols.GRID, chosen), None, mines)
+    return position_of(symbols.position_cells(table_of(values), symbols.GRID, chosen), None, mines)
 
 
 def _alphabet(usual: Legend, chosen: Legend) -> Alphabet:
@@ -61,17 +70,17 @@ def _cells(position: Position) -> np.ndarray:
     return cells
 
 
-def _discord_position(lines: list[Line], mines: int | None) -> Position:
+def _discord_cells(lines: list[Line]) -> tuple[np.ndarray, int]:
     """What a reader sees before lifting any spoiler. Of the hidden mines only the total is used."""
     table, covered = discord.read_discord(lines)
     if not np.any(covered):
         raise FormatError(_NOT_A_POSITION.format("a Discord board without spoilers", "read"))
     field = discord_minefield(table)
     shown = table.translate(symbols.GRID)
-    return _position(np.where(covered, HIDDEN, shown), field.mines, mines)
+    return np.where(covered, HIDDEN, shown), field.mines
 
 
-def _position(cells: np.ndarray, stated: int | None, mines: int | None) -> Position:
+def position_of(cells: np.ndarray, stated: int | None, mines: int | None) -> Position:
     height, width = cells.shape
     if mines is None and stated is None:
         if (width, height) not in _STANDARD_TOTALS:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -24,10 +25,11 @@ from msolve.board import (
     whole_number,
 )
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
-from msolve.inference.dimacs import to_dimacs
+from msolve.inference.dimacs import frontier_dimacs
 from msolve.inference.explanation import Explanation, explain
 from msolve.inference.features import Features
 from msolve.inference.flags import FlagClash, explain_clash
+from msolve.inference.grids import GridConstraints
 from msolve.inference.sampling import running_products, sample_layouts
 from msolve.inference.sat import Odds, count_layouts, odds_of
 from msolve.inference.standpoint import Standpoint
@@ -70,16 +72,17 @@ def check_engine(engine: str) -> Engine:
 
 def _analyze(position: Position, engine: str, known_mines: frozenset[Cell], budget: int) -> Analysis:
     if engine == "sat":
-        count = count_layouts(position, known_mines, budget)
-        analysis = Analysis(position, engine, odds_of(count, position), known_mines, budget)
-        analysis._count = count
+        problem = GridConstraints.of_position(position, known_mines)
+        count = count_layouts(problem, budget)
+        analysis = Analysis(position, engine, odds_of(count.shares, position.shape), known_mines, budget)
+        analysis._problem, analysis._count = problem, count
         return analysis
 
     try:
         return Analysis(position, engine, kernels.Solver.of(position, known_mines, budget).odds(), known_mines, budget)
     except InconsistentPosition as unexplained:
         try:
-            count_layouts(position, known_mines, budget)
+            count_layouts(GridConstraints.of_position(position, known_mines), budget)
         except (BudgetExceeded, InconsistentPosition) as reason:
             raise (reason if isinstance(reason, InconsistentPosition) else unexplained) from None
         raise AssertionError(f"the engines disagree on whether {position.mines} mines fit:\n{position}") from None
@@ -139,8 +142,8 @@ class Analysis(Features, Standpoint):
 
     def exact(self, cell: CellLike) -> Fraction:
         """The chance of a mine on a hidden `cell`, as a fraction."""
-        row, col = self._hidden_cell(cell)
-        _, mined, total = self._shares[row * self.position.width + col]
+        number = self._problem._number(cell)
+        _, mined, total = self._shares[number]
         return Fraction(mined, total)
 
     def explain(self, cell: CellLike) -> Explanation:
@@ -148,7 +151,8 @@ class Analysis(Features, Standpoint):
         cell = self._hidden_cell(cell)
         if not (self.safe_mask[cell] or self.mine_mask[cell]):
             raise MsolveError(f"{tuple(cell)} is not certain: some layouts have a mine there and some do not")
-        return explain(self.position, self.known_mines, cell, bool(self.mine_mask[cell]), self.budget)
+        why = explain(self._problem, self._problem._number(cell), bool(self.mine_mask[cell]), self.budget)
+        return replace(why, position=self.position)
 
     def what_if(self, cell: CellLike, outcome: int | Literal["mine"]) -> Analysis:
         """The analysis if a hidden `cell` showed the number `outcome`, or were a "mine"."""
@@ -174,7 +178,7 @@ class Analysis(Features, Standpoint):
 
     def to_dimacs(self) -> str:
         """The clues as DIMACS CNF, with a variable for each unknown cell that touches one. Comments name the cells."""
-        return to_dimacs(self.position, self.known_mines)
+        return frontier_dimacs(self._problem, f"{self.position.width}x{self.position.height}")
 
     @property
     def models(self) -> dict[int, int]:
@@ -253,8 +257,12 @@ class Analysis(Features, Standpoint):
         return seen
 
     @cached_property
+    def _problem(self) -> GridConstraints:
+        return GridConstraints.of_position(self.position, self.known_mines)
+
+    @cached_property
     def _count(self) -> Count:
-        return count_layouts(self.position, self.known_mines, self.budget)
+        return count_layouts(self._problem, self.budget)
 
     @cached_property
     def _shares(self) -> dict[int, Share]:
@@ -269,8 +277,8 @@ class Analysis(Features, Standpoint):
             try:
                 _analyze(position, self.engine, known | plausible, self.budget)
             except InconsistentPosition:
-                return explain_clash(position, known, plausible, self.budget)
-        return explain_clash(position, known, wrong, self.budget) if wrong else None
+                return explain_clash(self._problem, plausible, self.budget)
+        return explain_clash(self._problem, wrong, self.budget) if wrong else None
 
     @property
     def _is_won(self) -> bool:

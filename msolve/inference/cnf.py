@@ -1,14 +1,14 @@
 """Clues as CNF, and python-sat as the counter's oracle."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, combinations
-
-from pysat.solvers import Minisat22
+from math import comb
 
 from msolve.inference.counting import Oracle, Tick
 from msolve.inference.frontier import Formula
+from msolve.inference.solvers import SatSolver, SolverUse
 
-PROPAGATIONS_PER_SLICE = 100_000
+MOST_CLAUSES_OF_A_SUM = 100_000
 
 
 def exactly(need: int, variables: Sequence[int]) -> Iterator[tuple[int, ...]]:
@@ -22,48 +22,25 @@ def exactly(need: int, variables: Sequence[int]) -> Iterator[tuple[int, ...]]:
     return chain(at_most, combinations(variables, len(variables) - need + 1))
 
 
-class SatSolver(Minisat22):
-    """MiniSat on a budget, and safe from Ctrl-C. Free it with `delete()` or a `with` block."""
-
-    __del__ = tuple  # does nothing, and in C: Python would swallow a Ctrl-C that came during the inherited finaliser
-
-    def __init__(self, tick: Tick) -> None:
-        super().__init__()
-        self._tick = tick
-        self._spent = 0
-
-    def add(self, clauses: Iterable[Sequence[int]]) -> None:
-        listed = list(clauses)
-        self._tick(len(listed))
-        for clause in listed:
-            self.add_clause(clause)
-
-    def allows(self, assumptions: Sequence[int]) -> bool:
-        """Solve in slices, between which Python sees Ctrl-C. Plain `solve()` would leave SIGINT blocked."""
-        variables = self.nof_vars()
-        per_step = 6 if variables < 4000 else 3  # propagations; a large formula falls out of the processor's cache
-        while True:
-            self.prop_budget(PROPAGATIONS_PER_SLICE + 2 * variables)
-            answer: bool | None = self.solve_limited(assumptions, expect_interrupt=True)
-            done = self.accum_stats()
-            spent = done["propagations"] // per_step + 8 * done["conflicts"]
-            self._tick(4 + len(assumptions) // 32 + variables // 256 + spent - self._spent)
-            self._spent = spent
-            if answer is not None:
-                return answer
+def clause_count(need: int, width: int) -> int:
+    """How many clauses `exactly` gives for `width` variables or, if they are billions, a number that is too."""
+    if not 0 <= need <= width:
+        return 1
+    return sum(comb(width, min(size, width - size, 20)) for size in (need + 1, need - 1) if 0 <= size <= width)
 
 
 class SatOracle(Oracle):
     """Decides each question exactly, so that the search enters no dead end. Assumptions are literals."""
 
-    def __init__(self, formula: Formula, tick: Tick) -> None:
+    def __init__(self, formula: Formula, tick: Tick, use: SolverUse | None = None) -> None:
         super().__init__(formula, tick)
+        self._use = use
         self._firsts = list(accumulate(formula.sizes, initial=1))  # each group's variables are consecutive
         self._solver: SatSolver | None = None
 
     def _loaded(self) -> SatSolver:
         if self._solver is None:
-            self._solver, firsts = SatSolver(self.tick), self._firsts
+            self._solver, firsts = SatSolver(self.tick, self._use), self._firsts
             for need, groups in self.formula.sums:
                 variables = [cell for group in groups for cell in range(firsts[group], firsts[group + 1])]
                 self._solver.add(exactly(need, variables))
@@ -71,7 +48,7 @@ class SatOracle(Oracle):
 
     def close(self) -> None:
         if self._solver is not None:
-            self._solver.delete()
+            self._solver.close()
 
     def assume(self, assumptions: list[int], group: int, mines: int) -> list[int]:
         # The cells are interchangeable, so the mines may as well come first.
@@ -87,16 +64,15 @@ class SatOracle(Oracle):
         group_of = {first: group for group, first in enumerate(self._firsts[:-1])}
         if not solver.allows([]):
             return dict.fromkeys(group_of.values(), False)  # true of every model, and the clues will object
-        candidates = [literal for literal in solver.get_model() if abs(literal) in group_of]
-        solver.set_phases([-literal for literal in candidates])
+        candidates = [literal for literal in solver.model() if abs(literal) in group_of]
+        solver.prefer([-literal for literal in candidates])
         forced = {}
         while candidates:
             literal = candidates.pop()
             if solver.allows([-literal]):
-                model = solver.get_model()
-                self.tick(len(model) // 8)
+                model = solver.model()
                 candidates = [other for other in candidates if model[abs(other) - 1] == other]
-                solver.set_phases([-other for other in candidates])  # so that one model clears many
+                solver.prefer([-other for other in candidates])  # so that one model clears many
             else:
                 solver.add([[literal]])
                 forced[group_of[abs(literal)]] = literal > 0

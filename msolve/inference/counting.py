@@ -19,8 +19,6 @@ Tick = Callable[[int], object]  # told of work in steps of about a microsecond; 
 Branch = tuple[int, int]  # mines put in a group, and the state that this leaves
 
 LARGE_COMPONENT = 40  # groups; from here on, a careful order and a search for forced cells repay their cost
-NEED_BITS = 4  # a state holds what each clue still needs, 0 to 8, in this many bits
-NEED_MASK = (1 << NEED_BITS) - 1
 
 
 class Oracle:
@@ -79,15 +77,17 @@ class Tally(NamedTuple):
 def tally_models(oracle: Oracle) -> Tally:
     """Count the models of the oracle's formula."""
     formula, tick = oracle.formula, oracle.tick
-    nodes = _plan(formula, tick)
+    widest = max(8, *formula.sizes, *(need for need, _ in formula.sums))
+    need_bits = widest.bit_length()  # a state holds what each clue still needs in this many bits
+    nodes = _plan(formula, need_bits, tick)
     root = nodes[-1]
-    start = sum([need << NEED_BITS * clue for clue, (need, _) in enumerate(formula.sums)])
-    _search(root, start, oracle)
+    start = sum([need << need_bits * clue for clue, (need, _) in enumerate(formula.sums)])
+    _search(root, start, (1 << need_bits) - 1, oracle)
 
-    bits = sum(formula.sizes) + 4  # room for 8 mines in every assignment
+    bits = sum(formula.sizes) + need_bits  # room for a group's mines in every assignment
     if len(nodes) >= LARGE_COMPONENT:  # packing with no bits gives the plain total, a far tighter bound
         _count_upwards(nodes, 0, tick)
-        bits = root.counts.get(start, 0).bit_length() + 4
+        bits = root.counts.get(start, 0).bit_length() + need_bits
     _count_upwards(nodes, bits, tick)
     if start not in root.counts:
         return Tally(0, [], [], root, bits)
@@ -109,7 +109,7 @@ def product_steps(left_bits: int, right_bits: int) -> int:
     return long * (short + 2048) >> 21
 
 
-def _plan(formula: Formula, tick: Tick) -> list[Node]:
+def _plan(formula: Formula, need_bits: int, tick: Tick) -> list[Node]:
     """The search tree, children before parents: the elimination tree of the graph of groups that share a clue."""
     linked: list[set[int]] = [set() for _ in formula.sizes]
     clues_of: list[list[int]] = [[] for _ in formula.sizes]
@@ -127,10 +127,10 @@ def _plan(formula: Formula, tick: Tick) -> list[Node]:
     for group in order:
         node = Node(group, formula.sizes[group], children[group])
         for clue in clues_of[group]:
-            node.limits.append((NEED_BITS * clue, room[clue]))
-            node.unit |= 1 << NEED_BITS * clue
+            node.limits.append((need_bits * clue, room[clue]))
+            node.unit |= 1 << need_bits * clue
             room[clue] += node.size
-        node.mask = node.unit * NEED_MASK
+        node.mask = (node.unit << need_bits) - node.unit
         for child in node.children:
             node.mask |= child.mask
         if linked[group]:
@@ -180,7 +180,7 @@ def _eliminate(linked: list[set[int]], tick: Tick) -> list[int]:
     return order
 
 
-def _search(root: Node, start: int, oracle: Oracle) -> None:
+def _search(root: Node, start: int, need_mask: int, oracle: Oracle) -> None:
     """Fill in the branches of every state that can be reached."""
     steps = 4 + start.bit_length() // 256
     root.branches[start] = []
@@ -189,7 +189,7 @@ def _search(root: Node, start: int, oracle: Oracle) -> None:
         node, state, assumptions = stack.pop()
         least, most = 0, node.size
         for shift, room in node.limits:
-            need = state >> shift & NEED_MASK
+            need = state >> shift & need_mask
             if need < most:
                 most = need
             if need - room > least:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from math import dist
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from msolve.board import Cell, Position
+from msolve.board import Cell
 from msolve.inference.budget import spending
+from msolve.inference.constraints import Constraints
+from msolve.inference.grids import constraints_of
 from msolve.inference.proofs import minimal_core, minimal_core_with_total, outwards
-from msolve.inference.sat import beside, clues_of, located
-from msolve.inference.wording import MOST_IN_A_SENTENCE, given, list_clues
-from msolve.wording import plural
+from msolve.inference.wording import reasons
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,17 +23,17 @@ class Explanation:
 
     Attributes:
         cell, is_mine: What is proved.
-        clues: The clues that prove it, of which none can be spared.
+        clues: The clues that prove it, of which none can be spared: Cells on a grid, and else indices of sums.
         needs_total: Whether the proof also needs the mine total.
-        position: The position that it is about.
+        position: The position that it is about or, after `count` and `deduce`, the Constraints.
         assumed: The trusted flags and what-if mines that it takes as given.
     """
 
-    cell: Cell
+    cell: Any
     is_mine: bool
-    clues: tuple[Cell, ...]
+    clues: tuple[Any, ...]
     needs_total: bool
-    position: Position = field(repr=False)
+    position: Any = field(repr=False)
     assumed: tuple[Cell, ...] = ()
 
     def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
@@ -47,35 +47,31 @@ class Explanation:
 
         return boards.plot(scenes.of_explanation(self), ax, key)
 
-    def _repr_png_(self) -> bytes:
+    def _repr_png_(self) -> bytes | None:
         from msolve.viz import boards, scenes
 
-        return boards.png(scenes.of_explanation(self))
+        return boards.png(scenes.of_explanation(self)) if constraints_of(self.position)._is_grid else None
 
     def __str__(self) -> str:
+        problem = constraints_of(self.position)
+        name = problem._name(self.cell)
         if self.cell in self.assumed:
-            return f"{tuple(self.cell)} is assumed to be a mine."
-        nearest = sorted(self.clues, key=lambda clue: dist(clue, self.cell))
-        reasons = [list_clues(self.position, nearest, MOST_IN_A_SENTENCE)] if nearest else []
-        if self.needs_total:
-            reasons.append(f"the total of {plural(self.position.mines, 'mine')}")
-        verdict = f"{tuple(self.cell)} is {'a mine' if self.is_mine else 'safe'}"
-        return f"{verdict} because of {', together with '.join(reasons)}{given(self.assumed)}."
+            return f"{name} is assumed to be a mine."
+        nearest = sorted(self.clues, key=lambda clue: dist(clue, self.cell)) if problem._is_grid else self.clues
+        why = reasons(problem, nearest, self.needs_total, self.assumed)
+        return f"{name} is {'a mine' if self.is_mine else 'safe'} because of {why}."
 
 
-def explain(position: Position, known_mines: frozenset[Cell], cell: Cell, is_mine: bool, budget: int) -> Explanation:
-    """Refute the opposite of what is certain about `cell`: by clues alone if they can, else with the total."""
-    if cell in known_mines:
-        return Explanation(cell, True, (), False, position, (cell,))
-    number, tick = cell.row * position.width + cell.col, spending(budget)
-    clues = clues_of(position, known_mines)
-    adjacent = [clue for clue in clues if number in clue[2]]
-    adjacent.sort(key=lambda clue: clue[1] != is_mine * len(clue[2]))  # first, any that settles the cell by itself
-    places = minimal_core(outwards(clues, adjacent), {number: not is_mine}, tick)
-    needs_total = places is None
-    if places is None:
-        unknown, mines = int(position.hidden.sum()) - len(known_mines), position.mines - len(known_mines)
-        places = minimal_core_with_total(clues, {number: not is_mine}, unknown, mines, tick)
-    used = located(places, position)
-    assumed = known_mines if needs_total else beside(used, known_mines, position)
-    return Explanation(cell, is_mine, used, needs_total, position, tuple(sorted(assumed)))
+def explain(problem: Constraints, number: int, is_mine: bool, budget: int) -> Explanation:
+    """Refute the opposite of what is certain about a cell: by clues alone if they can, else with the total."""
+    (cell,), known, opposite, tick = problem._labels([number]), problem._known, {number: not is_mine}, spending(budget)
+    if number in known:
+        return Explanation(cell, True, (), False, problem, (cell,))
+    # First comes any clue that settles the cell by itself.
+    adjacent = sorted(problem._touching(number), key=lambda clue: clue[1] != is_mine * len(clue[2]))
+    if (places := minimal_core(outwards(problem._touching, adjacent), opposite, tick)) is not None:
+        return Explanation(cell, is_mine, problem._clue_labels(places), False, problem, problem._assumed(places))
+    assert problem.mines is not None
+    unknown, mines = len(problem._hidden) - len(known), problem.mines - len(known)
+    places = minimal_core_with_total(problem._clues, opposite, unknown, mines, tick)
+    return Explanation(cell, is_mine, problem._clue_labels(places), True, problem, problem._labels(sorted(known)))

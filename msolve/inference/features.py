@@ -38,7 +38,6 @@ class Features:
     """
 
     position: Position
-    known_mines: frozenset[Cell]
     budget: int
     safe_mask: NDArray[np.bool_]
     mine_mask: NDArray[np.bool_]
@@ -107,4 +106,4 @@ class Features:
         return self._solver().prospects(self.budget)
 
     def _solver(self) -> kernels.Solver:
-        return self._live or kernels.Solver.of(self.position, self.known_mines, self.budget)
+        return self._live or kernels.Solver.to_look_ahead(self.position, self.safe_mask, self.mine_mask, self.budget)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from msolve.board import Cell, Position
+from msolve.board import Cell
 from msolve.errors import BudgetExceeded
 from msolve.inference.budget import spending
+from msolve.inference.constraints import MOST_IN_A_SENTENCE
 from msolve.inference.frontier import Clue
+from msolve.inference.grids import GridConstraints
 from msolve.inference.proofs import minimal_core, minimal_core_with_total, outwards
-from msolve.inference.sat import beside, clues_of, located, numbered
-from msolve.inference.wording import MOST_IN_A_SENTENCE, given, list_clues
-from msolve.wording import listing, plural
+from msolve.inference.wording import reasons
+from msolve.wording import listing
 
 
 @dataclass(frozen=True)
@@ -21,51 +22,47 @@ class FlagClash:
     With neither clues nor the total, the budget did not suffice to find the reason.
     """
 
-    position: Position
+    problem: GridConstraints
     flags: tuple[Cell, ...]
     clues: tuple[Cell, ...] = ()
     needs_total: bool = False
-    assumed: frozenset[Cell] = frozenset()
+    assumed: tuple[Cell, ...] = ()
 
     def __str__(self) -> str:
         count = len(self.flags)
         if count <= MOST_IN_A_SENTENCE:
             flags = f"The flag{'s' * (count > 1)} at {listing([str(tuple(flag)) for flag in self.flags])}"
         else:
-            flags = f"The {count} flags" if count == len(self.position.flags) else f"{count} of the flags"
+            flags = (
+                f"The {count} flags" if count == len(self.problem.puzzle.position.flags) else f"{count} of the flags"
+            )
         verdict = f"{flags} cannot {({1: '', 2: 'both '}).get(count, 'all ')}be right"
-        reasons = [list_clues(self.position, self.clues, MOST_IN_A_SENTENCE)] if self.clues else []
-        if self.needs_total:
-            reasons.append(f"the total of {plural(self.position.mines, 'mine')}")
-        if not reasons:
+        if not (self.clues or self.needs_total):
             return f"{verdict}; raise the budget to see why."
-        return f"{verdict}, because of {', together with '.join(reasons)}{given(self.assumed)}."
+        return f"{verdict}, because of {reasons(self.problem, self.clues, self.needs_total, self.assumed)}."
 
 
-def explain_clash(position: Position, known_mines: frozenset[Cell], flags: frozenset[Cell], budget: int) -> FlagClash:
+def explain_clash(problem: GridConstraints, flags: frozenset[Cell], budget: int) -> FlagClash:
     """The plainest reason why no layout has mines on all `flags`: one clue, the total, several clues, or both."""
-    clues = clues_of(position, known_mines)
-    flagged = numbered(flags, position)
-    for place, need, cells in clues:
+    located, known = problem._labels, problem._labels(problem._known)
+    flagged = set(map(problem._number, flags))
+    for place, need, cells in problem._clues:
         if len(near := flagged.intersection(cells)) > need:
-            clue = located([place], position)
-            assumed = beside(clue, known_mines, position)
-            return FlagClash(position, located(sorted(near), position), clue, False, assumed)
-    mines = position.mines - len(known_mines)
+            return FlagClash(problem, located(sorted(near)), located([place]), False, problem._assumed([place]))
+    mines = problem.puzzle.position.mines - len(known)
     if len(flags) > mines:
-        return FlagClash(position, tuple(sorted(flags)), (), True, known_mines)
+        return FlagClash(problem, tuple(sorted(flags)), (), True, known)
 
     claims: list[Clue] = [(cell, 1, [cell]) for cell in sorted(flagged)]  # a flag claims one mine on one cell
     tick = spending(budget)
     try:
-        places = minimal_core(outwards(clues, claims), {}, tick)
+        places = minimal_core(outwards(problem._touching, claims), {}, tick)
         needs_total = places is None
         if places is None:
-            unknown = int(position.hidden.sum()) - len(known_mines)
-            places = minimal_core_with_total(clues + claims, {}, unknown, mines, tick)
+            unknown = len(problem._hidden) - len(known)
+            places = minimal_core_with_total(problem._clues + claims, {}, unknown, mines, tick)
     except BudgetExceeded:
-        return FlagClash(position, tuple(sorted(flags)))
-    core = located(places, position)
-    used = tuple(cell for cell in core if cell not in flags)
-    assumed = known_mines if needs_total else beside(used, known_mines, position)
-    return FlagClash(position, tuple(cell for cell in core if cell in flags), used, needs_total, assumed)
+        return FlagClash(problem, tuple(sorted(flags)))
+    used = [place for place in places if place not in flagged]
+    assumed = known if needs_total else problem._assumed(used)
+    return FlagClash(problem, located(sorted(flagged.intersection(places))), located(used), needs_total, assumed)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 Clue = tuple[int, int, list[int]]  # where it is, how many mines it needs, and the cells that can hold them
+HOLE = 99  # in a grid: neither hidden nor a clue
 
 
 class Contradiction(Exception):
@@ -50,10 +51,16 @@ def neighbour_offsets(width: int, height: int) -> list[tuple[int, ...]]:
 
 def read_clues(grid: Sequence[int], width: int, known_mines: Collection[int] = ()) -> list[Clue]:
     """The clues that say something, less the known mines. `grid` holds the rows end to end, negative where hidden."""
-    around = neighbour_offsets(width, len(grid) // width)
+    return clues_at(range(len(grid)), grid, neighbour_offsets(width, len(grid) // width), known_mines)
+
+
+def clues_at(
+    places: Iterable[int], grid: Sequence[int], around: Sequence[tuple[int, ...]], known_mines: Collection[int]
+) -> list[Clue]:
+    """The same for some places only, and for any offsets of the neighbours."""
     clues = []
-    for place, need in enumerate(grid):
-        if need < 0:
+    for place in places:
+        if not 0 <= (need := grid[place]) < HOLE:
             continue
         cells = []
         for offset in around[place]:

@@ -2,67 +2,64 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, count, islice
 
-from msolve.inference.cnf import SatOracle, SatSolver, exactly
+from msolve.inference.cnf import SatOracle, exactly
 from msolve.inference.counting import Tick
 from msolve.inference.frontier import Clue, Contradiction, split
+from msolve.inference.solvers import SatSolver
 from msolve.inference.weighting import Part, PartCounter
 
 Totals = int  # a set of mine totals: bit k is set if k is in it
 
 
-def outwards(clues: Sequence[Clue], first: Iterable[Clue]) -> list[Clue]:
-    """The clues connected to the first ones, nearest first."""
-    touching = defaultdict(list)
-    for clue in clues:
-        for cell in clue[2]:
-            touching[cell].append(clue)
+def outwards(touching: Callable[[int], list[Clue]], first: Iterable[Clue]) -> Iterator[Clue]:
+    """The clues connected to the first ones, nearest first. `touching` gives a cell's clues, as they are needed."""
     reached = list(first)
     places = {place for place, _, _ in reached}
+    seen: set[int] = set()
+    yield from reached
     for _, _, cells in reached:  # grows as the search reaches further clues
-        for cell in cells:
-            for clue in touching.pop(cell, ()):
-                if clue[0] not in places:
-                    places.add(clue[0])
-                    reached.append(clue)
-    return reached
+        further = [clue for cell in cells if cell not in seen for clue in touching(cell)]
+        seen.update(cells)
+        for clue in further:
+            if clue[0] not in places:
+                places.add(clue[0])
+                reached.append(clue)
+                yield clue
 
 
-def minimal_core(clues: Sequence[Clue], supposed: dict[int, bool], tick: Tick) -> list[int] | None:
+def minimal_core(clues: Iterator[Clue], supposed: dict[int, bool], tick: Tick) -> list[int] | None:
     """The places of a minimal set of clues that refutes `supposed` (cell: is it a mine?), or None if they allow it.
 
     Each clue's clauses are switched on by a selector variable. Early clues are preferred: the solver gets ever longer
     prefixes until it finds a core, from which the latest clues are dropped first.
     """
-    variables: dict[int, int] = {}  # selectors are 1 to len(clues); the cells' variables follow
-
-    def variable(cell: int) -> int:
-        return variables.setdefault(cell, len(clues) + 1 + len(variables))
-
+    numbers = count(1)
+    variables: defaultdict[int, int] = defaultdict(numbers.__next__)
+    places: dict[int, int] = {}  # by selector
     with SatSolver(tick) as solver:
-        solver.add([variable(cell) if mine else -variable(cell)] for cell, mine in supposed.items())
-        loaded = 0
-        while solver.allows(range(1, loaded + 1)):
-            if loaded == len(clues):
+        solver.add([variables[cell] if mine else -variables[cell]] for cell, mine in supposed.items())
+        while solver.allows(list(places)):
+            if not (further := list(islice(clues, 1 + len(places) // 4))):
                 return None
-            for _, need, cells in clues[loaded : loaded + 1 + loaded // 4]:
-                loaded += 1
-                solver.add([-loaded, *clause] for clause in exactly(need, [variable(cell) for cell in cells]))
-        return sorted(clues[selector - 1][0] for selector in _shrink_core(solver))
+            for place, need, cells in further:
+                places[selector := next(numbers)] = place
+                solver.add([-selector, *clause] for clause in exactly(need, [variables[cell] for cell in cells]))
+        return sorted(places[selector] for selector in _shrink_core(solver))
 
 
 def _shrink_core(solver: SatSolver) -> list[int]:
     """The solver's last core, less every assumption that can be spared."""
     needed: list[int] = []
-    doubtful = sorted(solver.get_core())
+    doubtful = sorted(solver.core())
     while doubtful:
         selector = doubtful.pop()
         if solver.allows(needed + doubtful):
             needed.append(selector)
         else:
-            doubtful = sorted(set(doubtful).intersection(solver.get_core()))
+            doubtful = sorted(set(doubtful).intersection(solver.core()))
     return needed
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from msolve import kernels
 from msolve.board import Cell, Position, Rules, cells_of, count_around
 from msolve.inference.frontier import split
-from msolve.inference.sat import clues_of
+from msolve.inference.grids import GridConstraints
 
 
 class Standpoint:
@@ -39,7 +39,7 @@ class Standpoint:
     @cached_property
     def components(self) -> NDArray[np.int64]:
         """The frontier's parts that share no clue, numbered from 0 in cell order; -1 off the frontier."""
-        clues = clues_of(self.position, frozenset(cells_of(self.deduced_mine_mask)))
+        clues = GridConstraints.of_position(self.position, cells_of(self.deduced_mine_mask))._clues
         parts = ([cell for group in component.groups for cell in group] for component in split(clues))
         numbers = np.full(self.position.shape, -1)
         for number, cells in enumerate(sorted(parts, key=min)):

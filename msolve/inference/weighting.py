@@ -3,16 +3,17 @@
 A model of the frontier with k mines stands for C(interior cells, mines left - k) layouts.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
-from math import comb
+from math import comb, prod
 from operator import mul
 from typing import NamedTuple
 
 from msolve.inference.counting import LARGE_COMPONENT, Oracle, Tally, Tick, product_steps, tally_models
-from msolve.inference.frontier import Clue, Contradiction, Formula, read_clues, settle, split
+from msolve.inference.frontier import Clue, Contradiction, Formula, settle, split
 
 Share = tuple[list[int], int, int]  # cells, and the numerator and denominator of the chance of a mine on each
+OracleMaker = Callable[[Formula, Tick], Oracle]
 
 
 class Part(NamedTuple):
@@ -25,7 +26,7 @@ class Part(NamedTuple):
 class PartCounter(NamedTuple):
     """How to count: with which oracle, who is told of the work, and where tallies are kept for reuse."""
 
-    oracle: type[Oracle]
+    oracle: OracleMaker
     tick: Tick
     cache: dict[Formula, Tally]
 
@@ -49,7 +50,7 @@ class PartCounter(NamedTuple):
 
 
 class Count:
-    """All layouts of `mines` mines that fit `grid`, which holds the rows end to end, negative where hidden.
+    """All layouts on the `hidden` cells that fit the clues, with `mines` mines or, if that is None, with any number.
 
     Raises Contradiction if the clues clash. If only the total is wrong, `possible` is false and there are no shares.
     `tick` is told of all work and may raise to stop it. A `cache` may be kept from call to call, and changes no answer.
@@ -57,36 +58,51 @@ class Count:
 
     def __init__(
         self,
-        grid: Sequence[int],
-        width: int,
-        mines: int,
+        clues: Sequence[Clue],
+        hidden: Sequence[int],
+        mines: int | None,
         known_mines: Collection[int] = (),
         *,
-        oracle: type[Oracle] = Oracle,
+        oracle: OracleMaker = Oracle,
         tick: Tick = lambda steps: None,
         cache: dict[Formula, Tally] | None = None,
     ) -> None:
         self.fixed = dict.fromkeys(known_mines, True)  # cell: is it a mine? Other cells may be certain too
-        clues = read_clues(grid, width, self.fixed)
-        tick(len(grid) // 8 + 4 * len(clues))
+        tick(len(hidden) // 8 + 4 * len(clues))
         self.parts = PartCounter(oracle, tick, {} if cache is None else cache).parts(clues, self.fixed)
         placed = {cell for part in self.parts for group in part.groups for cell in group}.union(self.fixed)
-        self.interior = [cell for cell, clue in enumerate(grid) if clue < 0 and cell not in placed]
+        self.interior = [cell for cell in hidden if cell not in placed]
         self.fewest = sum(self.fixed.values()) + sum(part.tally.fewest for part in self.parts)
-        self.spare = mines - self.fewest  # mines beyond the fewest that the clues need
         self.shares: list[Share] = []  # every hidden cell is in one
-        self._tick = tick
-        self._weigh()
+        self._tick, self._has_total = tick, mines is not None
+        if mines is None:
+            self._weigh_alike()
+        else:
+            self.spare = mines - self.fewest  # mines beyond the fewest that the clues need
+            self._weigh()
+        if self.possible:
+            for mine in (False, True):
+                self.shares.append(([cell for cell, value in self.fixed.items() if value is mine], int(mine), 1))
 
     @property
     def possible(self) -> bool:
         """Whether any layout fits."""
         return self._weight > 0
 
+    @property
+    def states(self) -> int:
+        """How many states the search expanded."""
+        nodes = list({part.tally.root for part in self.parts})
+        for node in nodes:  # grows as it goes down
+            nodes += node.children
+        return sum(len(node.branches) for node in nodes)
+
     def layouts(self) -> int:
         """How many layouts fit."""
         if not self.possible:
             return 0
+        if not self._has_total:
+            return self._weight << len(self.interior)
         first = max(self.spare - len(self.interior), 0)
         layouts = self._weight * comb(len(self.interior), self.spare - first) // self.weights[first]
         for _, tally in self.parts:
@@ -97,6 +113,11 @@ class Count:
     def chances(self) -> dict[int, float]:
         """The chance of a mine on each hidden cell. For certainty, look at `shares`."""
         return {cell: mined / total for cells, mined, total in self.shares for cell in cells}
+
+    def _weigh_alike(self) -> None:
+        """Without a total, the parts and the interior cells are independent."""
+        self._weight = prod(self._share(part, [1] * len(part.tally.models)) for part in self.parts)
+        self.shares.append((self.interior, 1, 2))
 
     def _weigh(self) -> None:
         flexible = [part for part in self.parts if len(part.tally.models) > 1]
@@ -117,8 +138,6 @@ class Count:
                 self._share(part, [1])
         if self.interior:
             self.shares.append((self.interior, self.spare * self._weight - extra, self._weight * len(self.interior)))
-        for mine in (False, True):
-            self.shares.append(([cell for cell, value in self.fixed.items() if value is mine], int(mine), 1))
 
     def _share(self, part: Part, weights: list[int]) -> int:
         """Record the chances of a part's groups, and return the weight of all its models."""

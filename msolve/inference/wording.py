@@ -1,19 +1,19 @@
 """Pieces of the sentences in explanations and errors."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
-from msolve.board import Cell, Position
+from msolve.board import Cell
+from msolve.inference.constraints import MOST_IN_A_SENTENCE, Constraints
 from msolve.wording import listing, plural
 
-MOST_IN_A_SENTENCE = 8
 
-
-def list_clues(position: Position, cells: Sequence[Cell], most: int | None = None) -> str:
-    """Such as "the 1 at (0, 2) and the 3 at (1, 2)", naming at most `most` of them."""
-    named = [f"the {position.clues[cell]} at {tuple(cell)}" for cell in cells[:most]]
-    if len(named) < len(cells):
-        named.append(plural(len(cells) - len(named), "more clue"))
-    return listing(named)
+def reasons(problem: Constraints, clues: Sequence[Any], needs_total: bool, assumed: Collection[Cell]) -> str:
+    """Such as "the 1 at (0, 1), together with the total of 2 mines"."""
+    parts = [problem._list_clues(clues)] if clues else []
+    if needs_total:
+        parts.append(f"the total of {plural(problem.mines or 0, 'mine')}")
+    return ", together with ".join(parts) + given(assumed)
 
 
 def given(assumed: Collection[Cell]) -> str:

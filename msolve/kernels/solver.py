@@ -38,6 +38,11 @@ def _kept_solver(shape: Shape, budget: int, _thread: int, _use: int = 0) -> Solv
     return Solver(sweep.new_counter(shape, budget))
 
 
+def _solver_with_room(shape: Shape, room: int) -> Solver:
+    """The memory for a small budget is worth keeping."""
+    return (_kept_solver if room <= PLAY_BUDGET else _kept_solver.__wrapped__)(shape, room, threading.get_ident())
+
+
 def spare_counter(shape: Shape, number: int) -> sweep.Counter:
     """One of this thread's counters, from 1, for a kernel to work in until it returns."""
     return _kept_solver(shape, PLAY_BUDGET, threading.get_ident(), number).counter
@@ -58,9 +63,8 @@ class Solver:
         """A position after that deduction. The memory is this thread's, and its next call takes it over."""
         known = np.array(sorted(known_mines), np.int64) if known_mines else _NO_MINES
         total = min(position.mines, position.clues.size + 1)  # any larger total is as impossible
-        for room in sorted({min(budget, PLAY_BUDGET), budget}):  # a small budget first, whose memory is worth keeping
-            make = _kept_solver if room <= PLAY_BUDGET else _kept_solver.__wrapped__
-            solver = make(position.shape, room, threading.get_ident())
+        for room in sorted({min(budget, PLAY_BUDGET), budget}):
+            solver = _solver_with_room(position.shape, room)
             knowledge.load(solver._board, position.clues, known, total)
             if solver.deduce(deduction):
                 return solver
@@ -68,6 +72,15 @@ class Solver:
             f"the sweep needs more than its budget of {budget:,} steps, or more than {SLOTS} clues at once; "
             'raise the budget or try the engine "sat"'
         )
+
+    @classmethod
+    def to_look_ahead(cls, position: Position, safe: Array, mines: Array, budget: int) -> Solver:
+        """As `of`, given the masks of all certain cells, which narrow the sweep."""
+        solver = _solver_with_room(position.shape, every_cell.room_for(budget))
+        knowledge.load(solver._board, position.clues, np.argwhere(mines).copy(), position.mines)
+        knowledge.settle_safe(solver._board, np.argwhere(safe).copy())
+        every_cell.require(solver.deduce("exact"), budget)
+        return solver
 
     def deduce(self, deduction: str) -> bool:
         """Settle all that this deduction proves. False if a count is past its budget."""

@@ -2,10 +2,11 @@
 
 from msolve.board import FIRST_CLICKS, FirstClick, Position, one_of, rules_of
 from msolve.dealing import check_seed
-from msolve.errors import MsolveError
+from msolve.errors import BudgetExceeded, MsolveError
 from msolve.inference.analysis import Analysis
+from msolve.inference.answers import deduce
 from msolve.strategies import registry
-from msolve.strategies.advised import Advice, with_sources
+from msolve.strategies.advised import Advice, advice_on, proven_advice
 from msolve.strategies.base import StrategyLike
 from msolve.strategies.turn import Chance, Turn
 
@@ -20,6 +21,8 @@ def advise(
 ) -> Advice:
     """What a strategy opens next: a cell that its deduction proves safe, or else its guess.
 
+    Where the position is too hard to count, it is still a safe cell if the clues alone prove one.
+
     Args:
         position: What the player sees.
         strategy: Anything that `msolve.strategy` takes.
@@ -32,7 +35,12 @@ def advise(
         raise MsolveError(f"advise needs a Position, not a {type(position).__name__}; see Position.parse")
     promise = None if first_click is None else one_of(first_click, "first_click", FIRST_CLICKS)
     guesser = registry.guesser_for(registry.strategy(strategy), position.shape)
-    analysis = analysis or guesser.analyse(position)
+    try:
+        analysis = analysis or guesser.analyse(position)
+    except BudgetExceeded:
+        if guesser.strategy.deduction == "exact" and (safe := deduce(position).safe):
+            return proven_advice(min(safe), position.shape)
+        raise
     if analysis.position != position:
         raise MsolveError("the analysis is of another position")
     if analysis._is_won:
@@ -41,9 +49,6 @@ def advise(
     seen = analysis._seen_by(guesser.strategy.deduction, rules)
     turn = Turn(guesser.strategy.deduction, Chance(check_seed(seed)), lambda: seen)
     if promise and position.hidden.all():
-        cell, win_chance = rules.check_start(guesser.first_click(turn, rules)), None
-    else:
-        cell, win_chance = guesser.advise(turn)
-    is_protected = promise in ("safe", "opening") and position.hidden.all()
-    advice = Advice(cell, 0.0 if is_protected else float(analysis.probabilities[cell]), win_chance)
-    return with_sources(advice, turn)
+        start = rules.check_start(guesser.first_click(turn, rules))
+        return advice_on(turn, start, risk=None if promise == "any" else 0.0)
+    return guesser.advise(turn)

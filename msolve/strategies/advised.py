@@ -10,7 +10,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import Cell
+from msolve.board import Cell, Shape
 from msolve.errors import MsolveError
 from msolve.inference.analysis import Analysis
 from msolve.strategies.turn import Reasoning, Turn
@@ -46,26 +46,42 @@ class Advice:
         return {name: getattr(self, name) for name in ("cell", "risk", "win_chance", *["values"] * bool(has_values))}
 
 
-class DeferredAdvice(Advice):
-    """What a tweak is shown. A tweak that does not look at a figure is spared the work behind it."""
-
-    _analysis: Analysis
-
-    @classmethod
-    def of(cls, turn: Turn, cell: Cell) -> Advice:
-        vars(advice := object.__new__(cls))["cell"] = cell
-        return with_sources(advice, turn)
-
-    @cached_property
-    def risk(self) -> float:  # type: ignore[override]
-        return self._analysis.probabilities.item(self.cell)
-
-    @cached_property
-    def win_chance(self) -> Fraction | None:  # type: ignore[override]
-        return self._reasoning.win_chance(self._analysis) if self._reasoning else None
+def _risk(advice: Any) -> float:
+    return advice._analysis.probabilities.item(advice.cell)
 
 
-def with_sources(advice: Advice, turn: Turn) -> Advice:
+def _win_chance(advice: Any) -> Fraction | None:
+    return advice._reasoning.win_chance(advice._analysis) if advice._reasoning else None
+
+
+# Where these two fields were not given, they are worked out on first use. In the class they would pass for defaults.
+for _name, _figure in (("risk", cached_property(_risk)), ("win_chance", cached_property(_win_chance))):
+    _figure.__set_name__(Advice, _name)
+    setattr(Advice, _name, _figure)
+
+
+def deferred_advice(turn: Turn, cell: Cell) -> Advice:
+    """Whoever does not look at one of its figures, as many a tweak, is spared the work behind it."""
+    vars(advice := object.__new__(Advice))["cell"] = cell
+    return _with_sources(advice, turn)
+
+
+def advice_on(turn: Turn, cell: Cell, win_chance: Fraction | None = None, risk: float | None = None) -> Advice:
+    """The advice to open a cell. Its `risk` is by default that of the turn's analysis."""
+    return _with_sources(
+        Advice(cell, turn.analysis.probabilities.item(cell) if risk is None else risk, win_chance), turn
+    )
+
+
+def proven_advice(cell: Cell, shape: Shape) -> Advice:
+    """The advice to open a safe cell of a position that could not be counted."""
+    advice = Advice(cell, 0.0)
+    vars(advice)["values"] = np.full(shape, np.nan)
+    advice.values[cell] = 1
+    return advice
+
+
+def _with_sources(advice: Advice, turn: Turn) -> Advice:
     """Let the advice work out its values from the turn in which a guesser gave it."""
     vars(advice).update(_analysis=turn.analysis, _reasoning=turn.reasoning)
     return advice

@@ -2,6 +2,9 @@
 
 import re
 import textwrap
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
 
 import matplotlib as mpl
 import matplotlib.style
@@ -14,12 +17,13 @@ from matplotlib.offsetbox import AnchoredOffsetbox, DrawingArea, HPacker, TextAr
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D, AffineDeltaTransform, offset_copy
+from numpy.typing import NDArray
 
 from msolve.board import Shape
 from msolve.errors import MsolveError
 from msolve.viz import style
 from msolve.viz.faces import colours
-from msolve.viz.glyphs import GRID, RINGS, strokes
+from msolve.viz.glyphs import GRID, HEX_ROW, RINGS, strokes
 from msolve.viz.scenes import Scene
 
 SCREEN_DPI = 100
@@ -34,6 +38,7 @@ _MEANINGS = {
     "safe": (None, "safe"),
     "mine": (None, "mine"),
     "blast": (None, "mine hit"),
+    "hole": (None, "hole"),
     "advised": ("hidden", "advised"),
     "clicked": ("hidden", "clicked"),
     "alternative": ("hidden", "alternative"),
@@ -50,7 +55,7 @@ def plot(scene: Scene, ax: Axes | None = None, key: bool = True) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
-        ax = fit_axes(pyplot.figure(), scene.faces.shape)
+        ax = fit_axes(pyplot.figure(), _extent(scene))
     elif not isinstance(ax, Axes):
         raise MsolveError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
     draw(scene, ax, key)
@@ -59,7 +64,7 @@ def plot(scene: Scene, ax: Axes | None = None, key: bool = True) -> Axes:
 
 def card(scene: Scene) -> Axes:
     """Draw on a figure that pyplot knows nothing of."""
-    return plot(scene, fit_axes(Figure(), scene.faces.shape))
+    return plot(scene, fit_axes(Figure(), _extent(scene)))
 
 
 def png(scene: Scene) -> bytes:
@@ -68,7 +73,23 @@ def png(scene: Scene) -> bytes:
         return style.encode(card(scene), dpi=SCREEN_DPI)
 
 
-def fit_axes(figure: Figure, shape: Shape) -> Axes:
+def _bounds(scene: Scene) -> tuple[float, float, float, float]:
+    """The left, right, top and bottom of the cells. A torus is framed by copies of its opposite edges."""
+    height, width = scene.faces.shape
+    beyond = 1.5 if scene.topology == "torus" else 0.5
+    return -beyond, width - 1 + beyond + 0.5 * (scene.topology == "hex"), -beyond, height - 1 + beyond
+
+
+def _row_height(scene: Scene) -> float:
+    return HEX_ROW if scene.topology == "hex" else 1
+
+
+def _extent(scene: Scene) -> tuple[float, float]:
+    left, right, top, bottom = _bounds(scene)
+    return (bottom - top) * _row_height(scene), right - left
+
+
+def fit_axes(figure: Figure, shape: tuple[float, float]) -> Axes:
     """Size `figure` for a board, and give it axes in which a cell is a whole number of pixels."""
     height, width = np.add(shape, 2 * _RIM)
     pixels = min(np.clip(1000 // max(width, 1.3 * height), 20, 40), 2048 // max(width, height))
@@ -82,12 +103,18 @@ def fit_axes(figure: Figure, shape: Shape) -> Axes:
 
 
 def draw(scene: Scene, ax: Axes, key: bool = True) -> None:
-    """Cell (row, col) is centred on x = col, y = row, so that users can add to the picture."""
-    height, width = scene.faces.shape
-    ax.set(xlim=(-0.5 - _RIM, width - 0.5 + _RIM), ylim=(height - 0.5 + _RIM, -0.5 - _RIM), aspect="equal")
+    """Cell (row, col) is centred on x = col, y = row, so that users can add to the picture.
+
+    The odd rows of a hex grid lie half a cell further right.
+    """
+    (height, width), (left, right, top, bottom) = scene.faces.shape, _bounds(scene)
+    ax.set(xlim=(left - _RIM, right + _RIM), ylim=(bottom + _RIM, top - _RIM), aspect=_row_height(scene))
     ax.patch.set_visible(False)
-    ax.add_patch(Rectangle((-0.5, -0.5), width, height, facecolor=GRID, linewidth=0, zorder=0))
+    if not _is_ragged(scene):
+        ax.add_patch(Rectangle((-0.5, -0.5), width, height, facecolor=GRID, linewidth=0, zorder=0))
     (_draw_cells if max(height, width) <= _MOST_DETAILED else _draw_overview)(scene, ax)
+    if scene.topology == "torus":
+        ax.add_patch(Rectangle((-0.5, -0.5), width, height, fill=False, edgecolor="#4b5563", linestyle="--"))
     _number_sides(ax, scene.faces.shape)
     room = max(_inches_across(ax), _NARROWEST if len(ax.figure.axes) == 1 else 0)
     lines = [_wrapped(text, max(int(13 * room), 20)) for text in (scene.title, scene.warning) if text]
@@ -106,11 +133,35 @@ def _inches_across(ax: Axes) -> float:
     return ax.bbox.width / ax.figure.dpi
 
 
+def _is_ragged(scene: Scene) -> bool:
+    return scene.topology == "hex" or "hole" in scene.faces
+
+
+def _placed_layers(scene: Scene) -> Iterator[tuple[str, NDArray[Any]]]:
+    """The scene's layers, where its grid puts them."""
+    layers = list(scene.layers())
+    cells = np.argwhere(scene.faces != "hole")[:, ::-1]
+    for symbol, places in [("ground", cells)] * _is_ragged(scene) + layers:
+        if scene.topology == "hex":
+            places = places + np.outer(places[:, 1] % 2, (0.5, 0))
+        yield symbol, np.vstack([places, _wrapped_around(scene, places)]) if scene.topology == "torus" else places
+    if scene.topology == "torus":
+        yield "faded", _wrapped_around(scene, cells)
+
+
+def _wrapped_around(scene: Scene, places: NDArray[Any]) -> NDArray[Any]:
+    """The copies of these places that touch the board from outside."""
+    size = np.array(scene.faces.shape[::-1])
+    copies = np.vstack([places + size * step for step in product((-1, 0, 1), repeat=2) if any(step)])
+    return copies[((copies >= -1) & (copies <= size)).all(axis=1)]
+
+
 def _draw_cells(scene: Scene, ax: Axes) -> None:
-    for symbol, places in scene.layers():
-        for outline, colour in strokes(symbol):
+    unsquashed = Affine2D().scale(1, 1 / _row_height(scene))
+    for symbol, places in _placed_layers(scene):
+        for outline, colour in strokes(symbol, scene.topology == "hex"):
             stamps = PathCollection(
-                [outline],
+                [outline.transformed(unsquashed)],
                 offsets=places,
                 offset_transform=ax.transData,
                 transform=AffineDeltaTransform(ax.transData),  # type: ignore[arg-type]  # affine on linear axes
@@ -126,7 +177,7 @@ def _draw_cells(scene: Scene, ax: Axes) -> None:
 def _draw_overview(scene: Scene, ax: Axes) -> None:
     faces, index = np.unique(scene.faces, return_inverse=True)
     image = np.array([to_rgb(colours(face)[0]) for face in faces])[index.reshape(scene.faces.shape)]
-    ax.imshow(image, interpolation="nearest")
+    ax.imshow(image, interpolation="nearest", aspect=_row_height(scene))
     for mark, cells in scene.marks.items():
         if cells and mark in RINGS:
             rows, cols = np.transpose(list(cells))

@@ -1,6 +1,7 @@
 """What each cell shows, in any medium.
 
-A face is a clue ("0" to "8"), a chance ("<1%", "1%" to "99%", ">99%"), or "hidden", "flag", "safe", "mine" or "blast".
+A face is a clue ("0" to "8"), a chance ("<1%", "1%" to "99%", ">99%"), or "hidden", "flag", "safe", "mine",
+"blast" or "hole".
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from msolve.wording import percent
 
 if TYPE_CHECKING:
     from msolve.inference.analysis import Analysis
+    from msolve.inference.sat import Odds
 
 Faces = NDArray[np.str_]
 
@@ -23,6 +25,7 @@ CHANCES = np.array(["<1%", *(f"{number}%" for number in range(1, 100)), ">99%"])
 
 _CLUE_INKS = ("#1d4ed8", "#15803d", "#c62828", "#312e81", "#7f1d1d", "#0e7490", "#111827", "#6b7280")
 _GROUNDS = {"hidden": "#c3cad6", "flag": "#c3cad6", "safe": "#8fdcd0", "mine": "#aeb7c6", "blast": "#d7191c"}
+_GROUNDS["hole"] = "#ffffff"
 _INKS = {"safe": "#064e46", "flag": "#c62828", "mine": "#1f2937", **dict(zip("12345678", _CLUE_INKS, strict=True))}
 _OPEN_GROUND = "#f7f8fa"
 
@@ -42,13 +45,12 @@ def position_faces(position: Position) -> Faces:
     return faces
 
 
-def analysis_faces(analysis: Analysis) -> Faces:
-    """Clues and chances. Certainty comes from the analysis's masks, so no rounding can claim it."""
-    position = analysis.position
-    percents = np.rint(100 * np.nan_to_num(analysis.probabilities)).astype(int)
+def odds_faces(position: Position, odds: Odds) -> Faces:
+    """Clues and chances. Certainty comes from the masks, so no rounding can claim it."""
+    probabilities, safe, mines = odds
+    percents = np.rint(100 * np.nan_to_num(probabilities)).astype(int)
     faces = np.where(position.hidden, CHANCES[percents], CLUES[position.clues])
-    faces[analysis.safe_mask] = "safe"
-    faces[analysis.mine_mask] = "mine"
+    faces[safe], faces[mines] = "safe", "mine"
     return faces
 
 

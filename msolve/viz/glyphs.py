@@ -17,6 +17,7 @@ from matplotlib.transforms import Affine2D
 from msolve.viz.faces import colours
 
 GRID = "#e2e6ec"
+HEX_ROW = 3**0.5 / 2  # from one row of hexagons to the next, in widths of a cell
 _BLUE, _AMBER, _RED = "#0b57d0", "#e69f00", "#d7191c"
 RINGS = dict.fromkeys(("advised", "alternative"), _BLUE) | dict.fromkeys(("clue", "guess"), _AMBER)
 RINGS |= {"asked": "#9333ea", "clicked": "#111827", "clash": _RED}
@@ -28,17 +29,22 @@ class Stroke(NamedTuple):
 
 
 @cache
-def strokes(symbol: str) -> tuple[Stroke, ...]:
+def strokes(symbol: str, hexagonal: bool = False) -> tuple[Stroke, ...]:
     """What to fill, in order, for a face or for a mark that lies over one."""
+    box, ring = (_hexagon, _hexagonal_ring) if hexagonal else (_box, _ring)
     match symbol:
+        case "hole":  # marked, as it would look like a zero
+            return tuple(Stroke(_bar(0.1, 0.015, angle), "#aeb7c6") for angle in (45, 135))
+        case "ground":
+            return (Stroke(box(0.51), GRID),)
         case "advised" | "asked" | "alternative":
-            return Stroke(_ring(0.6, 0.42), "#ffffff"), Stroke(_ring(0.565, 0.44), RINGS[symbol])
+            return Stroke(ring(0.6, 0.42), "#ffffff"), Stroke(ring(0.565, 0.44), RINGS[symbol])
         case "clue" | "guess" | "clash":
-            return (Stroke(_ring(0.53, 0.42), RINGS[symbol]),)
+            return (Stroke(ring(0.53, 0.42), RINGS[symbol]),)
         case "clicked":
             return Stroke(_corners(0.64, 0.41, 0.14), "#ffffff"), Stroke(_corners(0.59, 0.45, 0.19), RINGS[symbol])
         case "faded":
-            return (Stroke(_box(0.5), "#ffffffa8"),)
+            return (Stroke(box(0.5), "#ffffffa8"),)
         case "flagged" | "wrong flag":
             corner = Affine2D().scale(0.42).translate(0.3, -0.3)
             badge = [Stroke(Path.circle(radius=0.5), "#ffffff"), *_flag()]
@@ -46,18 +52,20 @@ def strokes(symbol: str) -> tuple[Stroke, ...]:
                 badge = [Stroke(Path.circle(radius=0.56), _RED), *(Stroke(bar, "#ffffff") for bar in _cross())]
             return tuple(Stroke(outline.transformed(corner), colour) for outline, colour in badge)
     if symbol.startswith("interior "):  # the same number on most of the board: it steps back for the frontier
-        *tile, label = _face(symbol.removeprefix("interior "))
+        *tile, label = _face(symbol.removeprefix("interior "), hexagonal)
         return *tile, Stroke(label.outline, label.colour + "a0")
-    return _face(symbol)
+    return _face(symbol, hexagonal)
 
 
-def _face(face: str) -> tuple[Stroke, ...]:
+def _face(face: str, hexagonal: bool) -> tuple[Stroke, ...]:
     ground, ink = colours(face)
     if face.isdigit():
-        floor = Stroke(_box(0.48), ground)
+        floor = Stroke((_hexagon if hexagonal else _box)(0.48), ground)
         return (floor,) if face == "0" else (floor, Stroke(_centred(_text(face, 0.66, "bold")), ink))
     lip = to_hex(0.8 * np.array(to_rgb(ground)))
     tile = Stroke(_rounded(-0.47, -0.47, 0.94, 0.94), lip), Stroke(_rounded(-0.47, -0.47, 0.94, 0.87), ground)
+    if hexagonal:
+        tile = Stroke(_hexagon(0.475), lip), Stroke(_hexagon(0.44).transformed(Affine2D().translate(0, -0.02)), ground)
     match face:
         case "hidden":
             figure = []
@@ -103,6 +111,11 @@ def _box(reach: float) -> Path:
     return _bar(reach, reach, 0)
 
 
+def _hexagon(reach: float) -> Path:
+    """With a corner at the top, and `reach` from the middle to each side."""
+    return Path.unit_regular_polygon(6).transformed(Affine2D().scale(reach / HEX_ROW))
+
+
 def _bar(reach: float, thickness: float, degrees: float) -> Path:
     corners = [(-reach, -thickness), (reach, -thickness), (reach, thickness), (-reach, thickness)]
     return _polygon(corners).transformed(Affine2D().rotate_deg(degrees))
@@ -113,7 +126,14 @@ def _rounded(left: float, top: float, width: float, height: float, radius: float
 
 
 def _ring(outer: float, inner: float) -> Path:
-    around, hole = (_rounded(-reach, -reach, 2 * reach, 2 * reach, reach - 0.33) for reach in (outer, inner))
+    return _cut(*(_rounded(-reach, -reach, 2 * reach, 2 * reach, reach - 0.33) for reach in (outer, inner)))
+
+
+def _hexagonal_ring(outer: float, inner: float) -> Path:
+    return _cut(_hexagon(outer), _hexagon(inner))
+
+
+def _cut(around: Path, hole: Path) -> Path:
     return Path.make_compound_path(around, hole.transformed(Affine2D().scale(-1, 1)))  # opposite winding cuts it out
 
 

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import Cell, Minefield, Position, as_cell, cells_of, count_around, neighbours, whole_number
+from msolve.board import Cell, Minefield, Position, as_cell, cells_of, count_around, whole_number
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Move, Replay
 from msolve.inference.analysis import Analysis, analyze
+from msolve.inference.answers import Counted, Deduced
+from msolve.inference.constraints import Constraints
 from msolve.inference.explanation import Explanation
+from msolve.inference.grids import GridConstraints, constraints_of
+from msolve.inference.sat import odds_of
 from msolve.strategies.advice import advise
 from msolve.strategies.base import Strategy
-from msolve.viz.faces import CLUES, Faces, analysis_faces, position_faces, risk_text
+from msolve.viz.faces import CLUES, Faces, odds_faces, position_faces, risk_text
 from msolve.wording import plural
 
 QUICK_BUDGET = 1_000_000  # animations and clicks need many analyses, each promptly
@@ -32,6 +36,7 @@ class Scene:
     marks: dict[str, Collection[Cell]] = field(default_factory=dict)
     interior: NDArray[np.bool_] | bool = False  # chances in faint ink, on cells that no clue touches
     warning: str = ""
+    topology: str = "square"
 
     def layers(self) -> Iterator[tuple[str, NDArray[np.intp]]]:
         """Each face, then each mark, with the (x, y) of its cells."""
@@ -64,7 +69,8 @@ def of_analysis(analysis: Analysis, advised: Any = "safest") -> Scene:
     wrong = {cell for cell in position.flags if analysis.safe_mask[cell]}
     marks: dict[str, Collection[Cell]] = {"flagged": position.flags - wrong, "wrong flag": wrong}
     pale = ~analysis.safe_mask & (analysis.probabilities < 0.35)  # on a darker tile, faint ink could not be read
-    scene = Scene(analysis_faces(analysis), _size(position), marks, pale & (count_around(~position.hidden) == 0))
+    faces = odds_faces(position, (analysis.probabilities, analysis.safe_mask, analysis.mine_mask))
+    scene = Scene(faces, _size(position), marks, pale & (count_around(~position.hidden) == 0))
     scene = _with_flag_clash(scene, analysis)
     if (cell := _advised_cell(analysis, advised)) is None:
         return scene
@@ -97,20 +103,51 @@ def _advised_cell(analysis: Analysis, advised: Any) -> Cell | None:
     return cell
 
 
+def _on_grid(problem: Constraints) -> GridConstraints:
+    if not isinstance(problem, GridConstraints):
+        raise MsolveError("these constraints lie on no grid, so they have no picture; see Constraints.parse")
+    return problem
+
+
+def _painted(faces: Faces, **cells: Iterable[Cell]) -> Faces:
+    for face, painted in cells.items():
+        for cell in painted:
+            faces[cell] = face
+    return faces
+
+
+def of_constraints(problem: Constraints) -> Scene:
+    """A puzzle as it is set."""
+    position, topology, holes, has_total = _on_grid(problem).puzzle
+    grid = {"square": "", "torus": " torus", "hex": " hexagons"}[topology]
+    total = plural(position.mines, "mine") if has_total else "any number of mines"
+    title = f"{position.width}{TIMES}{position.height}{grid}, {total}"
+    return Scene(_painted(position_faces(position), hole=holes), title, topology=topology)
+
+
+def of_answer(answer: Deduced) -> Scene:
+    """The certain cells and, after a count, the chances of the others."""
+    scene, (position, _, holes, _) = of_constraints(answer.problem), _on_grid(answer.problem).puzzle
+    wrong = position.flags & answer.safe
+    if isinstance(answer, Counted):
+        faces, flagged = odds_faces(position, odds_of(answer._shares, position.shape)), position.flags
+    else:
+        faces, flagged = _painted(scene.faces, safe=answer.safe, mine=answer.mines), position.flags & answer.mines
+        scene = replace(scene, title=f"{scene.title}: what the clues settle")
+    return replace(scene, faces=_painted(faces, hole=holes), marks={"flagged": flagged - wrong, "wrong flag": wrong})
+
+
 def of_explanation(explanation: Explanation) -> Scene:
     """The clues of the proof and the hidden cells that they touch stand out; the rest fades."""
-    position, cell = explanation.position, explanation.cell
-    faces = position_faces(Position(position.clues, position.mines))  # flags play no part in a proof
-    for assumed in explanation.assumed:
-        faces[assumed] = "mine"
+    problem, cell = _on_grid(constraints_of(explanation.position)), explanation.cell
+    position, topology, holes, _ = problem.puzzle
+    faces = _painted(CLUES[position.clues], hole=holes, mine=explanation.assumed)  # flags play no part in a proof
     faces[cell] = "mine" if explanation.is_mine else "safe"
-    involved = position.hidden.copy() if explanation.needs_total else np.zeros(position.shape, bool)
-    involved[cell] = True
-    for clue in explanation.clues:
-        involved[clue] = True
-        for near in neighbours(clue, position.shape):
-            involved[near] |= position.hidden[near]
-    return Scene(faces, str(explanation), {"faded": cells_of(~involved), "clue": explanation.clues, "asked": [cell]})
+    involved = np.full(position.shape, explanation.needs_total)
+    involved.put(problem._around(row * position.width + col for row, col in explanation.clues), True)
+    faded = set(cells_of(~(involved & position.hidden))) - {cell, *explanation.clues, *holes}
+    marks: dict[str, Collection[Cell]] = {"faded": faded, "clue": explanation.clues, "asked": [cell]}
+    return Scene(faces, str(explanation), marks, topology=topology)
 
 
 def of_ending(position: Position, minefield: Minefield, last: Cell | None, title: str) -> Scene:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _CELL_WIDTH = 3
 _SYMBOLS = {"0": ".", "hidden": "?", "flag": "F", "safe": "ok", "mine": "*", "blast": "X", "<1%": "<1", ">99%": ">99"}
+_SYMBOLS["hole"] = ""
 _MEANINGS = {"safe": "safe", "mine": "mine", "blast": "mine hit", "flag": "flag"}
 _BRACKETED = ("advised", "clicked")
 
@@ -49,14 +50,17 @@ def _grid(scene: scenes.Scene, colour: bool, width: int | None) -> str:
     marks = [mark for mark in _BRACKETED if scene.marks.get(mark)][-1:]
     bracketed = {row: col for mark in marks for row, col in scene.marks[mark]}
     margin = len(str(height - 1))
-    band = columns if width is None else max((width - margin - 2) // _CELL_WIDTH, 1)
+    gap = " " * (scene.topology == "hex")  # which makes a cell's width even, so that rows can shift by half of it
+    band = columns if width is None else max((width - margin - 2 - len(gap)) // (_CELL_WIDTH + len(gap)), 1)
     lines = []
     for first in range(0, columns, band):
         cols = range(first, min(first + band, columns))
-        lines.append(" " * (margin + 1) + "".join(f"{col % 100:{_CELL_WIDTH}}" for col in cols))
+        lines.append(" " * (margin + 1) + gap.join(f"{col % 100:{_CELL_WIDTH}}" for col in cols))
         for row in range(height):
             marked = bracketed[row] - first if bracketed.get(row, -1) in cols else None
-            lines.append(f"{row:{margin}} " + _row(faces[row][first : cols.stop], marked, colour))
+            lines.append(
+                f"{row:{margin}} " + 2 * gap * (row % 2) + _row(faces[row][first : cols.stop], marked, colour, gap)
+            )
         lines.append("")
     shown = set().union(*faces)
     key = ["two digits: % chance of a mine"] if any(face.endswith("%") for face in shown) else []
@@ -65,7 +69,7 @@ def _grid(scene: scenes.Scene, colour: bool, width: int | None) -> str:
     return f"{grid}\n\n{scene.warning}" if scene.warning else grid
 
 
-def _row(faces: list[str], marked: int | None, colour: bool) -> str:
+def _row(faces: list[str], marked: int | None, colour: bool, gap: str) -> str:
     texts = [_text(face) for face in faces]
     closing = ""
     if marked is not None:  # the brackets take the gaps on either side
@@ -75,11 +79,11 @@ def _row(faces: list[str], marked: int | None, colour: bool) -> str:
         else:
             closing = "]"
     if not colour:
-        return "".join(texts) + closing
+        return gap.join(texts) + closing
     codes = [_ansi(face) for face in faces]
     if marked is not None:
         codes[marked] = "\x1b[1;38;5;231;48;5;27m"
-    return "".join(f"{code}{text}\x1b[0m" for code, text in zip(codes, texts, strict=True)) + closing
+    return gap.join(f"{code}{text}\x1b[0m" for code, text in zip(codes, texts, strict=True)) + closing
 
 
 @cache
@@ -92,6 +96,8 @@ def _text(face: str) -> str:
 def _ansi(face: str) -> str:
     """Both ground and ink are set, so the board reads alike on light and dark terminals."""
     ground, ink = colours(face)
+    if face == "hole":
+        return ""
     if face.isdigit():
         return f"\x1b[1;38;5;{_xterm(ink) if face != '0' else 250};48;5;231m"
     return f"\x1b[38;5;{_xterm(ink)};48;5;{_xterm(ground)}m"

@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
-from ..jit import inline, kernel
+from ..jit import entry, inline, kernel
 from ..structs import Array, Record, record
 from .knowledge import ALL_AROUND, OPEN, SAFE, UNKNOWN, KnownBoard, apply_single_clues, copy_board, settle
-from .sweep import COUNTED, IMPOSSIBLE, Counter, count
+from .sweep import COUNTED, IMPOSSIBLE, Counter, count, risk_of
 
 # (row, col) from the shape's first square. Members alternate: mine, safe. Short lists repeat themselves.
 _MEMBERS = np.array([[(0, 0), (0, 1)] * 2, [(0, 0), (1, 0)] * 2, [(0, 0), (0, 1), (1, 1), (1, 0)]])
@@ -98,3 +98,39 @@ def find_fifty_fifties(counter: Counter, risks: Array, scratch: Counter, least: 
                         return -1
                     found += swap.chance > 0
     return found
+
+
+@inline
+def _touches_clue(board: KnownBoard, swap: Record) -> bool:
+    clues = 0
+    for index in range(swap.size):
+        clues |= board.squares[swap.squares[index]].clues
+    return clues != 0
+
+
+@entry
+def fill_chances(
+    counter: Counter, risks: Array, scratch: Counter, work: int, swaps: Array, inland: Array, chances: Array
+) -> bool:
+    """After a count, give each square the chance of its likeliest 50/50. False if that takes more than `work`.
+
+    Swaps that touch no clue differ only in their numbers of members and squares. `inland`, which is indexed by those
+    and starts negative, lets each kind be counted once. `risks` and one record of `swaps` are room to work in.
+    """
+    board, swap, limit = counter.board, swaps[0], scratch.graph.summary.work + work
+    for square in range(len(risks)):
+        risks[square] = risk_of(board, counter.plan, square)
+    for square in range(len(risks)):
+        for kind in range(len(_SIZES) if board.squares[square].state == UNKNOWN else 0):
+            if _outline(board, risks, square, kind, swap) and swap.rough > 0:
+                is_inland = not _touches_clue(board, swap)
+                chance = inland[swap.members, swap.size] if is_inland else -1.0
+                if chance < 0:
+                    chance = _exact_chance(counter, scratch, swap)
+                if chance < 0 or scratch.graph.summary.work > limit:
+                    return False
+                if is_inland:
+                    inland[swap.members, swap.size] = chance
+                for index in range(swap.members):
+                    chances[swap.squares[index]] = max(chances[swap.squares[index]], min(chance, 1.0))
+    return True

@@ -168,6 +168,13 @@ def load(board: KnownBoard, clues: Array, known_mines: Array, mines: int) -> Non
 
 
 @entry
+def settle_safe(board: KnownBoard, cells: Array) -> None:
+    """After `load`, take in a (row, col) line for each hidden cell that is known to be safe."""
+    for index in range(len(cells)):
+        settle(board, square_at(board, cells[index, 0], cells[index, 1]), False)
+
+
+@entry
 def read_clues(board: KnownBoard, clues: Array) -> int:
     """Fill in `clues[row, col]`, with -1 where hidden. Returns the mine total."""
     total = board.counts.mines

@@ -5,12 +5,12 @@ from math import prod
 
 import numpy as np
 
-from msolve.board import DEFAULT_BUDGET
+from msolve.board import PLAY_BUDGET
 from msolve.errors import BudgetExceeded
 
-from ..counting.fifty_fifties import SWAP, find_fifty_fifties
+from ..counting.fifty_fifties import SWAP, fill_chances
 from ..counting.knowledge import OPEN, SAFE, UNKNOWN, KnownBoard, square_at
-from ..counting.sweep import COUNTED, Counter, count, new_counter, risk_of
+from ..counting.sweep import COUNTED, Counter, count, new_counter
 from ..counting.trials import TRIAL, begin_trial, end_trial, freed_squares, next_risk, try_clue
 from ..evaluation.leaves import interior_around
 from ..intrinsics import count_bits
@@ -20,6 +20,7 @@ from .endgame import ANY, REST, is_sealed, list_region, new_endgame, perfect_win
 
 PROSPECT = record(clue_chances=(np.float64, 9), next_safety=np.float64, progress=np.float64, freed=np.float64)
 _WORK_PER_STEP = 100  # all trials together may take this many budgets
+_COSTLY_EDGES, _SAMPLED = 100_000, 13  # past so many edges in a count, one in so many cells is tried first
 
 
 @kernel
@@ -86,11 +87,16 @@ def _inside(counter: Counter, by_square: Array) -> Array:
     return by_square.reshape(counts["height"] + 2, counts["width"] + 2)[1:-1, 1:-1]
 
 
+def room_for(budget: int) -> int:
+    """The budget of one count among the hundreds that looking ahead takes."""
+    return max(min(budget, PLAY_BUDGET), budget // 10)
+
+
 def _all_work(budget: int) -> int:
     return min(budget * _WORK_PER_STEP, 2**62)
 
 
-def _require(done: bool, budget: int) -> None:
+def require(done: bool, budget: int) -> None:
     if not done:
         raise BudgetExceeded(f"looking ahead from every cell needs more than the budget of {budget:,} steps")
 
@@ -100,28 +106,22 @@ def prospects(counter: Counter, budget: int, among: Array) -> Array:
 
     The cells of the mask `among` that can be opened are tried.
     """
-    found, islands = np.empty(among.size, PROSPECT), np.zeros((SAFE + 1, 9, 9), np.int64)
-    _require(_try_cells(counter, np.empty(1, TRIAL), among.ravel(), islands, found, _all_work(budget)), budget)
+    found, passes = np.empty(among.size, PROSPECT), [(among.ravel(), _all_work(budget))]
+    if counter.graph.summary["edges"] > _COSTLY_EDGES:  # a sample soon tells if it is hopeless
+        passes.insert(0, (among.ravel() & (np.arange(among.size) % _SAMPLED == 0), _all_work(budget) // 4))
+    for cells, work in passes:
+        islands = np.zeros((SAFE + 1, 9, 9), np.int64)
+        require(_try_cells(counter, np.empty(1, TRIAL), cells, islands, found, work), budget)
     return found.reshape(among.shape)
-
-
-@entry
-def _find_all_fifty_fifties(counter: Counter, risks: Array, scratch: Counter, work: int, swaps: Array) -> int:
-    for square in range(len(risks)):
-        risks[square] = risk_of(counter.board, counter.plan, square)
-    return find_fifty_fifties(counter, risks, scratch, 0.0, work, swaps)
 
 
 def fifty_fifty_chances(counter: Counter, budget: int) -> Array:
     """For each cell of a deduced position, the chance of the likeliest 50/50 that it is part of."""
-    _require(count(counter) == COUNTED, budget)
+    require(count(counter) == COUNTED, budget)
     chances = np.zeros(len(counter.board.squares))
-    scratch = new_counter(_inside(counter, chances).shape, min(budget, DEFAULT_BUDGET))
-    swaps = np.zeros(3 * len(chances), SWAP)  # three shapes start at each square
-    found = _find_all_fifty_fifties(counter, chances.copy(), scratch, _all_work(budget), swaps)
-    _require(found >= 0, budget)
-    for swap in swaps[:found]:
-        np.maximum.at(chances, swap["squares"][: swap["members"]], min(swap["chance"], 1.0))
+    scratch = new_counter(_inside(counter, chances).shape, room_for(budget))
+    swaps, inland = np.zeros(1, SWAP), np.full((5, 9), -1.0)
+    require(fill_chances(counter, chances.copy(), scratch, _all_work(budget), swaps, inland, chances), budget)
     return _inside(counter, chances)
 
 

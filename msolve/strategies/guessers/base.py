@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from fractions import Fraction
 from typing import Any, ClassVar
 
 from msolve.board import Cell, Position, Rules, Shape, as_cell
 from msolve.errors import BudgetExceeded, MsolveError, StrategyError
 from msolve.inference.analysis import Analysis, analyze
+from msolve.strategies.advised import Advice, advice_on
 from msolve.strategies.base import Strategy
 from msolve.strategies.parameters import Ranges
 from msolve.strategies.turn import Turn
@@ -64,9 +64,9 @@ class Guesser(ABC):
         """The next cell in any position: a proven one, or else the guess."""
         return turn.proven_cell() or self.checked_guess(turn)
 
-    def advise(self, turn: Turn) -> tuple[Cell, Fraction | None]:
-        """The move, and the chance of a win if that is known exactly."""
-        return self.move(turn), None
+    def advise(self, turn: Turn) -> Advice:
+        """The move, with its risk, and the chance of a win if that is known exactly."""
+        return advice_on(turn, self.move(turn))
 
     def analyse(self, position: Position) -> Analysis:
         """The analysis to advise by, where the caller has none. This one loads no kernels."""

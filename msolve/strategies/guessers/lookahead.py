@@ -14,15 +14,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve import kernels
-from msolve.board import Cell, Position, Rules, Shape
-from msolve.errors import BudgetExceeded
+from msolve.board import DEFAULT_BUDGET, Cell, Position, Rules, Shape
+from msolve.errors import BudgetExceeded, InconsistentPosition
 from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies import network
+from msolve.strategies.advised import Advice, advice_on, deferred_advice
 from msolve.strategies.guessers.base import Guesser, usual_start
 from msolve.strategies.parameters import PARAMETERS, SCALED_BY_EFFORT, Ranges
 from msolve.strategies.turn import Reasoning, Turn
 
 _OPENING_CELLS, _OPENINGS_KEPT = 6, 50_000
+_QUICK_STEPS_PER_CELL = 100  # of the sweep; they take less time than `sat` needs for a cell of a hard position
 
 
 @lru_cache(maxsize=16)
@@ -43,7 +45,7 @@ class LookaheadGuesser(Guesser):
         if key and len(self._openings) < _OPENINGS_KEPT:
             self._openings[key] = choice
         turn.fell_back = choice.reason == "fallback"
-        turn.reasoning = _Rivals(choice, self._endgame_limits)
+        turn.reasoning = _Rivals(self._endgame_limits, choice)
         return choice.cell
 
     def first_click(self, turn: Turn, rules: Rules) -> Cell:
@@ -52,19 +54,28 @@ class LookaheadGuesser(Guesser):
         is_tiny = cells <= kernels.MOST_ENDGAME_CELLS and 1 < comb(cells, rules.mines) <= most
         return self.guess(turn) if is_tiny and rules.first_click != "opening" else usual_start(rules)
 
-    def advise(self, turn: Turn) -> tuple[Cell, Fraction | None]:
+    def advise(self, turn: Turn) -> Advice:
+        if cell := turn.proven_cell():  # the search for the win chance can wait until someone asks
+            turn.reasoning = _Solving(self._endgame_limits)
+            return deferred_advice(turn, cell)
         try:
             solved = turn.solver.solve(*self._endgame_limits, each_cell=False)
-            return self.move(turn), solved[0] if solved else None
+            return advice_on(turn, self.checked_guess(turn), solved[0] if solved else None)
         except BudgetExceeded:
             warnings.warn(f"the position is too hard for {self.strategy.name}; advising the safest cell", stacklevel=3)
-            return turn.safest_cell(), None
+            return advice_on(turn, turn.safest_cell())
 
     def analyse(self, position: Position) -> Analysis:
-        """By the faster engine, as the kernels load anyway."""
-        with suppress(BudgetExceeded):
-            return analyze(position, "sweep")
-        return analyze(position)
+        """By the sweep if that is quick, as the kernels load anyway. Each engine counts some that the other cannot."""
+        with suppress(BudgetExceeded, InconsistentPosition):
+            quick = min(_QUICK_STEPS_PER_CELL * position.clues.size, DEFAULT_BUDGET)
+            return Analysis(position, "sweep", kernels.Solver.of(position, budget=quick).odds())
+        try:
+            return analyze(position)
+        except BudgetExceeded as refusal:
+            with suppress(BudgetExceeded):
+                return analyze(position, "sweep")
+            raise refusal
 
     @cached_property
     def searcher(self) -> kernels.Searcher:
@@ -86,9 +97,19 @@ class LookaheadGuesser(Guesser):
 
 
 @dataclass
-class _Rivals(Reasoning):
-    choice: kernels.Choice
+class _Solving(Reasoning):
     endgame_limits: tuple[int, int]  # layouts and work
+
+    def win_chance(self, analysis: Analysis) -> Fraction | None:
+        with suppress(BudgetExceeded):
+            if solved := analysis._solver().solve(*self.endgame_limits, each_cell=False):
+                return solved[0]
+        return None
+
+
+@dataclass
+class _Rivals(_Solving):
+    choice: kernels.Choice
 
     def values(self, analysis: Analysis) -> NDArray[np.float64] | None:
         """The rivals' estimates or, where it weighed none and the position is small, every cell's exact win chance."""
@@ -102,5 +123,4 @@ class _Rivals(Reasoning):
         return values
 
     def win_chance(self, analysis: Analysis) -> Fraction | None:
-        solved = not len(self.choice.rivals) and analysis._solver().solve(*self.endgame_limits, each_cell=False)
-        return solved[0] if solved else None
+        return None if len(self.choice.rivals) else super().win_chance(analysis)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from msolve.board import PLAY_BUDGET, Cell, cells_of, count_around, rounded
 from msolve.inference.budget import spending
 from msolve.inference.counting import Oracle
-from msolve.inference.sat import clues_of
+from msolve.inference.grids import GridConstraints
 from msolve.inference.weighting import Part, PartCounter
 from msolve.strategies.guessers.base import Guesser
 from msolve.strategies.parameters import Range, Ranges
@@ -22,7 +22,8 @@ class StudholmeGuesser(Guesser):
 
     def guess(self, turn: Turn) -> Cell:
         position, mines = turn.position, turn.solver.mine_mask()
-        parts = PartCounter(Oracle, spending(PLAY_BUDGET), {}).parts(clues_of(position, frozenset(cells_of(mines))), {})
+        clues = GridConstraints.of_position(position, cells_of(mines))._clues
+        parts = PartCounter(Oracle, spending(PLAY_BUDGET), {}).parts(clues, {})
         unknown, left = position.hidden & ~mines, position.mines - int(mines.sum())
         interior = unknown & (count_around(~position.hidden) == 0)
         spare = left - sum(part.tally.fewest for part in parts)  # mines beyond the fewest that the clues need

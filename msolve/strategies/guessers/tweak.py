@@ -3,7 +3,7 @@
 from msolve.board import Cell, Position, Rules
 from msolve.errors import BudgetExceeded
 from msolve.inference.analysis import Analysis
-from msolve.strategies.advised import DeferredAdvice
+from msolve.strategies.advised import deferred_advice
 from msolve.strategies.base import Strategy, lineage
 from msolve.strategies.guessers.base import Guesser
 from msolve.strategies.turn import Turn
@@ -19,7 +19,7 @@ class TweakGuesser(Guesser):
     def guess(self, turn: Turn) -> Cell:
         cell = self._base.checked_guess(turn)
         try:
-            answer = self.call(turn, turn.analysis, turn.chance.rng(self._tweaks), DeferredAdvice.of(turn, cell))
+            answer = self.call(turn, turn.analysis, turn.chance.rng(self._tweaks), deferred_advice(turn, cell))
         except BudgetExceeded:
             turn.fell_back, turn.was_tweaked = True, False
             return cell

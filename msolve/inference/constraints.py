@@ -1,0 +1,216 @@
+"""Labelled cells, sums over them, and a total or none: what the `sat` engine works on."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from msolve.board import Symbols, whole_number
+from msolve.errors import MsolveError
+from msolve.inference.cnf import MOST_CLAUSES_OF_A_SUM, clause_count
+from msolve.inference.frontier import Clue
+from msolve.wording import listing, plural
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_IN_A_SENTENCE = 8
+
+Sum = tuple[tuple[Any, ...], int]
+
+
+class Constraints:
+    """Cells that each hold a mine or none, and what is known of their sums. It cannot be changed.
+
+    Args:
+        sums: Pairs of some cells and the number of mines among them, such as `(["a", "b"], 1)`.
+        cells: The labels of all cells: anything hashable. By default those that the sums name.
+        mines: The total on all cells, or None if any total will do.
+    """
+
+    cells: tuple[Any, ...]
+    sums: tuple[Sum, ...]
+    mines: int | None
+
+    def __init__(
+        self,
+        sums: Iterable[tuple[Iterable[Hashable], int]],
+        cells: Iterable[Hashable] | None = None,
+        mines: int | None = None,
+    ) -> None:
+        declared = None if cells is None else _distinct(cells, "cells")
+        checked = tuple(_checked_sum(index, pair, declared) for index, pair in enumerate(_listed(sums, "sums")))
+        labels = dict.fromkeys(label for labels, _ in checked for label in labels) if declared is None else declared
+        total = None if mines is None else whole_number(mines, "mines")
+        vars(self).update(cells=tuple(labels), sums=checked, mines=total)
+
+    @staticmethod
+    def parse(
+        text: str | bytes,
+        mines: int | None = None,
+        topology: str = "square",
+        *,
+        trust_flags: bool = False,
+        hidden: Symbols = None,
+        flag: Symbols = None,
+        zero: Symbols = None,
+    ) -> Constraints:
+        """The constraints of a puzzle on a grid. Its hidden cells are labelled by their `Cell`.
+
+        Args:
+            text: Anything that `Position.parse` takes. `_` is a hole, where the grid has no cell.
+            mines: The total. By default the one that the text states, or else none.
+            topology: "square", "torus" (opposite edges touch) or "hex" (odd rows are shifted right).
+            trust_flags: Whether flags count as mines.
+            hidden, flag, zero: As in `Position.parse`.
+        """
+        from msolve.formats import puzzles, symbols
+        from msolve.inference.grids import GridConstraints
+
+        puzzle = puzzles.parse(text, mines, topology, symbols.chosen_legend(hidden, flag, zero))
+        return GridConstraints(puzzle, puzzle.position.flags if trust_flags else ())
+
+    def to_dimacs(self, total: bool = True, *, weighted: bool = False) -> str:
+        """The problem as DIMACS CNF, without counting it. Its models, on the `c p show` variables, are the layouts.
+
+        Args:
+            total: Whether the formula holds the mine total, if there is one.
+            weighted: Leave out the cells that no sum names, and weight each model by the layouts that it stands for.
+        """
+        from msolve.inference.dimacs import weighted_dimacs, whole_dimacs
+
+        return (weighted_dimacs if weighted else whole_dimacs)(self, self.mines if total else None)
+
+    def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
+        """Draw the puzzle, if it lies on a grid.
+
+        Args:
+            ax: The matplotlib Axes to draw on. By default a new figure.
+            key: Whether to explain the symbols below the board.
+        """
+        from msolve.viz import boards, scenes
+
+        return boards.plot(scenes.of_constraints(self), ax, key)
+
+    def _repr_png_(self) -> bytes | None:
+        from msolve.viz import boards, scenes
+
+        return boards.png(scenes.of_constraints(self)) if self._is_grid else None
+
+    def __repr__(self) -> str:
+        total = "any total" if self.mines is None else plural(self.mines, "mine")
+        return f"<Constraints: {plural(len(self.cells), 'cell')}, {plural(len(self.sums), 'sum')}, {total}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Constraints) and self._content == other._content
+
+    def __hash__(self) -> int:
+        return hash(self._content)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("Constraints cannot be changed")
+
+    @property
+    def _content(self) -> tuple[Any, ...]:
+        return self.cells, self.sums, self.mines
+
+    # The engine sees numbers. Here a cell's number and a clue's place are their indices; a grid has its own.
+
+    _is_grid = False
+    _known: frozenset[int] = frozenset()  # cells that are assumed to be mines, and that the clues leave out
+
+    @property
+    def _hidden(self) -> Sequence[int]:
+        """The numbers of `cells`."""
+        return range(len(self.cells))
+
+    @cached_property
+    def _clues(self) -> list[Clue]:
+        return [(place, need, [self._numbers[it] for it in cells]) for place, (cells, need) in enumerate(self.sums)]
+
+    def _touching(self, number: int) -> list[Clue]:
+        """The clues of one cell."""
+        return self._clues_by_cell.get(number, [])
+
+    def _number(self, cell: Any) -> int:
+        if not isinstance(cell, Hashable) or cell not in self._numbers:
+            raise MsolveError(f"there is no cell {cell!r}")
+        return self._numbers[cell]
+
+    def _labels(self, numbers: Iterable[int]) -> tuple[Any, ...]:
+        return tuple(self.cells[number] for number in numbers)
+
+    def _clue_labels(self, places: Iterable[int]) -> tuple[Any, ...]:
+        return tuple(places)
+
+    def _assumed(self, places: Iterable[int]) -> tuple[Any, ...]:
+        """The labels of the known mines that these clues leave out."""
+        return ()
+
+    def _name(self, cell: Any) -> str:
+        """A cell's label in a sentence."""
+        return str(cell)
+
+    def _name_clue(self, clue: Any) -> str:
+        cells, need = self.sums[clue]
+        terms = [*map(str, cells[:MOST_IN_A_SENTENCE]), *["..."] * (len(cells) > MOST_IN_A_SENTENCE)]
+        return f"sum {clue} ({' + '.join(terms)} = {need})"
+
+    def _list_clues(self, clues: Sequence[Any], most: int | None = MOST_IN_A_SENTENCE) -> str:
+        """Such as "the 1 at (0, 2) and the 3 at (1, 2)", naming at most `most` of them."""
+        named = [self._name_clue(clue) for clue in clues[:most]]
+        if len(named) < len(clues):
+            named.append(plural(len(clues) - len(named), "more clue" if self._is_grid else "more sum"))
+        return listing(named)
+
+    @cached_property
+    def _numbers(self) -> dict[Any, int]:
+        return {label: number for number, label in enumerate(self.cells)}
+
+    @cached_property
+    def _clues_by_cell(self) -> dict[int, list[Clue]]:
+        touching = defaultdict(list)
+        for clue in self._clues:
+            for number in clue[2]:
+                touching[number].append(clue)
+        return touching
+
+
+def _listed(values: Any, name: str) -> list[Any]:
+    if not isinstance(values, Iterable):
+        raise MsolveError(f"{name} must be a list, not {values!r}")
+    return list(values)
+
+
+def _distinct(labels: Any, name: str) -> Counter[Any]:
+    """The labels, in order, or an error if one is repeated."""
+    listed = _listed(labels, name)
+    try:
+        uses = Counter(listed)
+    except TypeError as error:
+        raise MsolveError(f"{name} must be hashable, as strings and tuples are ({error})") from None
+    if len(uses) < len(listed):
+        raise MsolveError(f"the label {uses.most_common(1)[0][0]!r} is repeated in {name}")
+    return uses
+
+
+def _checked_sum(index: int, pair: Any, declared: Counter[Any] | None) -> Sum:
+    try:
+        cells, need = pair
+    except (TypeError, ValueError):
+        raise MsolveError(f'sum {index} must be a pair such as (["a", "b"], 1), not {pair!r}') from None
+    if isinstance(cells, str) and declared is None:
+        raise MsolveError(f"{cells!r} in sum {index} could be one label or several; write a list, or give cells=")
+    labels = tuple(_distinct(cells, f"the cells of sum {index}"))
+    if unknown := [label for label in labels if declared is not None and label not in declared]:
+        raise MsolveError(f"sum {index} names {unknown[0]!r}, which is not among the cells")
+    width = len(labels)
+    need = whole_number(need, f"sum {index}, of {plural(width, 'cell')},", 0, width)
+    if clause_count(need, width) > MOST_CLAUSES_OF_A_SUM:
+        raise MsolveError(
+            f"sum {index} is too wide: {need:,} mines among {width:,} cells take more than "
+            f"{MOST_CLAUSES_OF_A_SUM:,} clauses; any sum of up to 18 cells fits, and the total goes in mines="
+        )
+    return labels, need
