@@ -47,10 +47,12 @@ class Advice:
 
 
 def _risk(advice: Any) -> float:
+    """The chance of a mine on the cell."""
     return advice._analysis.probabilities.item(advice.cell)
 
 
 def _win_chance(advice: Any) -> Fraction | None:
+    """The chance of a win under perfect play, or None if the strategy does not solve the position."""
     return advice._reasoning.win_chance(advice._analysis) if advice._reasoning else None
 
 
