@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from msolve import kernels
 from msolve.board import CellLike, Minefield, Rules, Shape, whole_number
+from msolve.errors import MsolveError
 
 MAX_SEED = 2**63 - 1
 
@@ -14,7 +15,7 @@ def check_seed(value: int, name: str = "seed") -> int:
     return whole_number(value, name, 0, MAX_SEED)
 
 
-def deal(rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0) -> Minefield:
+def deal(rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0, no_guess: bool = False) -> Minefield:
     """The minefield of one game. It is the same on any machine and in every release.
 
     Args:
@@ -22,9 +23,13 @@ def deal(rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0) -> Mine
         start: The first click, as (row, col).
         seed: From 0 to 2^63 - 1.
         game: The game's number within the seed, from 0.
+        no_guess: Whether to draw uniformly among the boards that exact deduction clears from `start`.
     """
     cell = rules.check_start(start)
-    return minefield_of(rules.shape, kernels.deal_mines(rules, cell, check_seed(seed), check_seed(game, "game")))
+    if no_guess and rules.first_click == "any":
+        raise MsolveError('with first_click "any" the first click is a guess: choose "safe" or "opening"')
+    dealer = kernels.deal_no_guess if no_guess else kernels.deal_mines
+    return minefield_of(rules.shape, dealer(rules, cell, check_seed(seed), check_seed(game, "game")))
 
 
 def minefield_of(shape: Shape, mines: ArrayLike) -> Minefield:

@@ -20,6 +20,7 @@ from .structs import Array, new_record
 Status = Literal["won", "guess due", "past budget", "lost"]
 Snapshot = tuple[KnownBoard, Array]
 _STATUSES: tuple[Status, ...] = get_args(Status)  # in the order of the kernel's codes
+_NO_LIMIT = 2**63 - 1
 
 
 class GameLoop:
@@ -32,6 +33,7 @@ class GameLoop:
         progress = new_record(
             loop.PROGRESS, applies_single_clues=deduction != "none", counts_layouts=deduction == "exact"
         )
+        progress["work_limit"] = _NO_LIMIT
         squares = len(counter.board.squares)
         self._game = loop.GameState(progress, counter, np.empty(squares, np.uint8), np.empty(squares, np.int32))
         self.solver: Solver = Solver(counter)

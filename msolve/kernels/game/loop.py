@@ -11,7 +11,13 @@ WON, GUESS_DUE, PAST_BUDGET, LOST = range(4)
 MINED = 16  # added to the clue of a square that holds a mine
 
 # What the loop deduces by itself, and how far the game has come.
-PROGRESS = record(applies_single_clues=np.bool_, counts_layouts=np.bool_, safe_cells=np.int64, clicks=np.int64)
+PROGRESS = record(
+    applies_single_clues=np.bool_,
+    counts_layouts=np.bool_,
+    work_limit=np.int64,  # no count begins once the counter has done this much work
+    safe_cells=np.int64,
+    clicks=np.int64,
+)
 
 
 class GameState(Struct):
@@ -85,7 +91,7 @@ def click(game: GameState, square: int) -> int:
         if game.progress.applies_single_clues:
             apply_single_clues(board)
         if game.progress.counts_layouts and not counts.safe:
-            if count(counter) != COUNTED:
+            if counter.graph.summary.work >= game.progress.work_limit or count(counter) != COUNTED:
                 return PAST_BUDGET
             settle_certain(board, counter.plan)
         if not counts.safe:
