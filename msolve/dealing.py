@@ -1,13 +1,19 @@
 """The minefield of each game of a seed."""
 
+from typing import Literal
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from msolve import kernels
-from msolve.board import CellLike, Minefield, Rules, Shape, whole_number
-from msolve.errors import MsolveError
+from msolve.board import Cell, CellLike, Minefield, Rules, Shape, whole_number
+from msolve.errors import BudgetExceeded, MsolveError
 
 MAX_SEED = 2**63 - 1
+CANDIDATES = 1_000
+_STEPS_A_CANDIDATE = 500_000  # on average. This ends the search on large boards, where one candidate can take seconds
+
+NoGuess = bool | Literal["repair"]
 
 
 def check_seed(value: int, name: str = "seed") -> int:
@@ -15,7 +21,9 @@ def check_seed(value: int, name: str = "seed") -> int:
     return whole_number(value, name, 0, MAX_SEED)
 
 
-def deal(rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0, no_guess: bool = False) -> Minefield:
+def deal(
+    rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0, no_guess: NoGuess = False, budget: int = CANDIDATES
+) -> Minefield:
     """The minefield of one game. It is the same on any machine and in every release.
 
     Args:
@@ -23,13 +31,30 @@ def deal(rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0, no_gues
         start: The first click, as (row, col).
         seed: From 0 to 2^63 - 1.
         game: The game's number within the seed, from 0.
-        no_guess: Whether to draw uniformly among the boards that exact deduction clears from `start`.
+        no_guess: True draws uniformly among the boards that exact deduction clears from `start`. "repair" moves mines
+            until it clears the board, which also works where such boards are rare, but is not uniform.
+        budget: How many candidates `no_guess` may try before it raises BudgetExceeded. It never changes the board.
     """
-    cell = rules.check_start(start)
-    if no_guess and rules.first_click == "any":
-        raise MsolveError('with first_click "any" the first click is a guess: choose "safe" or "opening"')
-    dealer = kernels.deal_no_guess if no_guess else kernels.deal_mines
-    return minefield_of(rules.shape, dealer(rules, cell, check_seed(seed), check_seed(game, "game")))
+    cell, seed, game = rules.check_start(start), check_seed(seed), check_seed(game, "game")
+    budget = whole_number(budget, "budget", 1)
+    if no_guess not in (False, True, "repair"):
+        raise MsolveError(f'no_guess must be False, True or "repair", not {no_guess!r}')
+    if no_guess:
+        return minefield_of(rules.shape, _no_guess_mines(rules, cell, seed, game, budget, no_guess == "repair"))
+    return minefield_of(rules.shape, kernels.deal_mines(rules, cell, seed, game))
+
+
+def _no_guess_mines(rules: Rules, start: Cell, seed: int, game: int, budget: int, repairs: bool) -> NDArray[np.int64]:
+    if rules.first_click == "any":
+        raise MsolveError('a first click that may be a mine is a guess: no-guess boards need "safe" or "opening"')
+    if kernels.always_needs_guess(rules, start):
+        raise MsolveError(f"every board of {rules} needs a guess after a start at {tuple(start)}")
+    dealer = kernels.NoGuessDealer(rules, start, max(budget, CANDIDATES) * _STEPS_A_CANDIDATE)
+    try:
+        return dealer.deal(seed, game, budget, repairs)
+    except BudgetExceeded as error:
+        other = "use fewer mines" if repairs else 'use no_guess="repair" (--repair), whose boards are not uniform'
+        raise BudgetExceeded(f"found no no-guess board for game {game} of {rules}: {error} or {other}") from None
 
 
 def minefield_of(shape: Shape, mines: ArrayLike) -> Minefield:

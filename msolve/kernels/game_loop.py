@@ -64,6 +64,15 @@ class GameLoop:
         """The cells opened so far, in order."""
         return [cell_of(square, self._width) for square in self._game.clicks[: self._game.progress["clicks"]]]
 
+    @property
+    def work_left(self) -> int:
+        """The steps that counts may still take, in all games. Once none are left, a count is "past budget"."""
+        return int(self._game.progress["work_limit"] - self._game.counter.graph.summary["work"])
+
+    @work_left.setter
+    def work_left(self, steps: int) -> None:
+        self._game.progress["work_limit"] = min(int(self._game.counter.graph.summary["work"]) + steps, _NO_LIMIT)
+
     def is_mine(self, cell: Cell) -> bool:
         return bool(self._game.field[square_of(cell, self._width)] >= loop.MINED)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from .jit import entry, inline, wide
 
-BOARD_STREAM, STRATEGY_STREAM, START_STREAM, REDEAL_STREAM, NO_GUESS_STREAM, REPAIR_STREAM = range(6)
+BOARD_STREAM, STRATEGY_STREAM, START_STREAM, REDEAL_STREAM, CANDIDATE_STREAM, REPAIR_STREAM = range(6)
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -41,3 +41,8 @@ def uniform_at(stream: np.uint64, number: int) -> float:
 def strategy_stream(seed: int, game: int) -> int:
     """The first state of the stream that a game's strategy draws from."""
     return int(open_stream(seed, game, STRATEGY_STREAM))
+
+
+def derived_seed(seed: int, game: int, purpose: int) -> int:
+    """The top 63 bits of a stream's first state: a seed whose games are independent of those of `seed`."""
+    return int(open_stream(seed, game, purpose)) >> 1
