@@ -1,0 +1,96 @@
+"""`msolve deal`: boards to play elsewhere, printed, as links or as files."""
+
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from msolve.board import Cell, Minefield, Rules
+from msolve.cli import options
+from msolve.dealing import CANDIDATES, NoGuess, check_seed, deal
+from msolve.errors import MsolveError
+
+_MOST_GAMES = 100_000
+_FORMATS = ("txt", "mine", "mbf", "abf", "csv", "tsv")
+_KINDS = {False: "plain", True: "no guess", "repair": "no guess, repaired, not uniform"}
+
+
+@dataclass(frozen=True)
+class _Series:
+    """What the boards of one command share. No format holds the start, so captions and file names tell it."""
+
+    rules: Rules
+    start: Cell
+    seed: int
+    no_guess: NoGuess
+
+    def caption(self, game: int) -> str:
+        start = f"; start at row {self.start.row}, column {self.start.col}, counted from zero"
+        return f"Game {game} of seed {self.seed} on {self.rules}: {_KINDS[self.no_guess]}{self._if_safe(start)}"
+
+    def file_name(self, game: int, suffix: str) -> str:
+        rules, kind = self.rules, _KINDS[self.no_guess].replace(",", "").replace(" ", "-")
+        board = f"{rules.width}x{rules.height}x{rules.mines}-{rules.first_click}"
+        start = f"-start-row{self.start.row}-col{self.start.col}"
+        return f"{board}-{kind}-seed{self.seed}-game{game}{self._if_safe(start)}.{suffix}"
+
+    def _if_safe(self, text: str) -> str:
+        return "" if self.rules.first_click == "any" else text
+
+
+@click.command("deal")
+@options.rules_options
+@click.option("--start", type=options.CellType(), default="0,0", show_default=True, help="The first click.")
+@click.option("--no-guess", is_flag=True, help="Draw uniformly among the boards that need no guess from the start.")
+@click.option("--repair", is_flag=True, help="Move mines until no guess is needed: for dense boards, and not uniform.")
+@click.option("--budget", default=CANDIDATES, show_default=True, help="How many candidates to try for each board.")
+@options.seed_option
+@click.option("--game", "first", default=0, show_default=True, help="The number of the first board.")
+@click.option("--games", type=click.IntRange(1, _MOST_GAMES), default=1, show_default=True, help="How many boards.")
+@click.option("--links", is_flag=True, help="Print a link to LlamaSweeper in place of each board.")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Write a file a board into this folder.")
+@click.option("--format", "suffix", type=click.Choice(_FORMATS), default="txt", show_default=True, help="For --out.")
+@options.json_option
+def command(
+    rules: Rules,
+    start: Cell,
+    no_guess: bool,
+    repair: bool,
+    budget: int,
+    seed: int,
+    first: int,
+    games: int,
+    links: bool,
+    out: Path | None,
+    suffix: str,
+    as_json: bool,
+) -> None:
+    """Deal boards, plain ones or ones that need no guess."""
+    if out is None and options.typed_options("suffix"):
+        raise click.UsageError("--format is for files: give their folder with --out")
+    series = _Series(rules, start, seed, "repair" if repair else no_guess)
+    numbers = range(check_seed(first, "game"), check_seed(first + games - 1, "the last game") + 1)
+    paths = {game: out.expanduser() / series.file_name(game, suffix) for game in numbers} if out else {}
+    for taken in filter(os.path.lexists, paths.values()):
+        raise MsolveError(f"{taken} exists already, so nothing was written; choose another folder")
+    reports = []
+    for game in numbers:
+        field = deal(rules, start, seed=seed, game=game, no_guess=series.no_guess, budget=budget)
+        if path := paths.get(game):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            field.write(path)
+        if as_json:
+            reports.append(_report(game, field, path))
+        elif places := [*([str(path)] if path else []), *([field.to_link()] if links else [])]:
+            click.echo("  ".join([*places, series.caption(game)]))
+        else:
+            click.echo("\n" * (game != first) + f"{series.caption(game)}\n{field}")
+    if as_json:
+        click.echo(options.json_text(asdict(series) | {"uniform": not repair, "boards": reports}))
+
+
+def _report(game: int, field: Minefield, path: Path | None) -> dict[str, Any]:
+    board = {"three_bv": field.three_bv, "minefield": str(field).splitlines(), "link": field.to_link()}
+    return {"game": game, **board, "file": path and str(path)}
