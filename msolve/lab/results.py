@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from msolve.board import Cell, Position, Rules, whole_number
-from msolve.dealing import check_seed
+from msolve import kernels
+from msolve.board import Cell, Minefield, Position, Rules, whole_number
+from msolve.dealing import check_seed, deal, minefield_of
 from msolve.errors import MsolveError
 from msolve.game import Replay
 from msolve.lab import naming, outside
@@ -22,12 +24,15 @@ from msolve.lab.setup import HASHED, OUTSIDE, Score, Setup, check_rules, describ
 from msolve.lab.statistics import Interval, MeanScore, wilson
 from msolve.output import FilePath
 from msolve.strategies import registry
-from msolve.strategies.base import Strategy, StrategyLike
+from msolve.strategies.base import Strategy, StrategyLike, lineage
+from msolve.strategies.player import Player
 from msolve.wording import percent_range, plural
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+_CHECKED_GAMES = 20
 
 
 class Results(Report):
@@ -121,6 +126,36 @@ class Results(Report):
             }
             | {name: outcomes[name] for name in self._games.extras}
         )
+
+    @cached_property
+    def three_bv(self) -> NDArray[np.int64]:
+        """The 3BV of each game's whole minefield, in the order of `frame`. The boards are dealt again to find it."""
+        values = np.fromiter((field.three_bv for field in self._minefields()), np.int64, self.games)
+        values.flags.writeable = False
+        return values
+
+    def _minefields(self) -> Iterator[Minefield]:
+        rules, seed, games = self.rules, self.seed, self._games.numbers.tolist()
+        if self.engine == OUTSIDE:
+            return (outside.restore(self._setup, self._games, outcome).minefield for outcome in self._games.outcomes)
+        if position := self.position:
+            return (minefield_of(rules.shape, kernels.draw_layout(position, seed, game)) for game in games)
+        if self.start is not None or rules.first_click == "any":
+            return (deal(rules, self.start or (0, 0), seed=seed, game=game) for game in games)
+        player = self._first_clicker()
+        return (deal(rules, player.begin(game) or (0, 0), seed=seed, game=game) for game in games)
+
+    def _first_clicker(self) -> Player:
+        """A player that makes the first clicks of these games again, as their boards depend on them."""
+        try:
+            strategy = registry.strategy(lineage(self.strategy)[-1])  # a tweak leaves the first click to its base
+        except MsolveError:
+            fix = "use replay(game, strategy).minefield.three_bv"
+            raise MsolveError(f"the boards depend on where {self.name} starts, which is not stored: {fix}") from None
+        if strategy.function is not None:  # a user's code may have changed since, and a replay then raises
+            for game in self._games.numbers[:_CHECKED_GAMES].tolist():
+                self.replay(game)
+        return Player(self.rules, strategy, self.seed, self.engine)
 
     @property
     def losses(self) -> dict[str, int]:
