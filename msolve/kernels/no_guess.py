@@ -60,7 +60,7 @@ class NoGuessDealer:
         """Move a mine wherever deduction is stuck, as Simon Tatham's Mines does. None after a move for each cell."""
         mask = np.zeros(self._rules.shape, bool)
         np.put(mask, mines, True)
-        status: Status = "won"
+        status: Status = "won"  # so that the first round plays from the start
         for move in range(mask.size):
             if self._is_won(status):  # the moves have changed clues that earlier deductions rested on, so start again
                 mines = np.flatnonzero(mask)
