@@ -20,6 +20,7 @@ from .structs import Array, new_record
 Status = Literal["won", "guess due", "past budget", "lost"]
 Snapshot = tuple[KnownBoard, Array]
 _STATUSES: tuple[Status, ...] = get_args(Status)  # in the order of the kernel's codes
+_NO_LIMIT = 2**63 - 1
 
 
 class GameLoop:
@@ -32,6 +33,7 @@ class GameLoop:
         progress = new_record(
             loop.PROGRESS, applies_single_clues=deduction != "none", counts_layouts=deduction == "exact"
         )
+        progress["work_limit"] = _NO_LIMIT
         squares = len(counter.board.squares)
         self._game = loop.GameState(progress, counter, np.empty(squares, np.uint8), np.empty(squares, np.int32))
         self.solver: Solver = Solver(counter)
@@ -61,6 +63,15 @@ class GameLoop:
     def clicks(self) -> list[Cell]:
         """The cells opened so far, in order."""
         return [cell_of(square, self._width) for square in self._game.clicks[: self._game.progress["clicks"]]]
+
+    @property
+    def work_left(self) -> int:
+        """The steps that counts may still take, in all games. Once none are left, a count is "past budget"."""
+        return int(self._game.progress["work_limit"] - self._game.counter.graph.summary["work"])
+
+    @work_left.setter
+    def work_left(self, steps: int) -> None:
+        self._game.progress["work_limit"] = min(int(self._game.counter.graph.summary["work"]) + steps, _NO_LIMIT)
 
     def is_mine(self, cell: Cell) -> bool:
         return bool(self._game.field[square_of(cell, self._width)] >= loop.MINED)
