@@ -1,5 +1,6 @@
 """Puzzles on square, torus and hexagonal grids: reading, counting, drawing, and the command."""
 
+import doctest
 import pickle
 import random
 from fractions import Fraction
@@ -112,7 +113,7 @@ def test_pictures_shift_odd_rows_and_wrap_a_torus():
 
 def test_the_command_counts_puzzles():
     text = cli("analyze - --topology hex --mines 11 --explain 2,1", stdin=HEX).text
-    assert "\n0          33   1   1  33    \n1         *   3  67" in text
+    assert "\n0          33   1   1  33\n1         *   3  67" in text
     assert "30 layouts" in text
     assert "(2, 1) is safe because of" in text
     report = cli("analyze - --no-total --json", stdin="Mines: 1\n?1??_").json
@@ -139,3 +140,8 @@ def test_past_its_budget_the_command_points_to_deduce():
     safe = [list(divmod(cell, lattice.width)) for cell in record["safe"]]
     assert cli("analyze - --deduce --json", stdin=str(lattice)).json["safe"] == safe
     assert f"Safe: {tuple(safe[0])}, " in cli("analyze - --deduce --mines 420", stdin=str(lattice)).text
+
+
+def test_the_manual_shows_true_answers():
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / "sat.md"), module_relative=False)
+    assert (failed, attempted > 5) == (0, True)

@@ -4,8 +4,10 @@ import pickle
 from math import comb
 
 import numpy as np
+import pandas as pd
 import pytest
-from reference import reference_cases
+from commands import experiment, python
+from reference import ROOT, reference_cases
 
 from msolve import Advice, BudgetExceeded, Position, advise, analyze, kernels
 from msolve.inference import grids
@@ -68,3 +70,17 @@ def test_a_proof_reads_only_the_clues_that_it_needs(monkeypatch):
     monkeypatch.setattr("msolve.inference.grids.clues_at", lambda at, *rest: read.extend(at) or clues_at(at, *rest))
     assert analysis.explain((1, 1)).clues == ((0, 0),)
     assert len(read) == 8
+
+
+def test_deduction_stops_as_the_mines_grow_dense(tmp_path):
+    experiment("phase_transition --games 3 --largest 16 --workers 1", tmp_path)
+    shares = pd.read_csv(tmp_path / "data" / "phase_transition.csv").share_deduced
+    assert shares.iloc[0] > 0.9 > 0.5 > shares.iloc[-1]
+
+
+def test_the_solvers_and_ganak_are_compared(tmp_path):
+    pytest.importorskip("pyganak")
+    assert python(ROOT / "experiments" / "solvers.py", "--positions=1", "--seconds=0.1", "--out=.").text
+    table = pd.read_csv(tmp_path / "data" / "solvers.csv")
+    assert {"ganak", "cadical195"} < set(table.counter)
+    assert table.counted.any()

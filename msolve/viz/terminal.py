@@ -79,7 +79,7 @@ def _row(faces: list[str], marked: int | None, colour: bool, gap: str) -> str:
         else:
             closing = "]"
     if not colour:
-        return gap.join(texts) + closing
+        return (gap.join(texts) + closing).rstrip()
     codes = [_ansi(face) for face in faces]
     if marked is not None:
         codes[marked] = "\x1b[1;38;5;231;48;5;27m"
