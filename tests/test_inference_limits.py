@@ -9,8 +9,9 @@ import pytest
 from commands import experiment, python
 from reference import ROOT, reference_cases
 
-from msolve import Advice, BudgetExceeded, Position, advise, analyze, kernels
+from msolve import Advice, BudgetExceeded, Position, advise, analyze, deduce, kernels
 from msolve.inference import grids
+from msolve.inference.answers import deduce_some
 
 WIDE = reference_cases("wide")
 
@@ -38,6 +39,11 @@ def test_advice_past_the_budget_is_a_deduced_cell(strategy, monkeypatch):
     twos[1::2, 1::2] = 2
     with pytest.raises(BudgetExceeded):
         advise(Position(twos, 420), strategy)
+
+
+def test_deduction_past_its_own_budget_keeps_what_it_has_proved():
+    position = WIDE[9][0]
+    assert set() < deduce_some(position, 1).safe < deduce_some(position, 20_000).safe < deduce(position).safe
 
 
 def test_advice_on_a_safe_cell_looks_for_the_win_chance_only_when_asked(monkeypatch):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from contextlib import closing
+from contextlib import closing, suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msolve.board import DEFAULT_BUDGET, Position, whole_number
-from msolve.errors import MsolveError
+from msolve.errors import BudgetExceeded, MsolveError
 from msolve.inference.budget import spending
 from msolve.inference.cnf import SatOracle, clause_count
 from msolve.inference.constraints import Constraints
@@ -64,7 +64,24 @@ def deduce(problem: Constraints | Position, solver: str = DEFAULT_SOLVER, *, bud
         problem, solver, budget: As in `count`.
     """
     problem, use, budget = constraints_of(problem, "deduce"), solver_named(solver), whole_number(budget, "budget", 1)
-    certain, tick = dict.fromkeys(problem._known, True), spending(budget)
+    certain: dict[int, bool] = {}
+    components = _find_certain(problem, certain, use, budget)
+    return Deduced(problem, certain, _stats(problem, components, 0, use), budget)
+
+
+def deduce_some(position: Position, budget: int = DEFAULT_BUDGET) -> Deduced:
+    """For a position that is too hard to count: as many of the cells of `deduce` as the budget allows."""
+    problem, use, components = position.constraints(), SolverUse(), 0
+    certain: dict[int, bool] = {}
+    with suppress(BudgetExceeded):
+        components = _find_certain(problem, certain, use, budget)
+    return Deduced(problem, certain, _stats(problem, components, 0, use), budget)
+
+
+def _find_certain(problem: Constraints, certain: dict[int, bool], use: SolverUse, budget: int) -> int:
+    """Fill in `certain` (cell: is it a mine?), the easiest cells first. Returns the number of components."""
+    certain.update(dict.fromkeys(problem._known, True))
+    tick = spending(budget)
     try:
         components = split(settle(problem._clues, certain))
         for clues, groups, formula in components:
@@ -73,7 +90,7 @@ def deduce(problem: Constraints | Position, solver: str = DEFAULT_SOLVER, *, bud
             settle(clues, certain)  # it objects if they have no model
     except Contradiction as contradiction:
         raise clash(problem, contradiction.place, budget) from None
-    return Deduced(problem, certain, _stats(problem, len(components), 0, use), budget)
+    return len(components)
 
 
 def _stats(problem: Constraints, components: int, states: int, use: SolverUse) -> Stats:

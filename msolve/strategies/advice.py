@@ -4,7 +4,7 @@ from msolve.board import FIRST_CLICKS, FirstClick, Position, one_of, rules_of
 from msolve.dealing import check_seed
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.inference.analysis import Analysis
-from msolve.inference.answers import deduce
+from msolve.inference.answers import deduce_some
 from msolve.strategies import registry
 from msolve.strategies.advised import Advice, advice_on, proven_advice
 from msolve.strategies.base import StrategyLike
@@ -38,7 +38,7 @@ def advise(
     try:
         analysis = analysis or guesser.analyse(position)
     except BudgetExceeded:
-        if guesser.strategy.deduction == "exact" and (safe := deduce(position).safe):
+        if guesser.strategy.deduction == "exact" and (safe := deduce_some(position).safe):
             return proven_advice(min(safe), position.shape)
         raise
     if analysis.position != position:
