@@ -19,6 +19,7 @@ from .lab.expected import expected_wins as expected_wins
 from .lab.labels import Labels as Labels, labelled_positions as labelled_positions
 from .lab.regrets import regret as regret
 from .lab.results import Results as Results
+from .lab.review.reviews import Review as Review, review as review
 from .lab.simulation import simulate as simulate
 from .lab.sweeps import Sweep as Sweep, sweep as sweep
 from .lab.tuning.tuner import tune as tune

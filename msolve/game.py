@@ -3,17 +3,36 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, Rules, as_cell, neighbours, whole_number
+from msolve import kernels
+from msolve.board import (
+    HIDDEN,
+    PLAY_BUDGET,
+    Cell,
+    CellLike,
+    Minefield,
+    Position,
+    Rules,
+    as_cell,
+    count_around,
+    neighbours,
+    whole_number,
+)
 from msolve.dealing import check_seed, deal
-from msolve.errors import MsolveError
+from msolve.errors import BudgetExceeded, MsolveError
+from msolve.inference.analysis import Analysis, analyze
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_ABANDONED = "abandoned"
 
 
 class Game:
@@ -87,12 +106,32 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Replay:
-    """A finished game: its `minefield`, all its `moves`, whether it was `won`, and the kind of `loss` if it was not."""
+    """The record of a game, as `play` returns it or as `read` finds it in a file.
+
+    Args:
+        minefield: Where the mines were.
+        moves: The cells that were opened, in order.
+        won: Whether every safe cell was opened.
+        loss: If not, the kind of loss, or "abandoned" for a game that stopped before its end.
+        times: For each move, the seconds since the first one. Empty if the game was not timed.
+        chords: For each chord, the clue that was clicked and the range of the moves that it made.
+        flags: For each flag that was set or taken away, the number of moves made before, and its cell.
+        notice: A sentence on rules of the game under which the usual odds do not hold.
+    """
 
     minefield: Minefield
     moves: tuple[Move, ...]
     won: bool
     loss: str | None = None
+    times: tuple[float, ...] = ()
+    chords: tuple[tuple[Cell, range], ...] = ()
+    flags: tuple[tuple[int, Cell], ...] = ()
+    notice: str | None = None
+
+    @property
+    def result(self) -> str:
+        """One of "won", "lost" and "abandoned"."""
+        return "won" if self.won else _ABANDONED if self.loss == _ABANDONED else "lost"
 
     @property
     def guesses(self) -> int:
@@ -100,12 +139,19 @@ class Replay:
         return sum(move.guess for move in self.moves)
 
     def position(self, step: int | None = None) -> Position:
-        """What the player saw after the first `step` moves (default: all; negative counts from the end)."""
+        """What the player saw after the first `step` moves (default: all; negative counts from the end).
+
+        It has the flags that stood at the next move. Within a chord it is the position before the chord.
+        """
         total = len(self.moves)
+        step = total if step is None else whole_number(step, "step", -total, total)
+        step += total * (step < 0)
+        step = next((steps.start for _, steps in self.chords if step in steps), step)
         game = Game(self.minefield)
-        for move in self.moves[: total if step is None else whole_number(step, "step", -total, total)]:
+        for move in self.moves[:step]:
             game.open(move.cell)
-        return game.position
+        seen, toggles = game.position, Counter(cell for made, cell in self.flags if made <= step)
+        return Position(seen.clues, seen.mines, [cell for cell in toggles if toggles[cell] % 2 and seen.hidden[cell]])
 
     def plot(self, ax: Axes | None = None, *, step: int | None = None, key: bool = True) -> Axes:
         """Draw the end of the game, or a moment of it.
@@ -136,4 +182,31 @@ class Replay:
         return terminal.render_scene(scenes.of_replay(self))
 
     def __repr__(self) -> str:
-        return f"<Replay {'won' if self.won else 'lost'}: {len(self.moves)} moves, {self.guesses} guesses>"
+        return f"<Replay {self.result}: {len(self.moves)} moves, {self.guesses} guesses>"
+
+
+def unproven_moves(replay: Replay, budget: int = PLAY_BUDGET) -> Iterator[tuple[int, Analysis | None]]:
+    """The step of each move after the first that was not proved safe, with the odds before it: None past the budget."""
+    game, proven = Game(replay.minefield), np.zeros(replay.minefield.shape, bool)
+    chord_of = {step: steps for _, steps in replay.chords for step in steps}
+    for step in range(len(replay.moves)):
+        steps = chord_of.get(step, range(step, step + 1))
+        if step != steps.start:
+            continue
+        cells = {each: as_cell(replay.moves[each].cell, proven.shape) for each in steps}
+        if step and not all(proven[cell] for cell in cells.values()):  # a proof outlasts the position that gave it
+            analysis, safe = _deduce(game.position, budget)
+            proven |= safe
+            yield from ((each, analysis) for each, cell in cells.items() if not proven[cell])
+        for cell in cells.values():
+            game.open(cell)
+
+
+def _deduce(position: Position, budget: int) -> tuple[Analysis | None, NDArray[np.bool_]]:
+    """The analysis, and the cells that are open or safe. Past the budget, only those that single clues prove."""
+    try:
+        analysis = analyze(position, "sweep", budget=budget)
+    except BudgetExceeded:
+        mines = kernels.Solver.of(position, deduction="single-clue").mine_mask()
+        return None, ~position.hidden | (count_around(position.clues == count_around(mines)) > 0) & ~mines
+    return analysis, ~position.hidden | analysis.safe_mask

@@ -44,6 +44,7 @@ CONVENIENCES = {
     "inference/explanation.py": {"viz"},
     "lab/comparison.py": {"viz"},
     "lab/results.py": {"viz"},
+    "lab/review/reviews.py": {"viz"},
     "lab/sweeps.py": {"viz"},
     "brainfuck/machine.py": {"viz"},
     "brainfuck/standings.py": {"viz"},
