@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from msolve.board import (
     Minefield,
     Position,
     Rules,
+    Source,
     as_cell,
     count_around,
     neighbours,
@@ -127,6 +128,26 @@ class Replay:
     chords: tuple[tuple[Cell, range], ...] = ()
     flags: tuple[tuple[int, Cell], ...] = ()
     notice: str | None = None
+
+    @staticmethod
+    def read(path: Source) -> Replay:
+        """The game in the AVF, EVF, MVF, RAWVF or RMV file at `path`, which may also be an open file.
+
+        Nothing about the player is kept. A move is a guess if the position before it did not prove it safe.
+        """
+        from msolve.formats import files
+        from msolve.formats.replays.playback import Playback
+        from msolve.formats.replays.reading import read_recording
+
+        with files.naming(path):
+            recording = read_recording(files.read_limited(path))
+            played = Playback(recording, Game(field := recording.minefield).open)
+        moves = tuple(Move(cell, bool(field.mask[cell])) for cell in played.cells)  # a first click may be unprotected
+        loss = {"won": None, "lost": "hit a mine", "abandoned": _ABANDONED}[played.result]
+        details = tuple(played.times), tuple(played.chords), tuple(played.flags), recording.notice
+        replay = Replay(field, moves, loss is None, loss, *details)
+        guesses = {step for step, _ in unproven_moves(replay)}
+        return replace(replay, moves=tuple(Move(cell, hit or step in guesses) for step, (cell, hit) in enumerate(moves)))
 
     @property
     def result(self) -> str:

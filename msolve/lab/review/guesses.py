@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,7 +33,7 @@ class GivenAway(NamedTuple):
 
 
 @dataclass
-class Guess:
+class PlayedGuess:
     """A `cell` that the `analysis` does not prove safe. `clicked` are all that its click opened: more in a chord."""
 
     analysis: Analysis
@@ -84,6 +84,20 @@ class Guess:
                 difference = MeanScore(other - played, -1)
                 return GivenAway(difference.mean, *difference.interval(), "playouts")
         return GivenAway()
+
+    def chord_risk(self, flags: Iterable[Cell]) -> float:
+        """A chord is safe just if all the `flags` around its clue are mines. Its cells' risks do not tell that."""
+        analysis, safety = self.analysis, 1.0
+        try:
+            for flag in sorted(flags):
+                if analysis.safe_mask[flag]:
+                    return 1.0
+                if not analysis.mine_mask[flag]:
+                    safety *= analysis.probabilities.item(flag)
+                    analysis = analysis.what_if(flag, "mine")
+        except BudgetExceeded:
+            return nan
+        return 1 - safety
 
     @cached_property
     def _endgame(self) -> Endgame | None:

@@ -1,0 +1,1 @@
+"""The replay files of Minesweeper programs. Each reader gives a Recording, which is then played back."""

@@ -1,0 +1,61 @@
+"""RAWVF, the text into which other replays are converted, and in which online games are exported."""
+
+import re
+
+from msolve.errors import FormatError
+from msolve.formats import minefields
+from msolve.formats.replays.recording import CHEATING, SEEN_BEFORE, STANDARD, USUAL_CELL_SIZE, Recording
+
+_FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
+BOARD = re.compile(r"^[ \t]*+Board:[ \t\r]*+$", _FLAGS)
+_SETTING = re.compile(
+    r"^[ \t]*+(width|height|mines|squaresize|mode|status|marks|questionmarks|superclick)[ \t]*+:[ \t]*+(.*)", _FLAGS
+)
+_TIME = r"(-?\d{1,9}(?:[.,]\d{1,20})?)[ \t]++"
+_BOARD_END = re.compile(rf"^[ \t]*+(?:Events:|{_TIME}[a-z])", _FLAGS)
+_PAIR = r"(-?\d{1,9})[ \t]++(-?\d{1,9})"
+_EVENT = re.compile(rf"{_TIME}([lrm][cr]|mv|sc)[ \t]++(?:{_PAIR}[ \t]++)?\({_PAIR}\)\s*+(?:\(\w*+\)\s*+)?", _FLAGS)
+_DERIVED = re.compile(rf"(?:{_TIME})?[a-z]{{3}}(?!.*\b[lrm][cr]\b)", _FLAGS)  # such as "number3 4 2" or "0.000 start"
+_LINE = re.compile(r"\S.*")
+_MODES = {"upk": SEEN_BEFORE, "cheat": CHEATING}
+_RESULTS = {"won": ("won",), "win": ("won",), "lost": ("lost", "abandoned"), "loss": ("lost", "abandoned")}
+
+
+def read_rawvf(text: str, board_at: int) -> Recording:
+    """No message quotes the text above the board or among the events, as the player's name may be there."""
+    settings = {found[1].lower(): found[2].strip().lower() for found in _SETTING.finditer(text, 0, board_at)}
+    if not (events := _BOARD_END.search(text, board_at)):
+        raise FormatError("the RAWVF file has a board but no events; Minefield.read takes such a file")
+    stated = [f"{key}: {_number(settings, key)}\n" for key in ("width", "height", "mines") if key in settings]
+    gap = "\n" * (text.count("\n", 0, board_at) - len(stated))  # so that a message has the right line
+    recording = Recording(
+        minefields.parse("".join(stated) + gap + text[board_at : events.start()] + "Events:", None),
+        _number(settings, "squaresize") if "squaresize" in settings else USUAL_CELL_SIZE,
+        _MODES.get(settings.get("mode", ""), STANDARD),
+        has_question_marks="on" in (settings.get("marks"), settings.get("questionmarks")),
+        has_left_chords=settings.get("superclick") == "on",
+        results=_RESULTS.get(settings.get("status", ""), ()),
+    )
+    for line in _LINE.finditer(text, events.start()):
+        if fault := _read_line(line[0], recording):
+            number = text.count("\n", 0, line.start()) + 1
+            raise FormatError(f"line {number} {fault}")
+    return recording
+
+
+def _number(settings: dict[str, str], key: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", settings[key]):
+        raise FormatError(f"the header's {key} is not a whole number")
+    return int(settings[key])
+
+
+def _read_line(line: str, recording: Recording) -> str | None:
+    """Add the line's event, if it has one. Returns what is wrong with the line."""
+    if not (event := _EVENT.fullmatch(line)):
+        return None if _DERIVED.match(line) else "is not a mouse event such as '1.500 lr (32 0)'"
+    seconds, kind, col, row, x, y = event.groups()
+    cell = recording.cell_at(int(x), int(y))
+    if col and cell and kind != "mv" and not {int(col) - cell.col, int(row) - cell.row} <= {0, 1}:
+        return f"names another cell than its pixels do; is 'SquareSize: {recording.cell_size}' right?"
+    recording.add(kind.lower(), round(1000 * float(seconds.replace(",", "."))), int(x), int(y))
+    return None
