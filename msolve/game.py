@@ -147,7 +147,9 @@ class Replay:
         details = tuple(played.times), tuple(played.chords), tuple(played.flags), recording.notice
         replay = Replay(field, moves, loss is None, loss, *details)
         guesses = {step for step, _ in unproven_moves(replay)}
-        return replace(replay, moves=tuple(Move(cell, hit or step in guesses) for step, (cell, hit) in enumerate(moves)))
+        return replace(
+            replay, moves=tuple(Move(cell, hit or step in guesses) for step, (cell, hit) in enumerate(moves))
+        )
 
     @property
     def result(self) -> str:

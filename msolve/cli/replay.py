@@ -17,6 +17,7 @@ from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Replay
 from msolve.inference.analysis import Analysis, analyze
 from msolve.lab.results import Results
+from msolve.lab.review.reviews import review
 from msolve.strategies.playing import replay_game
 from msolve.viz import faces, scenes, terminal
 from msolve.wording import percent
@@ -39,8 +40,9 @@ _SETUP = (*options.BOARD_OPTIONS, "first_click", "seed", "start", "engine")
 @options.engine_option
 @click.option("--plot", type=options.OutputFile(), help="Save the board shown, as .png, .svg or .pdf.")
 @click.option("--gif", type=options.OutputFile(), help="Save the whole game as an animation.")
+@click.option("--review", "grade", is_flag=True, help="Also grade each move, as `msolve review` does.")
 @options.json_option
-def command(folder: Path | None, plot: Path | None, gif: Path | None, as_json: bool, **which: Any) -> None:
+def command(folder: Path | None, plot: Path | None, gif: Path | None, grade: bool, as_json: bool, **which: Any) -> None:
     """Show a game, and the guess that lost it.
 
     The game is played again from its rules, strategy, seed and number, or comes from the run stored in FOLDER.
@@ -54,9 +56,12 @@ def command(folder: Path | None, plot: Path | None, gif: Path | None, as_json: b
     choices = _choices(analysis, replay) if analysis else []
     scene = _scene(replay, analysis, choices)
     if as_json:
-        click.echo(options.json_text(about | {"rules": asdict(about["rules"])} | _report(replay, analysis, choices)))
+        report = about | {"rules": asdict(about["rules"])} | _report(replay, analysis, choices)
+        click.echo(options.json_text(report | {"review": review(replay).to_dict()} if grade else report))
     else:
         _print_text(about, replay, scene, analysis, choices)
+        if grade:
+            click.echo(f"\n{review(replay)}")
     if plot:
         from msolve.viz.boards import card
 

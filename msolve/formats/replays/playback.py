@@ -12,7 +12,7 @@ _MOST_LATE_GESTURES = 3  # a fast player's hand runs on after a mine
 
 
 class Playback:
-    """The game of a recording: the `cells` opened, its `result`, and `times`, `chords` and `flags` as a Replay has them.
+    """A recording's game: the `cells` opened, its `result`, and `times`, `chords` and `flags` as a Replay has them.
 
     `open_cell` is `Game.open` on the recording's minefield.
     """

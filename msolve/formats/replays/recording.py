@@ -8,9 +8,9 @@ from msolve.errors import FormatError
 
 MOST_EVENTS = 250_000  # of buttons; an expert game has under a thousand
 USUAL_CELL_SIZE = 16
-# The kinds of event are RAWVF's: l, r or m for the button, then c for a press or r for a release. "mv" is a move, "sc" a
-# left press with Shift, "cc" a press of both buttons and "pf" a flag set before the start. A lone letter is a press or
-# a release, whichever is due. RMV and EVF number them alike.
+# The kinds of event are RAWVF's: l, r or m for the button, then c for a press or r for a release. "mv" is a move,
+# "sc" a left press with Shift, "cc" a press of both buttons and "pf" a flag set before the start. A lone letter is a
+# press or a release, whichever is due. RMV and EVF number them alike.
 KINDS = dict(enumerate(("mv", "lc", "lr", "rc", "rr", "mc", "mr", "pf", "cc", "l", "r", "m"), 1))
 # RMV and EVF also share the numbers of their modes.
 STANDARD, SEEN_BEFORE, CHEATING = range(3)

@@ -26,15 +26,15 @@ _ENDGAME_LAYOUTS = 3_000  # as many as `best` solves
 class GivenAway(NamedTuple):
     """The win chance of the better move less that of the guess, its 95% interval, and how it was found."""
 
-    given_away: float = nan
-    low: float = nan
-    high: float = nan
-    method: str | None = None
+    given_away: float
+    low: float
+    high: float
+    method: str
 
 
 @dataclass
 class PlayedGuess:
-    """A `cell` that the `analysis` does not prove safe. `clicked` are all that its click opened: more in a chord."""
+    """A `cell` that the `analysis` does not prove safe. In a chord, `clicked` are all the cells that it opened."""
 
     analysis: Analysis
     cell: Cell
@@ -72,18 +72,23 @@ class PlayedGuess:
                 return self.analysis.explain(self.alternative)
         return None
 
-    def given_away(self, play_on: Callable[..., Results] | None) -> GivenAway:
-        """Exact in an endgame. Elsewhere `play_on(position, start=cell)` plays both cells on the same layouts."""
-        if endgame := self._endgame:
-            lost = float(endgame.win_chance - endgame.values[self.cell])
-            return GivenAway(lost, lost, lost, "exact")
+    @property
+    def given_away(self) -> GivenAway | None:
+        """Exactly, if this is an endgame."""
+        if not (endgame := self._endgame):
+            return None
+        lost = float(endgame.win_chance - endgame.values[self.cell])
+        return GivenAway(lost, lost, lost, "exact")
+
+    def estimate(self, play_on: Callable[..., Results]) -> GivenAway | None:
+        """Before the endgame: by playing on from the cell and from its alternative, on the same layouts."""
         with suppress(BudgetExceeded):
-            if play_on and self.alternative:
+            if not self._endgame and self.alternative:
                 position = self.analysis.position
                 other, played = (play_on(position, start=cell)._games.scores for cell in (self.alternative, self.cell))
                 difference = MeanScore(other - played, -1)
                 return GivenAway(difference.mean, *difference.interval(), "playouts")
-        return GivenAway()
+        return None
 
     def chord_risk(self, flags: Iterable[Cell]) -> float:
         """A chord is safe just if all the `flags` around its clue are mines. Its cells' risks do not tell that."""
