@@ -1,6 +1,5 @@
 """`msolve review`: the graded moves of a replay file, or one table of several."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +28,7 @@ _MOST_CHARTS = 20
 def command(files: options.Texts, plot: Path | None, csv: Path | None, as_json: bool, **how: Any) -> None:
     """Grade each move of recorded games.
 
-    A FILE is an AVF, EVF, MVF, RAWVF or RMV replay, or - for standard input. Several give one table.
+    A FILE is an AVF, EVF, MVF, RAWVF or RMV replay. Several give one table.
     """
     if plot:
         pictures().check_path(plot)
@@ -37,7 +36,7 @@ def command(files: options.Texts, plot: Path | None, csv: Path | None, as_json: 
         raise click.UsageError(f"--plot draws at most {_MOST_CHARTS} games, not {len(files)}")
     if how["playouts"] and len(files) > 1 and not as_json:
         raise click.UsageError("the table of several games does not show playouts: give one file, or --json")
-    replays = list(map(_read, files))  # all of them first, so that a bad one is refused at once
+    replays = list(map(Replay.read, files))  # all of them first, so that a bad one is refused at once
     named = [(name, review(replay, **how)) for name, replay in zip(files, replays, strict=True)]
     report = Summaries([{"file": name} | game.summary for name, game in named]) if len(named) > 1 else named[0][1]
     try:
@@ -49,7 +48,3 @@ def command(files: options.Texts, plot: Path | None, csv: Path | None, as_json: 
             from msolve.viz.review_charts import risk_charts
 
             pictures().save(risk_charts(named), plot)
-
-
-def _read(name: str) -> Replay:
-    return Replay.read(sys.stdin.buffer if name == "-" else name)

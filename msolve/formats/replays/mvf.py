@@ -36,11 +36,12 @@ def read_mvf(data: bytes) -> Recording:
 
 def _read_old(data: bytes) -> tuple[Recording, Samples]:
     cursor = Cursor(data)
-    recording = Recording(cursor.minefield(first=0), has_question_marks=bool(cursor.unpack("Bx")[0]))
+    minefield, (has_question_marks,) = cursor.minefield(first=0), cursor.unpack("?x")
     count = max((len(data) - _OLD_ENDING - cursor.place) // _OLD_SAMPLE.itemsize, 0)
     raw = np.frombuffer(cursor.take(count * _OLD_SAMPLE.itemsize), _OLD_SAMPLE)
     times = 1000 * raw["seconds"].astype(int) + 10 * raw["hundredths"].astype(int)
-    # Nothing says how many samples there are, so only the time that follows them shows that none is missing.
+    # Nothing says how many samples there are. None is missing if they reach the time that follows, and end the game.
+    recording = Recording(minefield, has_question_marks=has_question_marks, results=("won", "lost"))
     if not count or abs(times[-1] - np.dot(Cursor(data[-_OLD_ENDING:]).unpack("HB"), (1000, 10))) > 100:
         raise FormatError("the replay does not end at the time that it states; the file is cut short or damaged")
     samples = np.column_stack([times, raw["xy"], raw["buttons"][:, None] >> np.arange(3) & 1])

@@ -84,7 +84,7 @@ class Playback:
         if not self.cells:
             raise FormatError("no click of the replay opens a cell")
         if stated and self.result not in stated:
-            raise damaged(f"the game is stated to be {' or '.join(stated)}, but by its clicks it is {self.result}")
+            raise damaged(f"the game should be {' or '.join(stated)}, but by its clicks it is {self.result}")
         if self.result == "lost" and late > _MOST_LATE_GESTURES:
             raise damaged(f"move {len(self.cells)} hits a mine, but the clicks go on")
         if self.result == "abandoned" and not stated:

@@ -92,7 +92,7 @@ class Review(Report):
         """
         import pandas as pd
 
-        return pd.DataFrame(self._moves, columns=list(_COLUMNS)).astype(_COLUMNS)
+        return pd.DataFrame(self._moves, columns=list(_COLUMNS), dtype=object).astype(_COLUMNS)
 
     @cached_property
     def summary(self) -> dict[str, Any]:
