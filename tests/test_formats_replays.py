@@ -230,13 +230,14 @@ def test_the_spellings_of_rawvf(change):
         (rawvf(FIELD, WIN[:-2], "Status: won"), "should be won, but by its clicks it is abandoned"),
         (evf(FIELD, WIN[:-2], 3), "should be won"),
         (rmv(FIELD, WIN, 2, ending=15), "should be lost"),
+        (rmv(FIELD, WIN, 1).replace(b"\x09\0\0\x03", b"\x11\0\0\x03", 1), "events follow the end"),
         (rmv(FIELD, WIN, 3), "versions 1 and 2"),
         (rmv(FIELD, WIN, 2, flags=[(8, 0)]), "flag is outside"),
         (evf(FIELD, WIN, 4, mode=11), "recursive"),
         (mvf(FIELD, WIN, 2008), "this is another"),
         (avf(FIELD, script(START, ("open", 7, 7), *[("open", 7, 1)] * 4)), "move 2 hits a mine, but the clicks go on"),
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_refusals_name_the_cause_and_never_the_player(data, cause, tmp_path):
     (tmp_path / "bad").write_bytes(data)

@@ -174,6 +174,7 @@ def test_the_manual_prints_what_it_shows(capsys, monkeypatch):
     assert cli("review", EXAMPLE).text == shown
 
 
+@pytest.mark.filterwarnings("ignore:the clicks neither")
 def test_several_files_give_one_table_in_which_names_stay_text(tmp_path):
     name, field = "=$x_^$.evf", Minefield.parse("*..\n...\n..*")
     (tmp_path / name).write_bytes(evf(field, script(("open", 1, 1), ("open", 0, 1)), 4, summary=0, mode=5))

@@ -87,5 +87,5 @@ class Playback:
             raise damaged(f"the game should be {' or '.join(stated)}, but by its clicks it is {self.result}")
         if self.result == "lost" and late > _MOST_LATE_GESTURES:
             raise damaged(f"move {len(self.cells)} hits a mine, but the clicks go on")
-        if self.result == "abandoned" and not stated:
-            notice("the clicks neither win nor lose; read as an abandoned game, but the file may be incomplete")
+        if self.result == "abandoned" and stated != ("abandoned",):
+            notice("the clicks neither win nor lose; read as an abandoned game, but the file may be cut or damaged")

@@ -7,7 +7,8 @@ from msolve.formats.replays.recording import KINDS, USUAL_CELL_SIZE, Recording, 
 MAGIC = b"*rmv"
 _QUESTION_MARKS, _MODE, _CELL_SIZE = 0, 2, 6  # places among the properties
 _FIRST_CORNER = 12, 56  # of the board in the window, from which version 1 measures
-_MOUSE, _LOST, _WON, _GIVEN_UP = range(1, 8), 15, 16, 17
+_MOUSE, _ENDINGS = range(1, 8), {15: "lost", 16: "won", 17: "abandoned"}
+_MOST_AFTER_ENDING = 16  # bytes, of the game's time
 # The sizes of the events that play no part: a change of the clock, changes of the board, and a small move.
 _SKIPPED = {0: 4} | dict.fromkeys([*range(9, 15), *range(18, 29)], 2)
 
@@ -32,7 +33,7 @@ def read_rmv(data: bytes) -> Recording:
         recording.add("pf", 0, col * size, row * size)
 
     cursor, (left, top) = Cursor(events), _FIRST_CORNER if version == 1 else (0, 0)
-    while (code := cursor.number()) not in (_LOST, _WON, _GIVEN_UP):
+    while (code := cursor.number()) not in _ENDINGS:
         if code in _MOUSE:
             milliseconds, (x, y) = cursor.number(3), cursor.unpack("xhh")
             recording.add(KINDS[code], milliseconds, x - left, y - top)
@@ -40,5 +41,7 @@ def read_rmv(data: bytes) -> Recording:
             cursor.take(_SKIPPED[code])
         else:
             raise unknown_event(code)
-    recording.results = {_LOST: ("lost",), _WON: ("won",), _GIVEN_UP: ("abandoned",)}[code]
+    if len(events) - cursor.place > _MOST_AFTER_ENDING:
+        raise damaged("events follow the end of the game")
+    recording.results = (_ENDINGS[code],)
     return recording
