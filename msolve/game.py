@@ -142,14 +142,13 @@ class Replay:
         with files.naming(path):
             recording = read_recording(files.read_limited(path))
             played = Playback(recording, Game(field := recording.minefield).open)
-        moves = tuple(Move(cell, bool(field.mask[cell])) for cell in played.cells)  # a first click may be unprotected
         loss = {"won": None, "lost": "hit a mine", "abandoned": _ABANDONED}[played.result]
         details = tuple(played.times), tuple(played.chords), tuple(played.flags), recording.notice
-        replay = Replay(field, moves, loss is None, loss, *details)
-        guesses = {step for step, _ in unproven_moves(replay)}
-        return replace(
-            replay, moves=tuple(Move(cell, hit or step in guesses) for step, (cell, hit) in enumerate(moves))
-        )
+        ungraded = Replay(field, tuple(Move(cell, False) for cell in played.cells), loss is None, loss, *details)
+        guesses = {step for step, _ in unproven_moves(ungraded)}
+        if field.mask[played.cells[0]]:  # so no rule protected the first click
+            guesses.add(0)
+        return replace(ungraded, moves=tuple(Move(cell, step in guesses) for step, cell in enumerate(played.cells)))
 
     @property
     def result(self) -> str:

@@ -1,6 +1,7 @@
 """Reviews against brute force, and as text, charts and commands."""
 
 import io
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from math import isnan, prod
@@ -108,11 +109,11 @@ def test_the_risk_of_a_chord_on_two_flags():
     field = Minefield.parse("**..\n....\n...*")
     replay = read(field, ("open", 1, 1), ("flag", 0, 0), ("flag", 2, 2), ("middle", 1, 1))
     assert review(replay).summary["survival"] == pytest.approx(1 / 28)  # one of the pairs of eight neighbours
+    assert isnan(review(replace(replay, flags=())).summary["survival"])
 
 
 def test_playouts_are_labelled_and_their_interval_holds_the_exact_answer(monkeypatch):
     replay = Replay.read(EXAMPLE)
-    replay = Replay(replay.minefield, replay.moves, False)
     exact = review(replay).frame.iloc[-1]
     monkeypatch.setattr(guesses, "_ENDGAME_LAYOUTS", 1)
     assert isnan(review(replay).frame.iloc[-1].given_away)

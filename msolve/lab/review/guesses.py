@@ -20,7 +20,7 @@ from msolve.lab.results import Results
 from msolve.lab.statistics import MeanScore
 from msolve.strategies.advice import advise
 
-_ENDGAME_LAYOUTS = 3_000  # as many as `best` solves
+_ENDGAME_LAYOUTS = 3_000  # as many as `best` solves; with 20,000, some expert games take over 500 calls
 
 
 class GivenAway(NamedTuple):

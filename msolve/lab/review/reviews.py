@@ -181,9 +181,9 @@ class Review(Report):
         for step in range(len(self.verdicts)):
             clue, steps = self._chords.get(step, (None, range(step, step + 1)))
             if clue and step in self._guesses:
-                position = self.replay.position(step)
-                flags = position.flags.intersection(neighbours(clue, position.shape))
-                risks[steps.start] = self._guesses[step].chord_risk(flags)
+                seen = self.replay.position(step)
+                flags = seen.flags.intersection(neighbours(clue, seen.shape))
+                risks[steps.start] = self._guesses[step].chord_risk(flags) if len(flags) == seen.clues[clue] else nan
             elif risk := self._risk(step):
                 risks[steps.start] = risk
         return list(risks.values())
