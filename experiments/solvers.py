@@ -7,6 +7,7 @@ the number of layouts; msolve also gives every cell's chance. A count that takes
 import json
 import multiprocessing
 import os
+import signal
 import time
 from itertools import product
 
@@ -22,30 +23,32 @@ from msolve.viz.charts import finish
 from msolve.viz.style import PALETTE
 
 
-def send_count(counter, problem, pipe):
+def send_count(counter, problem, limit, pipe):
     """Send the number of layouts, and the CPU seconds that it took."""
     if counter == "ganak":
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # it prints as it goes
         ganak = pyganak.Counter()
         ganak.set_sampling_set(range(1, len(problem.cells) + 1))
         ganak.add_clauses(CNF(from_string=problem.to_dimacs()).clauses)
-    pipe.send("ready")
+    signal.setitimer(signal.ITIMER_PROF, limit)  # which ends this process
     began = time.process_time()
     layouts = ganak.count() if counter == "ganak" else count(problem, counter, budget=10**9).layouts
+    signal.setitimer(signal.ITIMER_PROF, 0)
     pipe.send((layouts, time.process_time() - began))
 
 
 def measure(counter, problem, limit):
     """In a process of its own, as Ganak cannot be stopped in any other way."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.get_context("fork").Process(target=send_count, args=(counter, problem, sender))
+    process = multiprocessing.get_context("fork").Process(target=send_count, args=(counter, problem, limit, sender))
     process.start()
     sender.close()
-    receiver.recv()
-    layouts, seconds = receiver.recv() if receiver.poll(1.2 * limit) else (None, None)
-    process.kill()
-    process.join()
-    return layouts, seconds if layouts and seconds <= limit else None
+    try:
+        return receiver.recv()
+    except EOFError:
+        return None, None
+    finally:
+        process.join()
 
 
 def rows(args):

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from msolve import kernels
 from msolve.board import (
     HIDDEN,
     PLAY_BUDGET,
@@ -22,13 +21,13 @@ from msolve.board import (
     Rules,
     Source,
     as_cell,
-    count_around,
     neighbours,
     whole_number,
 )
 from msolve.dealing import check_seed, deal
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.inference.analysis import Analysis, analyze
+from msolve.inference.answers import deduce_some
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -209,26 +208,26 @@ class Replay:
 
 def unproven_moves(replay: Replay, budget: int = PLAY_BUDGET) -> Iterator[tuple[int, Analysis | None]]:
     """The step of each move after the first that was not proved safe, with the odds before it: None past the budget."""
-    game, proven = Game(replay.minefield), np.zeros(replay.minefield.shape, bool)
+    game = Game(replay.minefield)
+    proven: set[Cell] = set()
     chord_of = {step: steps for _, steps in replay.chords for step in steps}
     for step in range(len(replay.moves)):
         steps = chord_of.get(step, range(step, step + 1))
         if step != steps.start:
             continue
-        cells = {each: as_cell(replay.moves[each].cell, proven.shape) for each in steps}
-        if step and not all(proven[cell] for cell in cells.values()):  # a proof outlasts the position that gave it
+        cells = {each: as_cell(replay.moves[each].cell, replay.minefield.shape) for each in steps}
+        if step and not proven.issuperset(cells.values()):  # a proof outlasts the position that gave it
             analysis, safe = _deduce(game.position, budget)
             proven |= safe
-            yield from ((each, analysis) for each, cell in cells.items() if not proven[cell])
+            yield from ((each, analysis) for each, cell in cells.items() if cell not in proven)
         for cell in cells.values():
-            game.open(cell)
+            proven.update(game.open(cell))
 
 
-def _deduce(position: Position, budget: int) -> tuple[Analysis | None, NDArray[np.bool_]]:
-    """The analysis, and the cells that are open or safe. Past the budget, only those that single clues prove."""
-    try:
-        analysis = analyze(position, "sweep", budget=budget)
-    except BudgetExceeded:
-        mines = kernels.Solver.of(position, deduction="single-clue").mine_mask()
-        return None, ~position.hidden | (count_around(position.clues == count_around(mines)) > 0) & ~mines
-    return analysis, ~position.hidden | analysis.safe_mask
+def _deduce(position: Position, budget: int) -> tuple[Analysis | None, frozenset[Cell]]:
+    """The analysis, and the safe cells. Past the budget of both engines, only those that the clues alone prove."""
+    for engine in ("sweep", "sat"):
+        with suppress(BudgetExceeded):
+            analysis = analyze(position, engine, budget=budget)
+            return analysis, analysis.safe
+    return None, deduce_some(position, budget).safe

@@ -52,7 +52,8 @@ def frames(replay: Replay) -> Iterator[tuple[scenes.Scene, int]]:
     game = Game(replay.minefield)
     for step, move in enumerate(replay.moves):
         if step in shown:
-            yield scenes.of_move(game.position, move, step, total), _GUESS if move.guess else _SAFE_MOVE
+            seen = replay.position(step) if replay.chords or replay.flags else game.position  # the second is quicker
+            yield scenes.of_move(seen, move, step, total), _GUESS if move.guess else _SAFE_MOVE
         game.open(move.cell)
     yield scenes.of_replay(replay), _ENDING
 

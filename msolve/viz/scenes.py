@@ -172,7 +172,9 @@ def of_replay(replay: Replay, step: int | None = None) -> Scene:
 
 def outcome(replay: Replay) -> str:
     effort = f"{plural(len(replay.moves), 'move')}, {plural(replay.guesses, 'guess')}"
-    return f"{'Won' if replay.won else 'Lost'} after {effort}" + (f" ({replay.loss})" if replay.loss else "")
+    return f"{replay.result.capitalize()} after {effort}" + (
+        f" ({replay.loss})" if replay.loss not in (None, replay.result) else ""
+    )
 
 
 def of_move(position: Position, move: Move, step: int, total: int, analysis: Analysis | None = None) -> Scene:
