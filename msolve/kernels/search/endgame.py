@@ -21,7 +21,6 @@ from ..structs import Array, Record, Struct, new_record, record
 MOST_ENDGAME_CELLS = BITS = 62  # of one region
 REST = -1  # the region of all that is not sealed off
 ANY = -1  # in place of a forced first move
-_CLUES = 9
 
 PLACE = record(square=np.int64, around=np.int64)  # a bit of the layouts, and the bits of its neighbours
 STAGE = record(group=np.int64, bit=np.int64, starts_component=np.bool_)  # a group, and its first place
@@ -43,10 +42,10 @@ class EndgameTree(Struct):
     status: Record
     places: Array  # by bit: a PLACE
     stages: Array  # the region's groups in the order of the sweep
-    layouts: Array  # a stack: each node's set, followed by its children's
+    layouts: Array  # a stack: each node's set, followed by that of the child being searched
     memos: Array  # a hash table of MEMO
-    risks: Array  # by depth and place: layouts with a mine there
-    sizes: Array  # by depth and clue: layouts that show it
+    tags: Array  # a byte of each memo's key. These fit the processor's cache, and spare most looks at a memo
+    risks: Array  # by depth and place: 64 times the layouts with a mine there, plus the place, so that the least is the safest
 
     def squares(self) -> list[int]:
         """For Python: the listed region's squares, by bit."""
@@ -54,14 +53,15 @@ class EndgameTree(Struct):
 
 
 def new_endgame(layouts: int) -> EndgameTree:
+    memos = min(16 << layouts.bit_length(), 1 << 22)
     return EndgameTree(
         new_record(STATUS),
         np.zeros(BITS, PLACE),
         np.zeros(BITS, STAGE),
         np.empty((BITS + 2) * max(layouts, 2), np.int64),
-        np.zeros(min(16 << layouts.bit_length(), 1 << 22), MEMO),
+        np.zeros(memos, MEMO),
+        np.zeros(memos, np.uint8),
         np.zeros((BITS + 2, BITS), np.int32),
-        np.zeros((BITS + 2, _CLUES), np.int32),
     )
 
 
@@ -214,97 +214,97 @@ def can_tell_apart(board: KnownBoard, endgame: EndgameTree) -> bool:
 
 
 @inline
-def _split(endgame: EndgameTree, layouts: Array, top: int, depth: int, bit: int) -> int:
-    """Stack the layouts that are safe at `bit` on `top`, by the clue they show. Returns how many clues occur."""
-    around, sizes = endgame.places[bit].around, endgame.sizes[depth]
-    for clue in range(_CLUES):
-        sizes[clue] = 0
-    for layout in layouts:
-        sizes[np.uint64(count_bits(layout & around))] += 1 - (layout >> bit & 1)
-    cursors, cursor, clues = endgame.sizes[depth + 1], top, 0
-    for clue in range(_CLUES):
-        cursors[clue] = cursor
-        cursor += sizes[clue]
-        clues += sizes[clue] > 0
-    for layout in layouts:
-        if not layout >> bit & 1:
-            shown = np.uint64(count_bits(layout & around))
-            endgame.layouts[np.uint32(cursors[shown])] = layout
-            cursors[shown] += 1
-    endgame.status.work -= len(layouts)
+def _clues_shown(layouts: Array, bit: int, around: int) -> int:
+    """The set of the clues that a place shows in the layouts where it is safe."""
+    clues = 0
+    for index in range(len(layouts)):
+        clues |= (~layouts[index] >> bit & 1) << count_bits(layouts[index] & around)
     return clues
 
 
 @inline
+def _stack_those_showing(endgame: EndgameTree, layouts: Array, top: int, bit: int, around: int, clue: int) -> int:
+    """Stack on `top` the layouts in which a place shows this clue. Returns how many they are."""
+    end = top
+    for index in range(len(layouts)):
+        endgame.layouts[np.uint64(end)] = layout = layouts[index]  # kept only if the stack grows: no branch to miss
+        end += (count_bits(layout & around) == clue) & (layout >> bit & 1 == 0)
+    return end - top
+
+
+@inline
 def _count_risks(layouts: Array, among: int, risks: Array) -> None:
-    for bit in range(BITS):
-        risks[bit] = 0
-    for layout in layouts:
-        mines = layout & among
-        while mines:
-            risks[np.uint64(lowest_bit(mines))] += 1
-            mines &= mines - 1
+    """Fill in `risks` for the places `among` the bits."""
+    while among:
+        bit, mined = lowest_bit(among), 0
+        for index in range(len(layouts)):
+            mined += layouts[index] >> bit & 1
+        risks[np.uint64(bit)] = mined << 6 | bit
+        among &= among - 1
 
 
 @inline
 def _safest(among: int, risks: Array) -> int:
-    safest = lowest_bit(among)
+    least = 1 << 31
     while among:
-        bit = lowest_bit(among)
-        safest = bit if risks[np.uint64(bit)] < risks[np.uint64(safest)] else safest
+        least = min(least, risks[np.uint64(lowest_bit(among))])
         among &= among - 1
-    return safest
+    return least & 63
 
 
 @kernel
 def _wins(
-    endgame: EndgameTree, summary: Record, start: int, size: int, top: int, depth: int, seen: int, bar: int, only: int
+    endgame: EndgameTree, summary: Record, start: int, size: int, depth: int, seen: int, bar: int, only: int
 ) -> int:
     """How many of the `size` layouts at `start` perfect play wins. A result up to `bar` is only an upper bound.
 
-    `top` is the height of the layout stack, `seen` the places whose clue is known, and `only` a forced first move.
+    They are the top of the stack. `seen` are the places whose clue is known, and `only` a forced first move.
     """
     status, layouts = endgame.status, endgame.layouts[start : start + size]
-    mined, always = 0, -1
+    mined, always, top = 0, -1, start + size
     for layout in layouts:
         mined, always = mined | layout, always & layout
-    unseen = ((1 << status.places) - 1) & ~mined & ~seen
+    unseen, uncertain = ((1 << status.places) - 1) & ~mined & ~seen, mined & ~always
     while unseen and only == ANY:  # a safe square that tells something is a free move
         bit = lowest_bit(unseen)
         unseen, seen = unseen & (unseen - 1), seen | 1 << bit
-        if _varies(layouts, endgame.places[bit].around):
+        if endgame.places[np.uint64(bit)].around & uncertain and _varies(layouts, endgame.places[bit].around):
             only = bit
     # Once all safe squares are seen, they and any one layout identify the set.
     key = (mined * 0x2545F4914F6CDD1D ^ layouts[0]) * 0x1B873593CC9E2D51
-    memo = endgame.memos[(key >> 36) & (len(endgame.memos) - 1)]
-    known = memo.serial == status.serial and memo.mined == mined and memo.layout == layouts[0]
-    if only == ANY and known and (memo.exact or memo.wins <= bar):
+    slot, tag = np.uint64((key >> 36) & (len(endgame.memos) - 1)), np.uint8((key >> 28) + status.serial)
+    memo = endgame.memos[slot]
+    known = only == ANY and endgame.tags[slot] == tag and memo.serial == status.serial
+    if known and memo.mined == mined and memo.layout == layouts[0] and (memo.exact or memo.wins <= bar):
         return wide(memo.wins)
-    moves, risks = mined & ~always if only == ANY else 1 << only, endgame.risks[depth]
+    moves, risks = uncertain if only == ANY else 1 << only, endgame.risks[depth]
     _count_risks(layouts, moves, risks)
     spend(summary, size)
     best, choice = wide(only == ANY), _safest(moves, risks) if moves else 0  # any guess wins one layout
     while moves and status.work >= 0:
         bit = _safest(moves, risks)
         moves ^= 1 << bit
-        bound, goal = size - risks[bit], max(best, bar)
+        bound, goal = size - (risks[bit] >> 6), max(best, bar)
         if bound <= goal:
             best = max(best, bound)
             break
-        if _split(endgame, layouts, top, depth, bit) == 1 and only == ANY:
+        around = endgame.places[np.uint64(bit)].around
+        clues = _clues_shown(layouts, bit, around)
+        status.work -= size
+        if clues & (clues - 1) == 0 and only == ANY:
             continue  # a dead square: opening it can wait, as it tells nothing
-        child, stacked = top, top + bound
-        for clue in range(_CLUES):
-            shown = wide(endgame.sizes[depth, clue])
-            if shown > 1 and bound > goal:
+        while clues and bound > goal:
+            shown = _stack_those_showing(endgame, layouts, top, bit, around, lowest_bit(clues))
+            if shown > 1:
                 needed = goal - bound + shown
-                won = _wins(endgame, summary, child, shown, stacked, depth + 1, seen | 1 << bit, needed, wide(ANY))
+                won = _wins(endgame, summary, top, shown, depth + 1, seen | 1 << bit, needed, wide(ANY))
                 bound -= shown - won
-            child += shown
+            clues &= clues - 1
         if bound > best:
             best, choice = bound, bit
     if only == ANY:
         memo.serial, memo.mined, memo.layout, memo.wins, memo.exact = status.serial, mined, layouts[0], best, best > bar
+        endgame.tags[slot] = tag
     status.best = choice
     return best
 
@@ -313,5 +313,5 @@ def _wins(
 def perfect_wins(endgame: EndgameTree, summary: Record, only: int) -> int:
     """The listed layouts that perfect play wins, after a first move at place `only` or ANY; -1 if the work ran out."""
     size, zero = endgame.status.layouts, wide(0)
-    wins = _wins(endgame, summary, zero, size, size, zero, zero, zero - 1, only)
+    wins = _wins(endgame, summary, zero, size, zero, zero, zero - 1, only)
     return wins if endgame.status.work >= 0 else -1
