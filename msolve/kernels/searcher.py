@@ -35,15 +35,16 @@ class Searcher:
     """Guesses by the numbers in `settings` and a network's `layers`. Its other methods tell of the last guess."""
 
     def __init__(self, shape: Shape, settings: dict[str, float], layers: Sequence[Array]) -> None:
+        self.shape = shape
         scratch, self._width = new_counter(shape, PLAY_BUDGET), shape[1]
         self._lookahead = new_lookahead(len(scratch.board.squares), max(layer.shape[1] for layer in layers))
         numbers = new_record(record(**dict.fromkeys(settings, np.float64)), **settings)
         endgame = new_endgame(int(settings["endgame_layouts"]))
-        self._search = Search(numbers, Network(*layers), scratch, self._lookahead, endgame)
+        self.search = Search(numbers, Network(*layers), scratch, self._lookahead, endgame)
 
     def guess(self, solver: Solver) -> Choice:
         """The guess in a position where nothing is left to deduce."""
-        square, reason, win_chance = choose_guess(solver.counter, self._search)
+        square, reason, win_chance = choose_guess(solver.counter, self.search)
         weighed = self._lookahead.status["candidates"] if reason == LOOKAHEAD else 0
         rivals = self._lookahead.candidates[:weighed].copy()
         return Choice(cell_of(square, self._width), _REASONS[reason], win_chance, rivals)
@@ -54,7 +55,7 @@ class Searcher:
 
     def solved_cells(self) -> list[Cell]:
         """After "sealed" or "endgame": the cells of the region."""
-        return [cell_of(square, self._width) for square in self._search.endgame.squares()]
+        return [cell_of(square, self._width) for square in self.search.endgame.squares()]
 
     def leaves(self, solver: Solver, cells: Sequence[Cell]) -> tuple[Array, Array, Array] | None:
         """After "lookahead": what the network would see of these guesses, third move included. None if too hard.
@@ -64,7 +65,7 @@ class Searcher:
         """
         lookahead, squares = self._lookahead, [square_of(cell, self._width) for cell in cells]
         lookahead.status["leaves"], lookahead.candidates["square"][: len(cells)] = 0, squares
-        sizes = np.array([try_candidate(solver.counter, self._search, index, True) for index in range(len(cells))])
+        sizes = np.array([try_candidate(solver.counter, self.search, index, True) for index in range(len(cells))])
         if sizes.min() < 1:
             return None
         branches, safeties = lookahead.branches[: sizes.sum()], 1 - lookahead.risks[squares]
