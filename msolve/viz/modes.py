@@ -3,19 +3,29 @@
 A mode holds no state. It turns one immutable state into the next, so undo is a list of states.
 """
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from msolve.board import HIDDEN, Cell, Minefield, Position, Rules, whole_number
+from msolve.board import HIDDEN, Cell, Minefield, Position, Rules, neighbours, whole_number
+from msolve.dealing import NoGuess, check_seed, deal
+from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Game, Replay
 from msolve.inference.analysis import Analysis
+from msolve.lab.review.reviews import review
 from msolve.viz import scenes
+from msolve.viz.faces import risk_text
 from msolve.viz.scenes import Scene
+
+_DEALS = {False: "", True: ", which needs no guess", "repair": ", repaired to need no guess (not uniform)"}
 
 
 class State(NamedTuple):
     position: Position
     clicks: tuple[Cell, ...] = ()
     fixed: Scene | None = None  # shown in place of the odds, before the deal and after the end
+    game: int = 0  # the number of a dealt game
+    minefield: Minefield | None = None  # once it is dealt
 
 
 class Mode:
@@ -24,13 +34,27 @@ class Mode:
     first: State
     controls: tuple[str, ...]
     hint: str
+    advises = True
+    steps = 0  # the length of the slider
 
     def after(self, state: State, action: str, cell: Cell | None, value: Any) -> State:
         """The next state; the same one if the action means nothing here."""
         raise NotImplementedError
 
-    def scene(self, state: State, analysis: Analysis, advised: Any) -> Scene:
-        return scenes.of_analysis(analysis, advised)
+    def restarted(self, state: State) -> State:
+        return self.first._replace(game=state.game)
+
+    def disabled(self, state: State) -> list[str]:
+        """The controls that would do nothing."""
+        return ["restart"] * (state == self.restarted(state))
+
+    def caption(self, state: State) -> str:
+        """A line on where the board comes from."""
+        return ""
+
+    def annotated(self, state: State, scene: Scene, analysis: Analysis | None) -> Scene:
+        """The scene of the position, with what the mode adds to it. Past the budget there is no analysis."""
+        return scene
 
 
 def _toggle_flag(state: State, cell: Cell) -> State:
@@ -40,41 +64,71 @@ def _toggle_flag(state: State, cell: Cell) -> State:
     return state._replace(position=Position(position.clues, position.mines, position.flags ^ {cell}))
 
 
-class Playing(Mode):
-    controls = ("undo", "restart", "advised")
-    hint = "Click to open, right-click to flag, point at a cell to ask why."
+def _chord(position: Position, clue: Cell) -> list[Cell]:
+    """The other hidden cells around a clue that has all its flags."""
+    around = [cell for cell in neighbours(clue, position.shape) if position.hidden[cell]]
+    unflagged = [cell for cell in around if cell not in position.flags]
+    return unflagged if len(around) - len(unflagged) == position.clues[clue] else []
 
-    def __init__(self, board: Rules | Minefield, seed: int, game: int) -> None:
-        self._new_game = lambda: Game(board, seed=seed, game=game)
-        position = self._new_game().position
+
+class Playing(Mode):
+    hint = "Click to open, right-click to flag, and click a clue to chord. Point at a cell to ask why."
+
+    def __init__(self, board: Rules | Minefield, seed: int, game: int, no_guess: NoGuess) -> None:
+        if no_guess not in tuple(_DEALS):
+            raise MsolveError(f'no_guess must be False, True or "repair", not {no_guess!r}')
+        self._board, self._seed, self._no_guess = board, check_seed(seed), no_guess
+        self.controls = ("undo", "restart", *["new game"] * isinstance(board, Rules), "advised")
+        position = Game(board).position
         promised = isinstance(board, Rules) and board.first_click != "any"
         waiting = Scene(scenes.of_board(position).faces, "The first click is safe")
-        self.first = State(position, fixed=waiting if promised else None)
+        self.first = State(position, fixed=waiting if promised else None, game=check_seed(game, "game"))
 
     def after(self, state: State, action: str, cell: Cell | None, value: Any) -> State:
+        position = state.position
+        if action == "new game" and action in self.controls:
+            return self.first._replace(game=check_seed(state.game + 1, "game"))
         if cell is None or (state.clicks and state.fixed):
             return state
         if action == "flag" and not state.fixed:
             return _toggle_flag(state, cell)
-        if action == "advised" or (action == "click" and cell not in state.position.flags):
-            return self._open(state, cell) if state.position.hidden[cell] else state
+        if action == "advised" and cell in position.flags:
+            raise MsolveError(f"The advised cell {tuple(cell)} is flagged. Take the flag off to open it.")
+        if action in ("click", "chord") and not position.hidden[cell]:
+            return self._open(state, _chord(position, cell))
+        if action in ("click", "advised") and cell not in position.flags:
+            return self._open(state, [cell])
         return state
 
-    def _open(self, state: State, cell: Cell) -> State:
-        game, clicks = self._new_game(), (*state.clicks, cell)
+    def caption(self, state: State) -> str:
+        if isinstance(self._board, Minefield):
+            return ""
+        return f"Game {state.game} of seed {self._seed}{_DEALS[self._no_guess]}"
+
+    def _open(self, state: State, cells: list[Cell]) -> State:
+        if not cells:
+            return state
+        field = state.minefield or self._dealt(cells[0], state.game)
+        mines = [cell for cell in cells if field.mask[cell]]
+        game, clicks = Game(field), (*state.clicks, *(mines[:1] or cells))
         for click in clicks:
-            game.open(click)
+            if not game.over:  # one cell of a chord may open the others, and win
+                game.open(click)
         seen = game.position
         position = Position(seen.clues, seen.mines, [flag for flag in state.position.flags if seen.hidden[flag]])
-        if not game.over:
-            return State(position, clicks)
-        title = "Won" if game.won else f"Lost: {tuple(cell)} was a mine"
-        return State(position, clicks, scenes.of_ending(position, game.minefield, cell, title))
+        title = "Won" if game.won else f"Lost: {tuple(clicks[-1])} was a mine"
+        ending = scenes.of_ending(position, field, clicks[-1], title) if game.over else None
+        return State(position, clicks, ending, state.game, field)
+
+    def _dealt(self, start: Cell, game: int) -> Minefield:
+        if isinstance(self._board, Minefield):
+            return self._board
+        return deal(self._board, start, seed=self._seed, game=game, no_guess=self._no_guess)
 
 
 class Editing(Mode):
     controls = ("undo", "restart", "mines")
-    hint = "Click to raise a clue, shift-click to lower it, or type 0 to 8 or ?. Right-click to flag."
+    hint = "Point and type 0 to 8 or ?. Click to raise a clue, shift-click to lower it, and right-click to flag."
 
     def __init__(self, position: Position) -> None:
         self.first = State(position)
@@ -96,31 +150,60 @@ class Editing(Mode):
 
 
 class Stepping(Mode):
-    controls = ("earlier guess", "back", "step", "forward", "later guess")
     hint = "Step through the game, and point at a cell to ask why."
+    advises = False
 
-    def __init__(self, replay: Replay) -> None:
-        self._replay = replay
+    def __init__(self, replay: Replay, budget: int) -> None:
+        self._replay, self._review = replay, review(replay, budget=budget)
         self.steps = len(replay.moves)
+        verdicts = dict(enumerate(self._review.verdicts))
+        guesses = [step for step, verdict in verdicts.items() if verdict not in ("first click", "proven")]
+        needless = [step for step, verdict in verdicts.items() if verdict == "needless guess"]
+        self._stops = {"guess": guesses} | ({"needless guess": needless} if needless else {})
+        jumps = [f"{way} {kind}" for kind in self._stops for way in ("earlier", "later")]
+        self.controls = ("back", "step", "forward", *jumps)
         self.first = self._at(0)
 
     def after(self, state: State, action: str, cell: Cell | None, value: Any) -> State:
+        step = value if action == "step" else self._targets(state).get(action, len(state.clicks))
+        return state if step == len(state.clicks) else self._at(whole_number(step, "step", 0, self.steps))
+
+    def disabled(self, state: State) -> list[str]:
+        return [name for name, step in self._targets(state).items() if step == len(state.clicks)]
+
+    def caption(self, state: State) -> str:
+        return self._replay.notice or ""
+
+    def annotated(self, state: State, scene: Scene, analysis: Analysis | None) -> Scene:
+        step = len(state.clicks)
+        cell, verdict = Cell(*self._replay.moves[step].cell), self._review.verdicts[step]
+        remarks = [f"Move {step + 1} of {self.steps}: {verdict or 'not graded'} {tuple(cell)}"]
+        remarks += [f"in a chord on {tuple(clue)}" for clue, steps in self._replay.chords if step in steps]
+        if analysis and state.position.hidden[cell] and not analysis.safe_mask[cell]:
+            remarks.append(f"{risk_text(analysis, cell)} risk")
+        if self._replay.minefield.mask[cell]:
+            remarks.append("fatal")
+        if verdict == "needless guess":
+            with suppress(BudgetExceeded):
+                missed = self._review.explain(step)
+                marks = {**scene.marks, "clue": missed.clues, "alternative": [missed.cell]}
+                scene = replace(scene, marks=marks, warning=f"Missed: {missed}")
+        return scene.marked("clicked", cell, ", ".join(remarks))
+
+    def _targets(self, state: State) -> dict[str, int]:
+        """The step that each button leads to. Past the last stop of its kind, that is the start or the end."""
         now = len(state.clicks)
-        guesses = [step for step, move in enumerate(self._replay.moves) if move.guess]
-        targets = {
-            "step": value,
-            "back": max(now - 1, 0),
-            "forward": min(now + 1, self.steps),
-            "earlier guess": max((step for step in guesses if step < now), default=0),
-            "later guess": min((step for step in guesses if step > now), default=self.steps),
-        }
-        return self._at(whole_number(targets[action], "step", 0, self.steps)) if action in targets else state
+        targets = {"back": max(now - 1, 0), "forward": min(now + 1, self.steps)}
+        for kind, stops in self._stops.items():
+            targets[f"earlier {kind}"] = max((step for step in stops if step < now), default=0)
+            targets[f"later {kind}"] = min((step for step in stops if step > now), default=self.steps)
+        return targets
 
     def _at(self, step: int) -> State:
         replay = self._replay
-        clicks = tuple(move.cell for move in replay.moves[:step])
-        return State(replay.position(step), clicks, scenes.of_replay(replay) if step == self.steps else None)
-
-    def scene(self, state: State, analysis: Analysis, advised: Any) -> Scene:
-        step = len(state.clicks)
-        return scenes.of_move(state.position, self._replay.moves[step], step, self.steps, analysis)
+        state = State(replay.position(step), tuple(move.cell for move in replay.moves[:step]))
+        if step == self.steps:
+            return state._replace(fixed=scenes.of_replay(replay))
+        if step == 0 and not replay.moves[0].guess:  # the rules protect it, which the odds would not show
+            return state._replace(fixed=self.annotated(state, scenes.of_board(state.position), None))
+        return state

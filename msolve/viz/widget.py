@@ -1,27 +1,36 @@
-"""The interactive board. Python decides what is shown; widget.js only paints it and reports the mouse."""
+"""The interactive board. Python decides what is shown; the scripts in page/ paint it and report what is done."""
 
 import decimal
-from functools import cache
+import re
 from pathlib import Path
 from typing import Any
 
 from msolve.board import Cell, Minefield, Position, Rules, as_cell, whole_number
+from msolve.dealing import NoGuess
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
 from msolve.game import Replay
 from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies.base import StrategyLike
 from msolve.strategies.registry import strategy
-from msolve.viz import boards, glyphs, modes, scenes
+from msolve.viz import boards, glyphs, modes, scenes, still, svg
+from msolve.viz.faces import position_faces
 from msolve.viz.scenes import Scene
 
 try:
     import anywidget
     import traitlets
+    from IPython.display import display
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError('the interactive board needs the extra: pip install ".[notebook]"') from error
 
 _LONGEST_FRACTION = 10**40
-_SVG_COMMANDS = {1: "M", 2: "L", 3: "Q", 4: "C"}  # by matplotlib's path code; filling closes an outline anyway
+_PAGE = Path(__file__).with_name("page")
+
+
+def _script() -> str:
+    """anywidget takes one module, so the page's are joined, without their imports of each other."""
+    joined = "\n".join(path.read_text(encoding="utf-8") for path in sorted(_PAGE.glob("*.js")))
+    return re.sub(r"(?m)^import .*", "", joined)
 
 
 class Board(anywidget.AnyWidget):
@@ -30,12 +39,13 @@ class Board(anywidget.AnyWidget):
     Args:
         source: Rules or a Minefield to play, a Position to edit, or a Replay to step through.
         seed, game: Which minefield the Rules deal.
+        no_guess: As in `deal`: True or "repair" makes the Rules deal games that need no guess.
         advised: The strategy whose move is marked, or None.
         budget: The steps of work for each analysis.
     """
 
-    _esm = Path(__file__).with_name("widget.js")
-    _css = Path(__file__).with_name("widget.css")
+    _esm = _script()
+    _css = _PAGE / "widget.css"
     _view = traitlets.Dict().tag(sync=True)
 
     def __init__(
@@ -44,14 +54,17 @@ class Board(anywidget.AnyWidget):
         *,
         seed: int = 0,
         game: int = 0,
+        no_guess: NoGuess = False,
         advised: StrategyLike | None = "safest",
         budget: int = scenes.QUICK_BUDGET,
     ) -> None:
         super().__init__()
-        self._mode = _mode_for(source, seed, game)
+        self._budget = whole_number(budget, "budget", 1)
+        self._mode = _mode_for(source, seed, game, no_guess, self._budget)
         if advised is not None:
             strategy(advised)  # a wrong name fails here, not at the first click
-        self._advised, self._budget = advised, whole_number(budget, "budget", 1)
+        self._advised = advised if self._mode.advises else None
+        self._still_name, self._has_still = f"msolve-still-{self.model_id}", False
         self._show([self._mode.first])
         self.on_msg(self._receive)
 
@@ -73,15 +86,29 @@ class Board(anywidget.AnyWidget):
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         return {**data, "image/png": boards.png(self._scene)}, metadata
 
+    def _ipython_display_(self) -> None:
+        """The widget, and after it the still that a saved notebook keeps."""
+        data, metadata = self._repr_mimebundle_()
+        picture = {"image/png": data.pop("image/png")}  # for exports without HTML, until the board changes
+        display(data | {"text/plain": "<Board>"}, metadata=metadata, raw=True)
+        display(self._still() | picture, raw=True, display_id=self._still_name)
+        self._has_still = True
+
+    def _still(self) -> dict[str, str]:
+        return still.output(self._scene, self.position, self._mode.caption(self._history[-1]), self._still_name)
+
     def _receive(self, _: Any, message: dict[str, Any], __: Any) -> None:
+        reply = {"id": message.get("id")}
         try:
-            cell = as_cell(message["cell"], self.position.shape) if "cell" in message else None
+            cell = None if message.get("cell") is None else as_cell(message["cell"], self.position.shape)
             if message["action"] == "point" and cell is not None:
-                self.send({"cell": cell, **self._about(cell)})
+                reply |= self._about(cell)
             else:
                 self._act(message["action"], cell, message.get("value"))
         except MsolveError as error:
-            self._view = {**self._view, "title": str(error), "problem": True}
+            reply["error"] = str(error)
+        finally:  # the page takes silence for a busy kernel
+            self.send(reply)
 
     def _act(self, action: str, cell: Cell | None, value: Any) -> None:
         if action == "undo":
@@ -89,7 +116,7 @@ class Board(anywidget.AnyWidget):
         if action == "advised":
             cell = next(iter(self._scene.marks.get("advised", ())), None)
         now = self._history[-1]
-        state = self._mode.first if action == "restart" else self._mode.after(now, action, cell, value)
+        state = self._mode.restarted(now) if action == "restart" else self._mode.after(now, action, cell, value)
         if state != now:
             self._show([*self._history, state] if "undo" in self._mode.controls else [state])
 
@@ -99,52 +126,71 @@ class Board(anywidget.AnyWidget):
         if scene is None:
             try:
                 analysis = analyze(state.position, budget=self._budget)
-                scene = self._mode.scene(state, analysis, self._advised)
-            except (InconsistentPosition, BudgetExceeded) as error:  # an edit may pass through these
-                title = "Too hard to count" if isinstance(error, BudgetExceeded) else "Impossible position"
-                scene, problem = Scene(scenes.of_board(state.position).faces, title), str(error)
+                scene = scenes.of_analysis(analysis, self._advised)
+            except InconsistentPosition as error:  # an edit may pass through these
+                faces, problem = position_faces(state.position), str(error)
+                scene = Scene(faces, "Impossible position", {"clash": error.clues}, warning=problem)
+            except BudgetExceeded as error:
+                faces, problem = position_faces(state.position), str(error)
+                scene = Scene(faces, "Too hard to count", warning=problem)
+            scene = self._mode.annotated(state, scene, analysis)
         self._history, self._analysis, self._scene, self._problem = history, analysis, scene, problem
-        self._view = {
+        if self._has_still:  # first, so that a board is never saved behind what it shows
+            display(self._still(), raw=True, display_id=self._still_name, update=True)
+        self._view = self._current_view()
+
+    def _current_view(self) -> dict[str, Any]:
+        """All that the page needs to paint the board and its controls."""
+        mode, state, scene, copies = self._mode, self._history[-1], self._scene, still.copies(self.position)
+        available = {"undo": len(self._history) > 1, "advised": "advised" in scene.marks, "link": "link" in copies}
+        return {
             "shape": state.position.shape,
-            "title": scene.title,
-            "problem": bool(problem),
-            "hint": problem or scene.warning or self._mode.hint,
+            "side": svg.cell_side(state.position.shape),
+            "rim": svg.RIM,
             "grid": glyphs.GRID,
-            "layers": _layers(scene),
-            "controls": self._mode.controls,
-            "disabled": ["undo", "restart"] * (len(history) == 1) + ["advised"] * ("advised" not in scene.marks),
+            "layers": svg.layers(scene),
+            "caption": mode.caption(state),
+            "title": scene.title,
+            "problem": bool(self._problem),
+            "hint": scene.warning or mode.hint,
+            "controls": (*mode.controls, "text", "link"),
+            "disabled": mode.disabled(state) + [name for name in available if not available[name]],
             "mines": state.position.mines,
             "step": len(state.clicks),
-            "steps": getattr(self._mode, "steps", 0),
+            "steps": mode.steps,
+            "copies": copies,
+            "still": self._still_name,
         }
 
     def _about(self, cell: Cell) -> dict[str, Any]:
         """What to say and to mark while the pointer rests on a cell."""
         analysis = self._analysis
         if self._problem:
-            return {"text": self._problem, "layers": []}
+            return {"text": self._problem}
         if not self.position.hidden[cell]:
-            return {"text": f"{tuple(cell)} shows {self.position.clues[cell]}.", "layers": []}
+            return {"text": f"{tuple(cell)} shows {self.position.clues[cell]}."}
         if analysis is None:
-            return {"text": str(tuple(cell)), "layers": []}
+            return {"text": str(tuple(cell))}
         if not (analysis.safe_mask[cell] or analysis.mine_mask[cell]):
-            return {"text": f"{tuple(cell)} is a mine with chance {_exact_text(analysis, cell)}.", "layers": []}
+            return {"text": f"{tuple(cell)} is a mine with chance {_exact_text(analysis, cell)}."}
         try:
             explanation = analysis.explain(cell)
         except BudgetExceeded:
             verdict = "safe" if analysis.safe_mask[cell] else "a mine"
-            return {"text": f"{tuple(cell)} is {verdict}; finding out why needs a larger budget.", "layers": []}
+            return {"text": f"{tuple(cell)} is {verdict}; finding out why needs a larger budget."}
         rings = Scene(self._scene.faces[:0], "", {"clue": explanation.clues, "asked": [cell]})
-        return {"text": str(explanation), "layers": _layers(rings)}
+        return {"text": str(explanation), "layers": svg.layers(rings)}
 
 
-def _mode_for(source: Any, seed: int, game: int) -> modes.Mode:
+def _mode_for(source: Any, seed: int, game: int, no_guess: NoGuess, budget: int) -> modes.Mode:
+    if no_guess and not isinstance(source, Rules):
+        raise MsolveError(f"no_guess needs Rules to deal by, not {type(source).__name__}")
     if isinstance(source, Position):
         return modes.Editing(source)
     if isinstance(source, Rules | Minefield):
-        return modes.Playing(source, seed, game)
+        return modes.Playing(source, seed, game, no_guess)
     if isinstance(source, Replay):
-        return modes.Stepping(source)
+        return modes.Stepping(source, budget)
     raise MsolveError(f"a Board shows Rules, a Minefield, a Position or a Replay, not {type(source).__name__}")
 
 
@@ -157,23 +203,3 @@ def _exact_text(analysis: Analysis, cell: Cell) -> str:
         percent = decimal.Decimal(100 * chance.numerator) / chance.denominator
         text = f"{percent:g}{'…' if context.flags[decimal.Inexact] else ''}%"
     return f"{chance} = {text}" if short else text
-
-
-def _layers(scene: Scene) -> list[dict[str, Any]]:
-    return [{"symbol": symbol, "strokes": _svg(symbol), "places": places.tolist()} for symbol, places in scene.layers()]
-
-
-@cache
-def _svg(symbol: str) -> list[tuple[str, str]]:
-    """The strokes of a symbol as SVG path data, with their colours."""
-    return [
-        (
-            "".join(
-                _SVG_COMMANDS[int(code)] + " ".join(f"{value:.3f}" for value in points)
-                for points, code in outline.iter_segments(simplify=False)
-                if code in _SVG_COMMANDS
-            ),
-            colour,
-        )
-        for outline, colour in glyphs.strokes(symbol)
-    ]

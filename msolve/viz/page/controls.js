@@ -1,0 +1,62 @@
+// The bar above the board: its buttons, the Mines box and the slider.
+
+import { add, addPart } from "./elements.js";
+
+const BUTTONS = {
+  undo: "Undo",
+  restart: "Restart",
+  "new game": "New game",
+  advised: "Open advised cell",
+  back: "Back",
+  forward: "Forward",
+  "earlier guess": "Previous guess",
+  "later guess": "Next guess",
+  "earlier needless guess": "Previous needless",
+  "later needless guess": "Next needless",
+  text: "Copy text",
+  link: "Copy link",
+};
+
+export class Controls {
+  named = {};
+
+  constructor(parent, names, act) {
+    const bar = addPart(parent, "controls");
+    for (const name of names) this.named[name] = (name in BUTTONS ? addButton : addInput)(bar, name, act);
+    this.caption = addPart(parent, "caption");
+  }
+
+  show(view) {
+    // A button that is truly disabled would drop the focus, and the next key would go to the notebook.
+    for (const [name, control] of Object.entries(this.named)) control.ariaDisabled = view.disabled.includes(name);
+    this.caption.textContent = view.caption;
+    if (this.named.mines) this.named.mines.value = view.mines;
+    if (this.named.step) Object.assign(this.named.step, { max: view.steps, value: view.step });
+  }
+}
+
+function addButton(bar, name, act) {
+  const button = add(bar, "button", { textContent: BUTTONS[name], name });
+  button.onclick = () => void (button.ariaDisabled === "true" || act(name));
+  return button;
+}
+
+function addInput(bar, name, act) {
+  const [textContent, type, event] = name === "mines" ? ["Mines", "number", "change"] : ["Move", "range", "input"];
+  const input = add(add(bar, "label", { textContent }), "input", { type, min: 0 });
+  input.addEventListener(event, () => act(name, input.value && Number(input.value)));
+  return input;
+}
+
+// Unlike navigator.clipboard, this also works on a server that is reached without HTTPS.
+export function copy(text) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  window.addEventListener("copy", fill, true);
+  const copied = document.execCommand("copy");
+  window.removeEventListener("copy", fill, true);
+  return copied;
+}

@@ -1,0 +1,40 @@
+"""What a saved notebook keeps of an interactive board: its picture, and the position as text and as a link.
+
+A widget dies with its kernel. So a board is followed by an ordinary output, which it keeps up to date, and which is
+hidden for as long as the board is on the page.
+"""
+
+import base64
+from contextlib import suppress
+from html import escape
+
+from msolve.board import Position
+from msolve.errors import FormatError
+from msolve.viz import svg
+from msolve.viz.scenes import Scene
+
+# JupyterLab puts a bare line, "model not found", in the place of a dead widget. This hides it above a still.
+_STYLE = ".jp-OutputArea-child:has(+ * .msolve-still):not(:has(.jp-OutputArea-output *)) { display: none; }"
+
+
+def copies(position: Position) -> dict[str, str]:
+    """The position in the forms that `Position.parse` reads back."""
+    forms = {"text": f"Mines: {position.mines}\n{position}"}
+    with suppress(FormatError):  # a link cannot hold more mines than cells
+        forms["link"] = position.to_link()
+    return forms
+
+
+def output(scene: Scene, position: Position, caption: str, name: str) -> dict[str, str]:
+    """The still by MIME type. It has the CSS class `name`, which the live board hides."""
+    forms = copies(position)
+    picture = base64.b64encode(svg.picture(scene).encode()).decode()
+    link = f'<a href="{escape(forms["link"])}">Open in JSMinesweeper</a>' if "link" in forms else ""
+    html = (
+        f'<div class="msolve-still {name}"><style>{_STYLE}</style>'
+        f"<div>{escape(caption)}</div><div><b>{escape(scene.title)}</b></div><div>{escape(scene.warning)}</div>"
+        f'<img alt="The board as it was left" src="data:image/svg+xml;base64,{picture}">'
+        "<details><summary>The board as it was left. Open this for its text and link.</summary>"
+        f"<pre>{escape(forms['text'])}</pre>{link}</details></div>"
+    )
+    return {"text/html": html, "text/plain": f"{scene.title}\n{forms['text']}"}
