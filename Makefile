@@ -36,8 +36,8 @@ test-lowest:  ## With the oldest versions that pyproject.toml allows
 reference: $(VENV)/.dev  ## Write docs/reference.md from the docstrings
 	$(BIN)/python docs/reference.py
 
-lab: $(VENV)/.notebook
-	$(BIN)/jupyter lab notebooks
+lab: $(VENV)/.notebook  ## Serves the whole project, as the notebooks link to docs/
+	$(BIN)/jupyter lab --FileContentsManager.preferred_dir=notebooks
 
 bench: $(VENV)/.bench
 	$(BIN)/python experiments/speed.py --out out

@@ -37,14 +37,13 @@ def executed(path: Path, games: int | None = None) -> nbformat.NotebookNode:
 
 
 def _is_result(output: nbformat.NotebookNode) -> bool:
-    data = output.get("data", {})
-    is_progress_bar = "application/vnd.jupyter.widget-view+json" in data and "image/png" not in data
-    return output.get("name") != "stderr" and not is_progress_bar
+    return output.get("name") != "stderr" and "application/vnd.jupyter.widget-view+json" not in output.get("data", {})
 
 
 def _still(output: nbformat.NotebookNode) -> nbformat.NotebookNode:
     data = output.get("data", {})
-    data.pop("application/vnd.jupyter.widget-view+json", None)
+    if "msolve-still" in data.get("text/html", ""):  # a board that nobody has played needs only its PNG
+        del data["text/html"]
     if "image/png" in data:
         image, smaller = Image.open(io.BytesIO(base64.b64decode(data["image/png"]))), io.BytesIO()
         image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(smaller, "png", optimize=True)
