@@ -1,13 +1,20 @@
 """The interactive board's Python side, driven by the messages that the page sends."""
 
+import base64
+import re
+from dataclasses import replace
 from fractions import Fraction
+from xml.etree import ElementTree
 
+import nbformat
 import numpy as np
 import pytest
-from reference import all_layouts, position_of, small_position
+from matplotlib import pyplot
+from reference import ROOT, all_layouts, position_of, small_position
 
 import msolve
 from msolve import InconsistentPosition, Minefield, MsolveError, Position, Rules
+from msolve.board import cells_of
 from msolve.game import Move, Replay
 from msolve.viz import Board
 
@@ -15,11 +22,12 @@ FIELD = Minefield([[1, 0, 1, 0], [0, 0, 0, 0], [0, 0, 0, 0]])
 
 
 def tell(board, action, cell=None, value=None):
-    """Send a message, and return the reply if there is one."""
-    replies = [None]
+    """Send a message, and return the reply."""
+    replies = []
     board.send = replies.append
     board._handle_custom_msg({"action": action, "value": value} | ({} if cell is None else {"cell": list(cell)}), [])
-    return replies[-1]
+    (reply,) = replies
+    return reply
 
 
 def shown(view, symbol):
@@ -58,6 +66,52 @@ def test_flags_guard_cells_and_a_lost_game_can_only_be_undone():
     assert board.position == before
 
 
+def test_the_loss_screen_tells_right_flags_from_wrong_ones():
+    board = Board(FIELD)
+    for action, cell in [("click", (2, 0)), ("flag", (0, 0)), ("flag", (0, 1)), ("click", (0, 2))]:
+        tell(board, action, cell)
+    assert (shown(board._view, "flagged"), shown(board._view, "wrong flag")) == ({(0, 0)}, {(0, 1)})
+
+
+@pytest.mark.parametrize(
+    ("flags", "opened", "title"),
+    [
+        ([], [], "Advised"),
+        ([(0, 1), (0, 2)], [], "Advised"),
+        ([(0, 2)], [(0, 1), (0, 3)], "Won"),
+        ([(0, 1)], [], "Lost: (0, 2) was a mine"),
+    ],
+)
+def test_a_click_on_a_clue_with_all_its_flags_is_a_chord(flags, opened, title):
+    board = Board(FIELD)
+    tell(board, "click", (2, 0))
+    for flag in flags:
+        tell(board, "flag", flag)
+    before = board.position
+    tell(board, "click", (1, 2))
+    assert cells_of(before.hidden & ~board.position.hidden) == opened
+    assert title in board._view["title"]
+
+
+def test_a_flag_guards_the_advised_cell():
+    board = Board(FIELD)
+    tell(board, "click", (2, 0))
+    tell(board, "flag", (0, 1))
+    assert "(0, 1) is flagged" in tell(board, "advised")["error"]
+    assert board.position.hidden[0, 1]
+
+
+@pytest.mark.parametrize("no_guess", [False, True, "repair"])
+def test_a_new_game_is_the_next_of_the_seed_and_restart_keeps_it(no_guess):
+    rules = Rules(width=9, height=9, mines=18)
+    board = Board(rules, seed=3, game=7, no_guess=no_guess)
+    for action in ("click", "new game", "click", "restart", "click"):
+        tell(board, action, (4, 4))
+    assert board._history[-1].minefield == msolve.deal(rules, (4, 4), seed=3, game=8, no_guess=no_guess)
+    assert board._view["caption"].startswith("Game 8 of seed 3")
+    assert ("not uniform" in board._view["caption"]) == (no_guess == "repair")
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_random_edits_keep_the_odds_right_and_undo_retraces_them(seed):
     rng = np.random.default_rng(seed)
@@ -93,12 +147,51 @@ def test_a_chance_near_one_is_not_rounded_up():
 def test_bad_edits_are_reported_and_lose_nothing():
     position = position_of(["1?"], 1)
     board = Board(position)
+    before = board._view
     for value in (None, -1, 1.5):
-        tell(board, "mines", value=value)
-        assert (board.position, board._view["problem"]) == (position, True)
+        assert "mines must be" in tell(board, "mines", value=value)["error"]
+        assert board._view == before  # so the error does not outlive the mistake
     tell(board, "mines", value=0)
     with pytest.raises(InconsistentPosition):
         _ = board.analysis
+
+
+def test_clues_that_clash_are_ringed():
+    board = Board(position_of(["????", "131?", "000?"], 2))
+    assert (1, 1) in shown(board._view, "clash")
+    assert shown(board._view, "clash") == {
+        (int(row), int(col)) for row, col in re.findall(r"\((\d), (\d)\)", board._view["hint"])
+    }
+
+
+def test_a_position_that_no_link_holds_is_still_copied_as_text():
+    board = Board(position_of(["1?"], 1))
+    tell(board, "mines", value=3)
+    assert board._view["copies"] == {"text": "Mines: 3\n1?"}
+    assert "link" in board._view["disabled"]
+
+
+def test_the_still_shows_what_the_board_shows():
+    board = Board(Replay(FIELD, (Move((2, 0), False), Move((0, 2), True)), False, notice="<b>odd</b> rules"))
+    tell(board, "forward")
+    html = board._still()["text/html"]
+    assert "&lt;b&gt;odd" in html
+    picture = ElementTree.fromstring(base64.b64decode(re.search('base64,(.*?)"', html)[1]))
+    stamps = zip(picture.iterfind("{*}marker"), picture.iterfind("{*}polyline"), board._view["layers"], strict=True)
+    for marker, line, layer in stamps:
+        assert [(path.get("d"), path.get("fill")) for path in marker] == layer["strokes"]
+        assert line.get("marker-mid") == f"url(#{marker.get('id')})"
+        assert line.get("points").split()[1:-1] == [f"{x},{y}" for x, y in layer["places"]]
+
+
+@pytest.mark.parametrize("rows", [["1?", "11"], ["??", "11"], ["1???"]])
+def test_a_copied_board_can_be_pasted_into_the_first_notebook(rows):
+    position, names = position_of(rows, 1), {}
+    notebook = nbformat.read(ROOT / "notebooks" / "1-analyse-a-position.ipynb", as_version=4)
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code" and "expert" not in cell.source)
+    exec(re.sub('(?s)""".*?"""', lambda _: repr(Board(position)._view["copies"]["text"]), code), names)
+    pyplot.close("all")
+    assert names["analysis"].position == position
 
 
 def test_a_position_past_the_budget_still_shows():
@@ -126,6 +219,38 @@ def test_stepping():
         assert shown(board._view, "clicked") == {move.cell for move in replay.moves[step : step + 1]}
 
 
+def test_a_replay_shows_its_verdicts_and_jumps_between_them():
+    field = Minefield([[0, 1, 0, 0, 0, 0, 0, 1, 0, 1, 0]])
+    replay = Replay(field, tuple(Move((0, col), col > 0) for col in (0, 4, 9)), False)
+    board = Board(replay)
+    assert board._view["title"] == "Move 1 of 3: first click (0, 0)"
+    tell(board, "later guess")
+    assert board._view["title"] == "Move 2 of 3: forced guess (0, 4), 22.2% risk"
+    tell(board, "later guess")
+    assert board._view["title"] == "Move 3 of 3: forced guess (0, 9), 33.3% risk, fatal"
+    assert "later needless guess" not in board._view["controls"]
+
+
+def test_a_needless_chord_is_shown_on_the_position_before_it_with_the_proof_that_was_missed():
+    replay = Replay(FIELD, (Move((2, 0), False), Move((0, 3), False), Move((0, 2), True)), False)
+    board = Board(replace(replay, chords=(((1, 2), range(1, 3)),), flags=((1, (0, 1)),)))
+    tell(board, "later needless guess")
+    assert board._view["title"] == "Move 3 of 3: needless guess (0, 2), in a chord on (1, 2), 100% risk, fatal"
+    assert shown(board._view, "safe") == {(0, 1), (0, 3)}
+    assert shown(board._view, "wrong flag") == shown(board._view, "alternative") == {(0, 1)}
+    assert board._view["hint"].startswith("Missed: (0, 1) is safe")
+
+
+def test_a_replay_past_the_budget_still_names_its_move():
+    board = Board(Replay(FIELD, (Move((2, 0), False), Move((0, 2), True)), False), budget=1)
+    tell(board, "later guess")
+    assert board._view["title"] == "Move 2 of 2: not graded (0, 2), fatal"
+
+
 def test_anything_else_is_refused():
     with pytest.raises(MsolveError, match="not str"):
         Board("1?")
+    with pytest.raises(MsolveError, match="no_guess needs Rules"):
+        Board(FIELD, no_guess=True)
+    with pytest.raises(MsolveError, match="no_guess must be"):
+        Board(Rules.beginner(), no_guess="yes")
