@@ -259,7 +259,8 @@ def test_pointing_and_typing_needs_no_click(page):
     board, other = BoardOnPage(page, 3), BoardOnPage(page, 4).cell
     other.focus()
     board.hover(0, 0)
-    board.type("0", "0")  # the notebook's shortcut for a restart
+    page.keyboard.type("00")  # the notebook's shortcut for a restart
+    expect(board.root.get_by_role("button", name="Undo")).to_be_enabled()
     board.press("Copy text")
     board.hover(0, 1)
     board.type("0")

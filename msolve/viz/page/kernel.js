@@ -1,16 +1,18 @@
 // Sends actions to Python, which answers each, and notices when it does not.
 
 const PATIENCE = 1000; // milliseconds without an answer before the board says so
-const QUESTIONS = ["point", "ping"]; // they change nothing
 const SUPERSEDED = ["point", "step"]; // these come in streams, of which only the latest matters
+
+const isChange = ({ action }) => action !== "point" && action !== "ping";
 
 export class Kernel {
   unanswered = [];
   held = new Map();
   trouble = ""; // while there is any, actions are refused, so that none piles up unseen
 
-  constructor(model, { onReply, onChange, signal }) {
-    Object.assign(this, { model, onReply, onChange });
+  // `onReply` gets each answer, `onSettled` follows the last change or the end of trouble, and `onChange` any event.
+  constructor(model, { onReply, onSettled, onChange, signal }) {
+    Object.assign(this, { model, onReply, onSettled, onChange });
     const receive = (reply) => this.receive(reply);
     const check = () => this.unanswered.length || this.post({ action: "ping" });
     model.on("msg:custom", receive);
@@ -29,7 +31,7 @@ export class Kernel {
 
   // The actions on their way that may change the board.
   get changes() {
-    return [...this.unanswered, ...this.held.values()].filter(({ action }) => !QUESTIONS.includes(action)).length;
+    return [...this.unanswered, ...this.held.values()].filter(isChange).length;
   }
 
   send(action, details = {}) {
@@ -65,12 +67,13 @@ export class Kernel {
     if (!answered) return;
     clearTimeout(this.timer);
     if (this.unanswered.length) this.wait();
-    const recovered = Boolean(this.trouble);
+    const wasUnsettled = this.trouble || isChange(answered);
     this.trouble = "";
     const held = this.held;
     this.held = new Map();
     for (const [action, details] of held) this.send(action, details);
-    this.onReply({ ...answered, ...reply }, recovered);
+    this.onReply({ ...answered, ...reply });
+    if (wasUnsettled && !this.changes) this.onSettled();
     this.onChange();
   }
 }

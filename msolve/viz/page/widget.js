@@ -18,7 +18,7 @@ function render({ model, el }) {
   const status = addPart(root, "status", { role: "status" });
   const [title, about] = [addPart(status, "title"), addPart(status, "about")];
   const grid = new Grid(root, view());
-  const kernel = new Kernel(model, { onReply, onChange: say, signal });
+  const kernel = new Kernel(model, { onReply, onSettled, onChange: say, signal });
 
   let pointed = null;
   let answer = ""; // about the pointed cell
@@ -54,23 +54,25 @@ function render({ model, el }) {
     say();
   }
 
-  function onReply(reply, recovered) {
+  function onReply(reply) {
     if (reply.error) notice = reply;
     if (reply.text && String(reply.cell) === String(pointed)) {
       answer = reply.text;
       grid.point(pointed, reply.layers);
     }
-    // A value that was refused brings no new view, and must not stay in its control.
-    if (!kernel.changes && (reply.action in controls.named || recovered)) controls.show(view());
-    if (recovered && !answer) ask();
+  }
+
+  // Not before, or the slider would jump back during a drag. A value that was refused leaves its control here too.
+  function onSettled() {
+    controls.show(view());
+    ask();
   }
 
   function show() {
     grid.show(view().layers);
     title.textContent = view().title;
     title.classList.toggle("msolve-problem", view().problem);
-    if (kernel.changes <= 1) controls.show(view()); // or the slider would jump back during a drag
-    ask();
+    if (!kernel.changes) onSettled();
   }
 
   listen(root, grid, { point, pointed: () => pointed, act, editable: "mines" in controls.named, signal });
