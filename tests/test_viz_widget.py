@@ -112,6 +112,12 @@ def test_a_new_game_is_the_next_of_the_seed_and_restart_keeps_it(no_guess):
     assert ("not uniform" in board._view["caption"]) == (no_guess == "repair")
 
 
+def test_hopeless_rules_are_reported_at_the_first_click():
+    board = Board(Rules(width=9, height=9, mines=50), no_guess=True)
+    assert 'no_guess="repair"' in tell(board, "click", (4, 4))["error"]
+    assert board.position.hidden.all()
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_random_edits_keep_the_odds_right_and_undo_retraces_them(seed):
     rng = np.random.default_rng(seed)

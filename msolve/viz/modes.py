@@ -123,7 +123,11 @@ class Playing(Mode):
     def _dealt(self, start: Cell, game: int) -> Minefield:
         if isinstance(self._board, Minefield):
             return self._board
-        return deal(self._board, start, seed=self._seed, game=game, no_guess=self._no_guess)
+        try:
+            return deal(self._board, start, seed=self._seed, game=game, no_guess=self._no_guess)
+        except BudgetExceeded:  # its own message speaks of the budget of `deal`, which is not the Board's
+            remedy = "fewer mines" if self._no_guess == "repair" else 'no_guess="repair", whose boards are not uniform'
+            raise BudgetExceeded(f"Found no board that needs no guess. Try another first click, or {remedy}.") from None
 
 
 class Editing(Mode):
