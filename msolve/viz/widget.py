@@ -88,6 +88,8 @@ class Board(anywidget.AnyWidget):
 
     def _ipython_display_(self) -> None:
         """The widget, and after it the still that a saved notebook keeps."""
+        if self.comm is None:  # closed
+            return print(self)
         data, metadata = self._repr_mimebundle_()
         picture = {"image/png": data.pop("image/png")}  # for exports without HTML, until the board changes
         display(data | {"text/plain": "<Board>"}, metadata=metadata, raw=True)
@@ -103,7 +105,7 @@ class Board(anywidget.AnyWidget):
             cell = None if message.get("cell") is None else as_cell(message["cell"], self.position.shape)
             if message["action"] == "point" and cell is not None:
                 reply |= self._about(cell)
-            else:
+            elif message["action"] != "ping":
                 self._act(message["action"], cell, message.get("value"))
         except MsolveError as error:
             reply["error"] = str(error)

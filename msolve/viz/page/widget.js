@@ -62,13 +62,14 @@ function render({ model, el }) {
     }
   }
 
-  // Not before, or the slider would jump back during a drag. A value that was refused leaves its control here too.
+  // The controls wait for the last answer, or the slider would jump back in a drag. This also resets a refused value.
   function onSettled() {
     controls.show(view());
-    ask();
+    if (!answer) ask();
   }
 
   function show() {
+    answer = "";
     grid.show(view().layers);
     title.textContent = view().title;
     title.classList.toggle("msolve-problem", view().problem);
