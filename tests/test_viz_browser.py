@@ -95,10 +95,12 @@ def page(address):
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
-        page = browser.new_page(viewport={"width": 1200, "height": 2000}, permissions=["clipboard-read"])
+        page = browser.new_page(viewport={"width": 1000, "height": 2000}, permissions=["clipboard-read"])
         page.set_default_timeout(PATIENCE * 1000)
         page.route(
-            lambda url: url.startswith("http") and urlsplit(url).netloc != own,
+            re.compile(
+                f"^https?://(?!{re.escape(own)}/)"
+            ),  # unlike a function, a pattern spares our own requests a trip
             lambda route: (foreign.append(route.request.url), route.abort()),
         )
         page.goto(address)
@@ -139,19 +141,20 @@ class BoardOnPage:
         )
 
     def _place(self, row, col):
-        side = self.stack.bounding_box()["width"] / 4.5
-        return {"x": (col + 0.75) * side, "y": (row + 0.75) * side}
+        box = self.stack.bounding_box()
+        side = box["width"] / 4.5
+        return box["x"] + (col + 0.75) * side, box["y"] + (row + 0.75) * side
 
     def settle(self):
         expect(self.root).to_have_attribute("aria-busy", "false")
 
     def click(self, row, col, **options):
         self.hover(row, col)
-        self.stack.click(position=self._place(row, col), **options)
+        self.page.mouse.click(*self._place(row, col), **options)
         self.settle()
 
     def hover(self, row, col):
-        self.stack.hover(position=self._place(row, col))
+        self.page.mouse.move(*self._place(row, col))
         self.settle()
 
     def press(self, name):
@@ -225,7 +228,9 @@ def test_edit_ask_why_and_undo(page):
     expect(board.title).to_have_text("Impossible position")
     board.type("1")
     expect(board.title).to_contain_text("Advised")
-    board.click(1, 1, modifiers=["Shift"])  # 1 becomes 0
+    page.keyboard.down("Shift")
+    board.click(1, 1)  # 1 becomes 0
+    page.keyboard.up("Shift")
     expect(board.title).to_have_text("Impossible position")
     board.type("?")
     expect(board.title).to_contain_text("Advised")
