@@ -11,19 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from msolve.board import (
-    HIDDEN,
-    PLAY_BUDGET,
-    Cell,
-    CellLike,
-    Minefield,
-    Position,
-    Rules,
-    Source,
-    as_cell,
-    neighbours,
-    whole_number,
-)
+from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, Rules, Source, as_cell, neighbours, whole_number
 from msolve.dealing import check_seed, deal
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.inference.analysis import Analysis, analyze
@@ -33,6 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _ABANDONED = "abandoned"
+_READING_BUDGET = 30_000  # for each position of a file. Those of real games need less
 
 
 class Game:
@@ -117,6 +106,7 @@ class Replay:
         chords: For each chord, the clue that was clicked and the range of the moves that it made.
         flags: For each flag that was set or taken away, the number of moves made before, and its cell.
         notice: A sentence on rules of the game under which the usual odds do not hold.
+        preset: How many of the first moves only rebuild the position from which the game started.
     """
 
     minefield: Minefield
@@ -127,12 +117,13 @@ class Replay:
     chords: tuple[tuple[Cell, range], ...] = ()
     flags: tuple[tuple[int, Cell], ...] = ()
     notice: str | None = None
+    preset: int = 0
 
     @staticmethod
     def read(path: Source) -> Replay:
         """The game in the AVF, EVF, MVF, RAWVF or RMV file at `path`, which may also be an open file.
 
-        Nothing about the player is kept. A move is a guess if the position before it did not prove it safe.
+        Nothing about the player is kept. A move is a guess unless a quick count of its position proves it safe.
         """
         from msolve.formats import files
         from msolve.formats.replays.playback import Playback
@@ -144,7 +135,7 @@ class Replay:
         loss = {"won": None, "lost": "hit a mine", "abandoned": _ABANDONED}[played.result]
         details = tuple(played.times), tuple(played.chords), tuple(played.flags), recording.notice
         ungraded = Replay(field, tuple(Move(cell, False) for cell in played.cells), loss is None, loss, *details)
-        guesses = {step for step, _ in unproven_moves(ungraded)}
+        guesses = {step for step, _ in unproven_moves(ungraded, _READING_BUDGET)}
         if field.mask[played.cells[0]]:  # so no rule protected the first click
             guesses.add(0)
         return replace(ungraded, moves=tuple(Move(cell, step in guesses) for step, cell in enumerate(played.cells)))
@@ -206,7 +197,7 @@ class Replay:
         return f"<Replay {self.result}: {len(self.moves)} moves, {self.guesses} guesses>"
 
 
-def unproven_moves(replay: Replay, budget: int = PLAY_BUDGET) -> Iterator[tuple[int, Analysis | None]]:
+def unproven_moves(replay: Replay, budget: int) -> Iterator[tuple[int, Analysis | None]]:
     """The step of each move after the first that was not proved safe, with the odds before it: None past the budget."""
     game = Game(replay.minefield)
     proven: set[Cell] = set()
@@ -216,7 +207,9 @@ def unproven_moves(replay: Replay, budget: int = PLAY_BUDGET) -> Iterator[tuple[
         if step != steps.start:
             continue
         cells = {each: as_cell(replay.moves[each].cell, replay.minefield.shape) for each in steps}
-        if step and not proven.issuperset(cells.values()):  # a proof outlasts the position that gave it
+        if step >= max(replay.preset, 1) and not proven.issuperset(
+            cells.values()
+        ):  # a proof outlasts the position that gave it
             analysis, safe = _deduce(game.position, budget)
             proven |= safe
             yield from ((each, analysis) for each, cell in cells.items() if cell not in proven)

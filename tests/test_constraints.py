@@ -85,6 +85,7 @@ def test_sums_and_groups_far_wider_than_a_clue():
         (([([[0, 1]], 1)],), "hashable"),
         (([("x1", 1)],), "one label or several"),
         (([["a", "b", 1]],), "must be a pair"),
+        (([({"a": 2, "b": 1}, 2)],), "no coefficients"),
         (([(7, 1)],), "must be a list"),
         ((None,), "sums must be a list"),
         (([], "a", -1), "mines must be at least 0"),
@@ -107,8 +108,9 @@ def test_it_is_a_value_and_answers_speak_of_its_labels():
     assert counted._repr_png_() is problem._repr_png_() is counted.explain("e")._repr_png_() is None
     for call, cause in [
         (lambda: counted.exact("z"), "no cell 'z'"),
-        (lambda: counted.exact(["a"]), "no cell"),
+        (lambda: counted.exact((["a"],)), "no cell"),
         (lambda: deduce(problem).explain("e"), "e is not settled by the clues alone"),
+        (lambda: analyze(problem), "msolve.count"),
         (counted.plot, "no grid"),
         (lambda: count("?1?"), "needs Constraints or a Position"),
     ]:

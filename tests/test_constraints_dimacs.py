@@ -48,7 +48,7 @@ def test_the_models_are_the_layouts_and_the_weights_give_the_marginals():
         assert sum(weight for _, weight in weighed) == len(layouts)
         frontier = [cell for cell in problem.cells if any(cell in cells for cells, _ in problem.sums)]
         for variable, cell in enumerate(frontier, 1):
-            assert f'c variable {variable} "{cell}"' in weighted
+            assert f"c variable {variable} {cell!r}\n".replace("'", '"') in weighted
             assert sum(weight for model, weight in weighed if variable in model) == sum(cell in it for it in layouts)
 
 

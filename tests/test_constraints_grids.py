@@ -60,6 +60,7 @@ def test_small_grids_against_brute_force(topology):
         "A puzzle\n\n" + HEX.replace("?", ".").replace("\n", "\r\n"),
         HEX.replace("\n", "\n    "),  # as in triple quotes
         repr(HEX.splitlines()),
+        "\n".join(f"{row}  {line}" for row, line in enumerate(HEX.splitlines())),
         "\n".join(" " * (row % 2 * 2) + line.strip().replace(" ", "   ") for row, line in enumerate(HEX.splitlines())),
     ],
 )
@@ -70,8 +71,12 @@ def test_a_hex_puzzle_as_people_write_it(text):
 @pytest.mark.parametrize(
     ("text", "topology", "cause"),
     [
-        (" ? 1\n? ?\n 1 ?", "hex", "line 1 is indented further than line 2"),
-        ("? 1\n ? ?\n  1 ?", "hex", "line 3 is indented further than line 2"),
+        (" ? 1\n? ?\n 1 ?", "hex", "line 1 and line 2 are out of line"),
+        ("? 1\n ? ?\n  1 ?", "hex", "line 2 and line 3 are out of line"),
+        ("0   ? 1 ?\n1  ? ? ?\n2   ? 3 ?\n3  ? ? ?\n4   ? ? ?", "hex", "line 1 and line 2 are out of line"),
+        ("? 1 ?\n   ? ? ?\n? ? ?", "hex", "out of line"),
+        ("? 1 ?\n ? ? 2\n ? ? ?\n  1 ? ?", "hex", "out of line"),
+        ("_ _ _\n_ 1 F\n_ _ _", "square", "give hidden='_'"),
         ("_1_\n___", "square", "give hidden='_'"),
         ("?1", "cube", "topology must be one of square, torus, hex"),
     ],
@@ -118,6 +123,8 @@ def test_the_command_counts_puzzles():
     assert "(2, 1) is safe because of" in text
     report = cli("analyze - --no-total --json", stdin="Mines: 1\n?1??_").json
     assert (report["mines"], report["layouts"], report["probabilities"]) == (None, "4", [[0.5, None, 0.5, 0.5, None]])
+    assert "certainly safe: (0, 1)." in cli("analyze - --deduce", stdin="0F?").text
+    assert cli("analyze - --deduce --json", stdin="0F?").json["wrong_flags"] == [[0, 1]]
     assert cli("analyze - --topology torus --no-total --trust-flags --json", stdin="1F??").json["safe"] == [[0, 3]]
 
 

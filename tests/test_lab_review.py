@@ -15,7 +15,7 @@ from reference import ROOT, all_layouts
 from replay_files import NAME, evf, rawvf, script
 from test_docs import run_examples
 
-from msolve import Game, Minefield, Move, MsolveError, Position, Replay, Rules, analyze, deal, play, review
+from msolve import Game, Minefield, Move, MsolveError, Position, Replay, Rules, analyze, deal, play, review, simulate
 from msolve.board import Cell, cells_of
 from msolve.lab.review import guesses
 
@@ -214,3 +214,11 @@ def test_a_strategy_is_reviewed_by_the_replay_command():
 def test_the_experiment(tmp_path):
     experiment("review_cost --games=1", tmp_path)
     assert pd.read_csv(tmp_path / "data" / "review_cost.csv").player.tolist() == ["best", "reckless"]
+
+
+def test_the_clicks_that_rebuild_a_position_are_no_guesses():
+    position = Position.parse("1???1\n?????\n2???1", 4)
+    replay = simulate(position, "safest", 1, workers=1, progress=False).replay(0)
+    graded = review(replay)
+    assert graded.verdicts[:5] == ("first click",) * 4 + ("proven",)
+    assert (graded.summary["forced_guesses"], graded.summary["needless_guesses"]) == (replay.guesses, 0)

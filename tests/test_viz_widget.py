@@ -206,6 +206,16 @@ def test_a_position_past_the_budget_still_shows():
     assert shown(board._view, "2") == {(1, 1)}
 
 
+def test_past_the_budget_a_game_goes_on_by_deduction():
+    board = Board(FIELD, budget=1)
+    tell(board, "click", (2, 0))
+    assert (shown(board._view, "safe"), shown(board._view, "mine")) == ({(0, 1), (0, 3)}, {(0, 0), (0, 2)})
+    assert tell(board, "point", (0, 0))["text"].startswith("(0, 0) is a mine because of")
+    tell(board, "advised")
+    tell(board, "advised")
+    assert board._view["title"].startswith("Won")
+
+
 def test_stepping():
     replay = Replay(FIELD, (Move((2, 0), True), Move((0, 1), False), Move((0, 2), True)), False)
     board = Board(replay)

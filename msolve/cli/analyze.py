@@ -26,7 +26,7 @@ from msolve.inference.grids import GridConstraints
 from msolve.strategies.advice import Advice, advise
 from msolve.strategies.base import Strategy
 from msolve.viz import terminal
-from msolve.wording import listing, percent, percent_range, plural
+from msolve.wording import percent, percent_range, plural
 
 Adviser = Callable[[], Advice | None]
 
@@ -103,10 +103,7 @@ def _answer_puzzle(
     _check_asked(problem, asked)
     with nullcontext() if only_deduce else _pointing_to_deduce():
         answer = (deduce if only_deduce else count)(problem, budget=budget)
-    if as_json:
-        answers.print_json(answer, puzzle, asked)
-    else:
-        answers.print_text(answer, asked)
+    (answers.print_json if as_json else answers.print_text)(answer, puzzle, asked)
     if plot:
         pictures().save(answer.plot(), plot)
 
@@ -165,10 +162,7 @@ def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser, p
     advice = adviser() if analysis.safe else None  # a safe cell is known at once, so the board can mark it
     board = terminal.render(analysis, advice.cell if advice else None, colour, width=width)
     click.echo(f"{board}\n\n{_summary(analysis)}", color=colour)  # echo flushes
-    if wrong := sorted(analysis.wrong_flags):
-        click.echo(f"Wrong flags, on cells that are certainly safe: {listing([str(tuple(cell)) for cell in wrong])}.")
-    for cell in asked:
-        click.echo(answers.explanation(analysis, cell)["sentence"])
+    answers.print_remarks(analysis, analysis.position, asked)
     advice = advice or adviser()
     click.echo(_move(analysis, advice))
     if rows := _played_out(analysis, playouts):

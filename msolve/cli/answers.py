@@ -8,15 +8,15 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import Cell, Puzzle
+from msolve.board import Cell, Position, Puzzle
 from msolve.inference.analysis import Analysis
 from msolve.inference.answers import Counted, Deduced
 from msolve.inference.sat import odds_of
 from msolve.viz import scenes, terminal
-from msolve.wording import percent, plural
+from msolve.wording import listing, percent, plural
 
 
-def print_text(answer: Deduced, asked: tuple[Cell, ...]) -> None:
+def print_text(answer: Deduced, puzzle: Puzzle, asked: tuple[Cell, ...]) -> None:
     colour, width = terminal.stdout_settings()
     summary = certain_cells(answer.stats.variables, answer)
     if isinstance(answer, Counted):
@@ -25,6 +25,12 @@ def print_text(answer: Deduced, asked: tuple[Cell, ...]) -> None:
     for name, cells in (("Safe", answer.safe), ("Mines", answer.mines)):
         if cells:
             click.echo(f"{name}: {', '.join(str(tuple(cell)) for cell in sorted(cells))}")
+    print_remarks(answer, puzzle.position, asked)
+
+
+def print_remarks(answer: Analysis | Deduced, position: Position, asked: tuple[Cell, ...]) -> None:
+    if wrong := sorted(position.flags & answer.safe):
+        click.echo(f"Wrong flags, on cells that are certainly safe: {listing([str(tuple(cell)) for cell in wrong])}.")
     for cell in asked:
         click.echo(explanation(answer, cell)["sentence"])
 
@@ -42,6 +48,7 @@ def print_json(answer: Deduced, puzzle: Puzzle, asked: tuple[Cell, ...]) -> None
         "probabilities": probabilities,
         "safe": sorted(answer.safe),
         "certain_mines": sorted(answer.mines),
+        "wrong_flags": sorted(position.flags & answer.safe),
         "layouts": layouts,
         "explanations": [explanation(answer, cell) for cell in asked],
         "stats": answer.stats._asdict(),

@@ -130,6 +130,7 @@ def _naming(symbol: str, table: Grid) -> str:
     if _is_border(table, symbol) and is_complete(GRID, table.symbols):
         return "it is only on the border; remove it, or if it is a cell, write ?, F or 0 in its place"
     fix = f"if it is a cell, give {_option('hidden', symbol)}, {_option('flag', symbol)} or {_option('zero', symbol)}"
+    fix += "; holes need Constraints.parse (--topology)" * (symbol == "_")
     blanks = [quoted(blank) for blank in BLANKS if blank and blank in table.symbols]  # they turn on what is hidden
     return fix + (f", and name {blanks[0]} in the same way" if blanks else "")
 

@@ -25,6 +25,7 @@ from msolve.board import (
     whole_number,
 )
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
+from msolve.inference.constraints import Constraints
 from msolve.inference.dimacs import frontier_dimacs
 from msolve.inference.explanation import Explanation, explain
 from msolve.inference.features import Features
@@ -60,6 +61,8 @@ def analyze(
         trust_flags: Whether flags count as mines.
         budget: The steps of work after which it raises BudgetExceeded.
     """
+    if isinstance(position, Constraints):
+        raise MsolveError("analyze needs a Position; Constraints are counted by msolve.count")
     if not isinstance(position, Position):
         raise MsolveError(f"analyze needs a Position, not a {type(position).__name__}; see Position.parse")
     known_mines = position.flags if trust_flags else frozenset()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -135,9 +135,10 @@ class Constraints:
         return self._clues_by_cell.get(number, [])
 
     def _number(self, cell: Any) -> int:
-        if not isinstance(cell, Hashable) or cell not in self._numbers:
-            raise MsolveError(f"there is no cell {cell!r}")
-        return self._numbers[cell]
+        try:
+            return self._numbers[cell]
+        except (KeyError, TypeError):
+            raise MsolveError(f"there is no cell {cell!r}") from None
 
     def _labels(self, numbers: Iterable[int]) -> tuple[Any, ...]:
         return tuple(self.cells[number] for number in numbers)
@@ -203,6 +204,8 @@ def _checked_sum(index: int, pair: Any, declared: Counter[Any] | None) -> Sum:
         raise MsolveError(f'sum {index} must be a pair such as (["a", "b"], 1), not {pair!r}') from None
     if isinstance(cells, str) and declared is None:
         raise MsolveError(f"{cells!r} in sum {index} could be one label or several; write a list, or give cells=")
+    if isinstance(cells, Mapping):
+        raise MsolveError(f"the cells of sum {index} are a mapping, but a sum has no coefficients; give a list")
     labels = tuple(_distinct(cells, f"the cells of sum {index}"))
     if unknown := [label for label in labels if declared is not None and label not in declared]:
         raise MsolveError(f"sum {index} names {unknown[0]!r}, which is not among the cells")
@@ -210,7 +213,7 @@ def _checked_sum(index: int, pair: Any, declared: Counter[Any] | None) -> Sum:
     need = whole_number(need, f"sum {index}, of {plural(width, 'cell')},", 0, width)
     if clause_count(need, width) > MOST_CLAUSES_OF_A_SUM:
         raise MsolveError(
-            f"sum {index} is too wide: {need:,} mines among {width:,} cells take more than "
+            f"sum {index} is too wide: {plural(need, 'mine')} among {width:,} cells would take more than "
             f"{MOST_CLAUSES_OF_A_SUM:,} clauses; any sum of up to 18 cells fits, and the total goes in mines="
         )
     return labels, need

@@ -60,6 +60,11 @@ def frontier_dimacs(problem: Constraints, size: str) -> str:
     return cnf.text(about, [])
 
 
+def _quoted(label: object) -> str:
+    """On one line, and in quotes if it is a string."""
+    return json.dumps(label) if isinstance(label, str) else json.dumps(str(label))[1:-1]
+
+
 def _frontier(problem: Constraints) -> set[int]:
     return {cell for _, _, cells in problem._clues for cell in cells}
 
@@ -123,5 +128,5 @@ class _Cnf:
 
     def _names(self) -> Iterator[str]:
         for variable, label in enumerate(self._problem._labels(self.variables), 1):
-            name = "row {} col {}".format(*label) if self._problem._is_grid else json.dumps(str(label))
+            name = "row {} col {}".format(*label) if self._problem._is_grid else _quoted(label)
             yield f"c variable {variable} {name}"

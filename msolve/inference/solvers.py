@@ -109,9 +109,10 @@ class SatSolver:
     def _charge(self, assumptions: int) -> None:
         done, variables = self._solver.accum_stats(), self._solver.nof_vars()
         per_step = 6 if variables < 4000 else 3  # propagations; a large formula falls out of the processor's cache
+        per_conflict = 8 if self._use.name == DEFAULT_SOLVER else 16  # the others do more to each clause they learn
         self._slices += 1
         estimate = 2 * variables * self._slices + 100 * done["conflicts"]  # for MapleSAT, which reports none
-        spent = (done["propagations"] or estimate) // per_step + 8 * done["conflicts"]
+        spent = (done["propagations"] or estimate) // per_step + per_conflict * done["conflicts"]
         self._use.conflicts += done["conflicts"] - self._conflicts
         steps = 4 + assumptions // 32 + variables // 256 + spent - self._spent
         self._spent, self._conflicts = spent, done["conflicts"]

@@ -121,7 +121,8 @@ class Player:
         for cell in self.loop.clicks + ([] if won else self.guesses[-1:]):
             if not shown.over and (shown.open(cell) or shown.lost):  # cells that a zero has opened need no click
                 moves.append(Move(cell, cell in guesses))
-        return Replay(minefield, tuple(moves), won, LOSSES[loss])
+        preset = sum(not self._position.hidden[move.cell] for move in moves) if self._position else 0
+        return Replay(minefield, tuple(moves), won, LOSSES[loss], preset=preset)
 
     def _ask(self, turn: Turn) -> None:
         try:

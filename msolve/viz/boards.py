@@ -46,7 +46,7 @@ _MEANINGS = {
     "clue": ("0", "clue in the proof"),
     "flagged": ("hidden", "flagged"),
     "wrong flag": ("safe", "wrong flag"),
-    "clash": ("hidden", "flag clash"),
+    "clash": ("hidden", "clash"),
 }
 
 

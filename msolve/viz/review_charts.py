@@ -36,9 +36,10 @@ def risk_chart(review: Review, ax: Axes | None) -> Axes:
             ax.plot(when[chosen], risk[chosen], marker, color=colour, label=verdict, clip_on=False, zorder=3)
     if (unknown := risk.isna()).any():
         ax.vlines(when[unknown], 0, 1, "0.8", ":", label="not graded", transform=ax.get_xaxis_transform())
-    if (fatal := frame["mine"]).any():
-        ax.plot(when[fatal], risk[fatal].fillna(0), "kx", markersize=13, label="hit a mine", clip_on=False, zorder=4)
-    ax.set_ylim(0, min(1.15 * max([0.1, *risk.dropna()]), 1))
+    top = min(1.15 * max([0.1, *risk.dropna()]), 1)
+    if (fatal := frame["mine"]).any():  # if it is not graded, above all that are
+        ax.plot(when[fatal], risk[fatal].fillna(top), "kx", markersize=13, label="hit a mine", clip_on=False, zorder=4)
+    ax.set_ylim(0, top)
     if not is_timed:
         ax.xaxis.set_major_locator(whole_ticks())
     if len(frame):

@@ -137,6 +137,15 @@ def of_answer(answer: Deduced) -> Scene:
     return replace(scene, faces=_painted(faces, hole=holes), marks={"flagged": flagged - wrong, "wrong flag": wrong})
 
 
+def of_uncounted(deduced: Deduced, advises: bool) -> Scene:
+    """A position that is too hard to count, with the cells that its clues settle."""
+    scene = replace(of_answer(deduced), title="Too hard to count")
+    if not (advises and deduced.safe):
+        return scene
+    cell = min(deduced.safe)
+    return scene.marked("advised", cell, f"{scene.title}. Advised: {tuple(cell)}, safe")
+
+
 def of_explanation(explanation: Explanation) -> Scene:
     """The clues of the proof and the hidden cells that they touch stand out; the rest fades."""
     problem, cell = _on_grid(constraints_of(explanation.position)), explanation.cell

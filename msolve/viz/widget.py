@@ -2,6 +2,7 @@
 
 import decimal
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from msolve.dealing import NoGuess
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
 from msolve.game import Replay
 from msolve.inference.analysis import Analysis, analyze
+from msolve.inference.answers import Deduced, deduce_some
 from msolve.strategies.base import StrategyLike
 from msolve.strategies.registry import strategy
 from msolve.viz import boards, glyphs, modes, scenes, still, svg
@@ -124,19 +126,21 @@ class Board(anywidget.AnyWidget):
 
     def _show(self, history: list[modes.State]) -> None:
         state = history[-1]
-        analysis, scene, problem = None, state.fixed, ""
+        analysis, deduced, scene, problem = None, None, state.fixed, ""
         if scene is None:
             try:
-                analysis = analyze(state.position, budget=self._budget)
-                scene = scenes.of_analysis(analysis, self._advised)
+                try:
+                    analysis = analyze(state.position, budget=self._budget)
+                    scene = scenes.of_analysis(analysis, self._advised)
+                except BudgetExceeded as error:
+                    deduced, problem = deduce_some(state.position), str(error)
+                    scene = replace(scenes.of_uncounted(deduced, self._advised is not None), warning=problem)
             except InconsistentPosition as error:  # an edit may pass through these
                 faces, problem = position_faces(state.position), str(error)
                 scene = Scene(faces, "Impossible position", {"clash": error.clues}, warning=problem)
-            except BudgetExceeded as error:
-                faces, problem = position_faces(state.position), str(error)
-                scene = Scene(faces, "Too hard to count", warning=problem)
             scene = self._mode.annotated(state, scene, analysis)
-        self._history, self._analysis, self._scene, self._problem = history, analysis, scene, problem
+        self._history, self._analysis, self._deduced = history, analysis, deduced
+        self._scene, self._problem = scene, problem
         if self._has_still:  # first, so that a board is never saved behind what it shows
             display(self._still(), raw=True, display_id=self._still_name, update=True)
         self._view = self._current_view()
@@ -166,19 +170,22 @@ class Board(anywidget.AnyWidget):
 
     def _about(self, cell: Cell) -> dict[str, Any]:
         """What to say and to mark while the pointer rests on a cell."""
-        analysis = self._analysis
+        analysis, answer = self._analysis, self._analysis or self._deduced
+        if answer and (cell in answer.safe or cell in answer.mines):
+            return self._proof(answer, cell)
         if self._problem:
             return {"text": self._problem}
         if not self.position.hidden[cell]:
             return {"text": f"{tuple(cell)} shows {self.position.clues[cell]}."}
         if analysis is None:
             return {"text": str(tuple(cell))}
-        if not (analysis.safe_mask[cell] or analysis.mine_mask[cell]):
-            return {"text": f"{tuple(cell)} is a mine with chance {_exact_text(analysis, cell)}."}
+        return {"text": f"{tuple(cell)} is a mine with chance {_exact_text(analysis, cell)}."}
+
+    def _proof(self, answer: Analysis | Deduced, cell: Cell) -> dict[str, Any]:
         try:
-            explanation = analysis.explain(cell)
+            explanation = answer.explain(cell)
         except BudgetExceeded:
-            verdict = "safe" if analysis.safe_mask[cell] else "a mine"
+            verdict = "safe" if cell in answer.safe else "a mine"
             return {"text": f"{tuple(cell)} is {verdict}; finding out why needs a larger budget."}
         rings = Scene(self._scene.faces[:0], "", {"clue": explanation.clues, "asked": [cell]})
         return {"text": str(explanation), "layers": svg.layers(rings)}

@@ -73,7 +73,9 @@ class Review(Report):
         cells = [Cell(*move.cell) for move in replay.moves]
         self._chords = {step: (clue, steps) for clue, steps in replay.chords for step in steps}
         self._guesses: dict[int, PlayedGuess] = {}
-        verdicts: list[str | None] = ["proven" if step else "first click" for step in range(len(cells))]
+        verdicts: list[str | None] = [
+            "first click" if step < max(replay.preset, 1) else "proven" for step in range(len(cells))
+        ]
         for step, analysis in unproven_moves(replay, budget):
             verdicts[step] = None
             if analysis:

@@ -71,7 +71,7 @@ def _given_away(move: Figures) -> str:
     if move["method"] == "playouts":
         return "{:.1f} ({:.1f} to {:.1f})".format(*(100 * move[name] for name in ("given_away", "low", "high")))
     if move["method"] == "exact":
-        return f"{percent(move['given_away'], certain=not move['given_away']).removesuffix('%')} (exact)"
+        return f"{percent(move['given_away'], certain=move['given_away'] in (0, 1)).removesuffix('%')} (exact)"
     return _UNKNOWN
 
 
