@@ -31,10 +31,10 @@ def send_count(counter, problem, limit, pipe):
         ganak.set_sampling_set(range(1, len(problem.cells) + 1))
         ganak.add_clauses(CNF(from_string=problem.to_dimacs()).clauses)
     signal.setitimer(signal.ITIMER_PROF, limit)  # which ends this process
-    began = time.process_time()
+    began = time.thread_time()  # while that timer runs, the clock of the process is coarse
     layouts = ganak.count() if counter == "ganak" else count(problem, counter, budget=10**9).layouts
     signal.setitimer(signal.ITIMER_PROF, 0)
-    pipe.send((layouts, time.process_time() - began))
+    pipe.send((layouts, time.thread_time() - began))
 
 
 def measure(counter, problem, limit):
