@@ -49,8 +49,10 @@ def test_the_scores_of_self_play_average_to_the_win_rate_over_all_minefields(swi
     strategy = msolve.strategy("best", endgame_layouts=12, **switches)
     fields = (msolve.Minefield(np.isin(np.arange(14), mines).reshape(2, 7)) for mines in combinations(range(1, 14), 4))
     wins = [msolve.play(field, strategy, start=(0, 0)).won for field in fields]
-    rollouts = self_play.Rollouts(rules, strategy, 0)
-    scores = np.array([rollouts.score(rollouts.begin(game)) for game in range(4_900)])
+    loop, scores = kernels.PlayoutLoop(LookaheadGuesser(strategy, rules.shape).searcher), np.empty(4_900)
+    for game in range(len(scores)):
+        loop.begin_game(kernels.deal_mines(rules, (0, 0), 0, game), 0, game)
+        scores[game] = loop.play_out((0, 0))
     assert scores.mean() == pytest.approx(np.mean(wins), abs=3.5 * scores.std() / 70)
     assert scores.std() < np.std(wins) / 2
 

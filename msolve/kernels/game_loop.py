@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal, get_args
 
@@ -11,7 +10,7 @@ import numpy as np
 from msolve.board import PLAY_BUDGET, Cell, Position, Shape
 from msolve.errors import BudgetExceeded
 
-from .counting.knowledge import UNKNOWN, KnownBoard, copy_board, new_board
+from .counting.knowledge import KnownBoard, copy_board, new_board
 from .counting.sweep import COUNTED, count, new_counter
 from .game import layouts, loop, redealing
 from .solver import Solver, cell_of, spare_counter, square_of
@@ -19,7 +18,7 @@ from .structs import Array, new_record
 
 Status = Literal["won", "guess due", "past budget", "lost"]
 Snapshot = tuple[KnownBoard, Array]
-_STATUSES: tuple[Status, ...] = get_args(Status)  # in the order of the kernel's codes
+STATUSES: tuple[Status, ...] = get_args(Status)  # in the order of the kernel's codes
 _NO_LIMIT = 2**63 - 1
 
 
@@ -48,11 +47,11 @@ class GameLoop:
 
     def play_on(self) -> Status:
         """Open all that follows from the open cells, of which there must be one."""
-        return _STATUSES[loop.click(self._game, int(self._game.clicks[0]))]
+        return STATUSES[loop.click(self._game, int(self._game.clicks[0]))]
 
     def click(self, cell: Cell) -> Status:
         """Open a cell, and then all that follows."""
-        return _STATUSES[loop.click(self._game, square_of(cell, self._width))]
+        return STATUSES[loop.click(self._game, square_of(cell, self._width))]
 
     def learn(self, safe: Array, mines: Array) -> Status:
         """Take in the masks of certain cells that another engine has found, and play on."""
@@ -75,15 +74,6 @@ class GameLoop:
 
     def is_mine(self, cell: Cell) -> bool:
         return bool(self._game.field[square_of(cell, self._width)] >= loop.MINED)
-
-    def click_safe_ones(self, cells: Iterable[Cell]) -> Status:
-        """Open those of the cells that hold no mine, as a player would who had all the luck."""
-        status: Status = "guess due"
-        states = self._game.counter.board.squares["state"]
-        for cell in cells:
-            if states[square_of(cell, self._width)] == UNKNOWN and not self.is_mine(cell):
-                status = self.click(cell)
-        return status
 
     def make_safe(self, cell: Cell, seed: int, game: int) -> None:
         """If the cell holds a mine, deal some hidden mines again so that it does not."""

@@ -9,7 +9,7 @@ from msolve.errors import BudgetExceeded
 
 from .counting.sweep import new_counter
 from .game import playouts
-from .game_loop import GameLoop, draw_layout
+from .game_loop import STATUSES, GameLoop, Status, draw_layout
 from .searcher import Searcher
 from .solver import square_of
 from .structs import Array, new_record
@@ -43,6 +43,10 @@ class PlayoutLoop(GameLoop):
         if (score := playouts.play_out(self._playout, square_of(cell, self._width))) < 0:
             raise BudgetExceeded(f"game {self._playout.status['number']} has a position too hard to score without luck")
         return score
+
+    def pass_region(self) -> Status:
+        """After the searcher has solved a region, open its safe cells, as a player would who had all the luck."""
+        return STATUSES[playouts.pass_region(self._playout)]
 
     def scores(self, position: Position, cells: Sequence[Cell], seed: int, games: range) -> Array:
         """[game, cell]: `play_out` of each cell, on these games from a position in which a guess is due."""

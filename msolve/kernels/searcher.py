@@ -53,10 +53,6 @@ class Searcher:
         """The chance of a mine on an uncertain cell, unless the reason was "fallback"."""
         return float(self._lookahead.risks[square_of(cell, self._width)])
 
-    def solved_cells(self) -> list[Cell]:
-        """After "sealed" or "endgame": the cells of the region."""
-        return [cell_of(square, self._width) for square in self.search.endgame.squares()]
-
     def leaves(self, solver: Solver, cells: Sequence[Cell]) -> tuple[Array, Array, Array] | None:
         """After "lookahead": what the network would see of these guesses, third move included. None if too hard.
 

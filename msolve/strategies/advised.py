@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -15,6 +16,8 @@ from msolve.errors import MsolveError
 from msolve.inference.analysis import Analysis
 from msolve.strategies.turn import Reasoning, Turn
 
+Estimate = Callable[[Analysis, Cell], tuple[float, float] | None]
+
 
 @dataclass(frozen=True)
 class Advice:
@@ -25,6 +28,7 @@ class Advice:
     win_chance: Fraction | None = None
     _analysis = cast(Analysis | None, None)  # without annotations, as they are no fields
     _reasoning = cast(Reasoning | None, None)
+    _estimate = cast(Any, None)  # an Estimate
 
     @cached_property
     def values(self) -> NDArray[np.float64]:
@@ -41,9 +45,20 @@ class Advice:
             values[self.cell] = 1 - self.risk
         return values
 
+    @cached_property
+    def interval(self) -> tuple[float, float] | None:
+        """A 95% interval of the chance of a win after this move, or None if the strategy gives none.
+
+        Where `win_chance` is known, both ends are that. Otherwise `deep` finds it by playouts of `lookahead`.
+        """
+        if self.win_chance is not None:
+            return float(self.win_chance), float(self.win_chance)
+        return self._estimate(self._analysis, self.cell) if self._estimate and self._analysis else None
+
     def __getstate__(self) -> dict[str, Any]:
         has_values = self._analysis or "values" in vars(self)
-        return {name: getattr(self, name) for name in ("cell", "risk", "win_chance", *["values"] * bool(has_values))}
+        names = "cell", "risk", "win_chance", "interval", *["values"] * bool(has_values)
+        return {name: getattr(self, name) for name in names}
 
 
 def _risk(advice: Any) -> float:
@@ -73,6 +88,12 @@ def advice_on(turn: Turn, cell: Cell, win_chance: Fraction | None = None, risk: 
     return _with_sources(
         Advice(cell, turn.analysis.probabilities.item(cell) if risk is None else risk, win_chance), turn
     )
+
+
+def with_estimate(advice: Advice, estimate: Estimate) -> Advice:
+    """Let the advice work out its interval."""
+    vars(advice)["_estimate"] = estimate
+    return advice
 
 
 def proven_advice(cell: Cell, shape: Shape) -> Advice:

@@ -8,6 +8,7 @@ from msolve.board import Shape
 from msolve.errors import MsolveError
 from msolve.strategies import network, own
 from msolve.strategies.base import Deduction, Heuristic, Strategy, StrategyLike
+from msolve.strategies.guessers import deep
 from msolve.strategies.guessers.base import Guesser
 from msolve.strategies.guessers.dssp import DsspGuesser
 from msolve.strategies.guessers.lookahead import LookaheadGuesser
@@ -41,7 +42,8 @@ _add("single-clue", RandomGuesser, "single-clue", 1, "Deduces from one clue at a
 _add("safest", SafestGuesser, "exact", 1, "Deduces exactly; guesses the cell least likely to be a mine.")
 _add("lookahead", LookaheadGuesser, "exact", 2, "Tries a few guesses, and small endgames.", **defaults_of("lookahead"))
 _add("best", LookaheadGuesser, "exact", 2, "The strongest: more guesses, and larger endgames.", **defaults_of("best"))
-OURS = tuple(BUILT_IN)  # the others are from the literature
+OURS = tuple(BUILT_IN)  # `deep` is too slow for their charts, and the others are from the literature
+_add("deep", deep.DeepGuesser, "exact", 1, "As best, with playouts on close guesses. It is slow.", **deep.DEFAULTS)
 _add("dssp", DsspGuesser, "single-clue", 1, "Becerra's double set single point strategy.", random_start=1)
 _add("studholme", StudholmeGuesser, "exact", 1, "Studholme's constraint solver.", least_interior_risk=0.01)
 _add("tu", TuGuesser, "exact", 1, "The filter chains of Tu and others.", filters="PSEQ", endgame=0)

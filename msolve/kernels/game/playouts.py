@@ -39,8 +39,8 @@ def _survive(playout: Playout, square: int) -> int:
     return click(game, square)
 
 
-@inline
-def _pass_region(playout: Playout) -> int:
+@entry
+def pass_region(playout: Playout) -> int:
     """Nothing else depends on a solved region, so the game may go on as if it had been won."""
     game, endgame, status = playout.game, playout.search.endgame, GUESS_DUE
     for place in endgame.places[: endgame.status.places]:
@@ -54,7 +54,7 @@ def _guess(playout: Playout) -> tuple[float, int]:
     """Make a guess. Returns the chance of getting past it, and the status then."""
     square, reason, win_chance = choose_guess(playout.game.counter, playout.search)
     if reason == ENDGAME or reason == SEALED:  # noqa: SIM109 (faster)
-        return win_chance, _pass_region(playout)
+        return win_chance, pass_region(playout)
     if reason == FALLBACK:  # its risk may be unknown, so it is run
         return 1.0, click(playout.game, square)
     return 1 - playout.search.lookahead.risks[square], _survive(playout, square)

@@ -45,7 +45,7 @@ class EndgameTree(Struct):
     layouts: Array  # a stack: each node's set, followed by that of the child being searched
     memos: Array  # a hash table of MEMO
     tags: Array  # a byte of each memo's key. These fit the processor's cache, and spare most looks at a memo
-    risks: Array  # by depth and place: 64 times the layouts with a mine there, plus the place, so that the least is the safest
+    risks: Array  # by depth and place: 64 times the layouts that mine it, plus the place; so the least is the safest
 
     def squares(self) -> list[int]:
         """For Python: the listed region's squares, by bit."""

@@ -1,8 +1,4 @@
-"""Self-play with the luck taken out, to give the tuner its trials.
-
-Games are scored as in strategies/scoring.py. As the player is known to be `lookahead` or `best`, a region that it
-solves counts at its exact win chance, and rival lines that meet again share the rest of their score.
-"""
+"""Self-play with the luck taken out, to give the tuner its trials. kernels/game/playouts.py scores the games."""
 
 from __future__ import annotations
 
@@ -21,7 +17,6 @@ from msolve.strategies.registry import guesser_for
 
 RIVALS = 4  # guesses played out from each position, on the same minefield
 _RIVAL_SPREAD = 0.015  # how far, as a share of the best value, rivals are drawn from
-_ENDS = ("won", "lost")
 
 
 class Forks(NamedTuple):
@@ -43,51 +38,22 @@ class Rollouts:
     """Plays one minefield from many positions."""
 
     def __init__(self, rules: Rules, strategy: Strategy, seed: int) -> None:
-        self._player, self._searcher = Player(rules, strategy, seed), LookaheadGuesser(strategy, rules.shape).searcher
-        self._loop, self._game = self._player.loop, 0
-        self._scores: dict[int, float] = {}  # of the game's positions so far, by fingerprint
+        self._rules, self._seed, guesser = rules, seed, LookaheadGuesser(strategy, rules.shape)
+        self._start = Player(rules, strategy, seed).begin(0)  # which chance has no say in
+        self._searcher, self._loop = guesser.searcher, kernels.PlayoutLoop(guesser.searcher)
 
     def begin(self, game: int) -> kernels.Status:
-        self._game, self._scores = game, {}
-        start = self._player.begin(game)
-        assert start
-        return self._loop.click(start)
-
-    def score(self, status: kernels.Status) -> float:
-        """Play on from the loop's position."""
-        steps = []
-        while status not in _ENDS and (key := self._loop.fingerprint()) not in self._scores:
-            chance, status = self._step()
-            steps.append((key, chance))
-        score = float(status == "won") if status in _ENDS else self._scores[key]
-        for key, chance in reversed(steps):
-            score = self._scores[key] = chance * score
-        return score
-
-    def _step(self) -> tuple[float, kernels.Status]:
-        """Make a guess. Returns the chance of getting past it, and the status then."""
-        cell, reason, win_chance, _ = self._searcher.guess(self._loop.solver)
-        if reason in ("endgame", "sealed"):
-            return win_chance, self._pass_region()
-        if reason == "fallback":  # its risk may be unknown, so it is run
-            return 1.0, self._loop.click(cell)
-        return 1 - self._searcher.risk(cell), self._survive(cell)
-
-    def _survive(self, cell: Cell) -> kernels.Status:
-        self._loop.make_safe(cell, self._player.seed, self._game)
-        return self._loop.click(cell)
-
-    def _pass_region(self) -> kernels.Status:
-        """Nothing else depends on a solved region, so the game may go on as if it had been won."""
-        return self._loop.click_safe_ones(self._searcher.solved_cells())
+        assert self._start
+        self._loop.begin_game(kernels.deal_mines(self._rules, self._start, self._seed, game), self._seed, game)
+        return self._loop.click(self._start)
 
     def forks(self, game: int, rng: np.random.Generator) -> list[tuple[Any, ...]]:
         """Play a game with its luck, and at each guess also play out the rivals. Returns rows of Forks."""
         status, stops = self.begin(game), []
         while status == "guess due" and (choice := self._searcher.guess(self._loop.solver)).reason != "endgame":
             if len(choice.rivals) >= RIVALS:
-                stops.append((self._loop.save(), _rivals(choice, self._player.rules.width, rng)))
-            status = self._pass_region() if choice.reason == "sealed" else self._loop.click(choice.cell)
+                stops.append((self._loop.save(), _rivals(choice, self._rules.width, rng)))
+            status = self._loop.pass_region() if choice.reason == "sealed" else self._loop.click(choice.cell)
         return [self._fork(saved, rivals) for saved, rivals in stops]
 
     def _fork(self, saved: kernels.Snapshot, rivals: list[Cell]) -> tuple[Any, ...]:
@@ -95,7 +61,7 @@ class Rollouts:
         position, scores = self._loop.solver.position(), []
         for cell in rivals:
             self._loop.restore(saved)
-            scores.append(self.score(self._survive(cell)))
+            scores.append(self._loop.play_out(cell))
         return position.mines, position.clues, [kernels.square_of(cell, position.width) for cell in rivals], scores
 
 

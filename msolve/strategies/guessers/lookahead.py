@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -23,7 +24,7 @@ from msolve.strategies.guessers.base import Guesser, usual_start
 from msolve.strategies.parameters import PARAMETERS, SCALED_BY_EFFORT, Ranges
 from msolve.strategies.turn import Reasoning, Turn
 
-_OPENING_CELLS, _OPENINGS_KEPT = 6, 50_000
+_OPENING_CELLS, _OPENINGS_KEPT = 11, 50_000
 _QUICK_STEPS_PER_CELL = 100  # of the sweep; they take less time than `sat` needs for a cell of a hard position
 
 
@@ -45,7 +46,7 @@ class LookaheadGuesser(Guesser):
         if key and len(self._openings) < _OPENINGS_KEPT:
             self._openings[key] = choice
         turn.fell_back = choice.reason == "fallback"
-        turn.reasoning = _Rivals(self._endgame_limits, choice)
+        turn.reasoning = Rivals(self._endgame_limits, choice)
         return choice.cell
 
     def first_click(self, turn: Turn, rules: Rules) -> Cell:
@@ -79,7 +80,11 @@ class LookaheadGuesser(Guesser):
 
     @cached_property
     def searcher(self) -> kernels.Searcher:
-        return kernels.Searcher(self.shape, self._settings, network.decode(self.strategy.network))
+        return kernels.Searcher(self.shape, self._settings, self.layers)
+
+    @cached_property
+    def layers(self) -> Sequence[NDArray[np.float32]]:
+        return network.decode(self.strategy.network)
 
     @cached_property
     def _settings(self) -> dict[str, float]:
@@ -108,7 +113,7 @@ class _Solving(Reasoning):
 
 
 @dataclass
-class _Rivals(_Solving):
+class Rivals(_Solving):
     choice: kernels.Choice
 
     def values(self, analysis: Analysis) -> NDArray[np.float64] | None:
