@@ -61,7 +61,7 @@ class Searcher:
         """
         lookahead, squares = self._lookahead, [square_of(cell, self._width) for cell in cells]
         lookahead.status["leaves"], lookahead.candidates["square"][: len(cells)] = 0, squares
-        sizes = np.array([try_candidate(solver.counter, self.search, index, True) for index in range(len(cells))])
+        sizes = np.array([try_candidate(solver.counter, self.search, index, 3) for index in range(len(cells))])
         if sizes.min() < 1:
             return None
         branches, safeties = lookahead.branches[: sizes.sum()], 1 - lookahead.risks[squares]

@@ -113,22 +113,21 @@ def _product(first: float, second: float) -> float:
 
 
 @inline
-def _find_node(graph: Graph, layer: int, mask: int, low: np.uint64, high: np.uint64, mines: int) -> int:
-    """The node of this state in the layer that starts at node `layer`, made if it is new."""
-    summary = graph.summary
+def _find_node(graph: Graph, layer: int, end: int, mask: int, low: np.uint64, high: np.uint64, mines: int) -> int:
+    """The node of this state in the layer from node `layer` up to `end`. If it is new, it is made at `end`."""
+    serial = graph.summary.serial
     scrambled = (low ^ low >> np.uint64(29)) * _SCRAMBLE + (high ^ high >> np.uint64(29)) * ~_SCRAMBLE
     place = (wide(scrambled >> np.uint64(32)) + mines * 0x9E37) & mask
-    while graph.buckets[np.uint64(place)] >= summary.serial + layer:
-        index = graph.buckets[np.uint64(place)] - summary.serial
+    while graph.buckets[np.uint64(place)] >= serial + layer:
+        index = graph.buckets[np.uint64(place)] - serial
         node = graph.nodes[np.uint64(index)]
         if (node.low == low) & (node.high == high) & (node.mines == mines):
             return index
         place = (place + 1) & mask
-    node = graph.nodes[np.uint64(summary.nodes)]
+    node = graph.nodes[np.uint64(end)]
     node.low, node.high, node.mines, node.forward, node.backward = low, high, mines, 0.0, 0.0
-    graph.buckets[np.uint64(place)] = summary.serial + summary.nodes
-    summary.nodes += 1
-    return summary.nodes - 1
+    graph.buckets[np.uint64(place)] = serial + end
+    return end
 
 
 @inline
@@ -162,25 +161,29 @@ def _cross_group(board: KnownBoard, plan: Plan, graph: Graph, group: Record, lay
         mask = 2 * mask + 1
     for _ in range(fewest):
         scale *= summary.odds
-    group.first_edge = summary.edges
+    # The loop keeps its tallies in locals, as the compiler cannot tell that writing a node leaves the records alone.
+    nodes, edges, odds, left, choose = end, summary.edges, summary.odds, board.counts.mines, _CHOOSE[group.size]
+    group.first_edge = edges
     for source in range(np.uint64(layer), np.uint64(end)):
-        if max(summary.nodes, summary.edges) + 10 > len(graph.edges):
+        if max(nodes, edges) + 10 > len(graph.edges):
+            spend(summary, wide(source) - layer)
             return -1.0
-        spend(summary, 1)
         node, tilt = graph.nodes[source], scale
-        for mines in range(fewest, min(most, board.counts.mines - node.mines) + 1):
-            low = node.low + new_low - np.uint64(mines) * unit_low
-            high = node.high + new_high - np.uint64(mines) * unit_high
+        placed, forward, needs_low, needs_high = node.mines, node.forward, node.low + new_low, node.high + new_high
+        for mines in range(fewest, min(most, left - placed) + 1):
+            low, high = needs_low - np.uint64(mines) * unit_low, needs_high - np.uint64(mines) * unit_high
             if _fits(low, unit_low, room_low) & _fits(high, unit_high, room_high):
-                edge = graph.edges[np.uint64(summary.edges)]
-                summary.edges += 1
-                edge.source, edge.target = source, _find_node(graph, end, mask, low, high, node.mines + mines)
-                edge.weight = tilt * _CHOOSE[group.size, np.uint64(mines)]
-                weight = max(node.forward * edge.weight, FLOOR)
-                graph.nodes[edge.target].forward += weight
-                total += weight
-            tilt *= summary.odds
-    group.end_edge = summary.edges
+                target, share = (
+                    _find_node(graph, end, nodes, mask, low, high, placed + mines),
+                    tilt * choose[np.uint64(mines)],
+                )
+                edge, weight = graph.edges[np.uint64(edges)], max(forward * share, FLOOR)
+                edge.source, edge.target, edge.weight = source, target, share
+                graph.nodes[np.uint64(target)].forward += weight
+                nodes, edges, total = nodes + (target == nodes), edges + 1, total + weight
+            tilt *= odds
+    summary.nodes, summary.edges, group.end_edge = nodes, edges, edges
+    spend(summary, end - layer)
     return total
 
 

@@ -203,8 +203,8 @@ def _work(counter: Counter, search: Search) -> int:
 
 
 @entry
-def try_candidate(counter: Counter, search: Search, index: int, further: bool) -> int:
-    """Value a candidate. Returns how many clues it can show; -1 if it took too much work."""
+def try_candidate(counter: Counter, search: Search, index: int, moves: int) -> int:
+    """Value a candidate by 2 or 3 `moves`; with 1, only try its clues. Returns how many it can show; -1 if too hard."""
     board, lookahead, settings = counter.board, search.lookahead, search.settings
     status, candidate = lookahead.status, lookahead.candidates[index]
     square, first = candidate.square, status.leaves
@@ -219,9 +219,11 @@ def try_candidate(counter: Counter, search: Search, index: int, further: bool) -
             break
         chance = try_clue(counter, lookahead.trial, mines)
         counted = chance >= 0 and _work(counter, search) < status.work_limit
-        if chance > 0:
+        if chance > 0 and moves == 1:
+            covered, status.leaves = covered + chance, status.leaves + 1
+        elif chance > 0:
             branch, features = lookahead.branches[status.leaves], lookahead.features[status.leaves]
-            leaf = _add_leaf(counter, search, first, chance, further)
+            leaf = _add_leaf(counter, search, first, chance, moves == 3)
             branch.chance, branch.two_move_value = chance, _two_move_value(leaf, settings)
             share = estimate(search.network, features, lookahead.units) if settings.learned else 1.0
             covered, value = covered + chance, value + chance * (branch.two_move_value * share)
@@ -237,7 +239,7 @@ def _try_first(counter: Counter, search: Search, among: int, further: bool) -> i
     for index in range(among):
         square = lookahead.candidates[index].square
         if not lookahead.dead[square]:
-            clues = try_candidate(counter, search, index, further)
+            clues = try_candidate(counter, search, index, 1 if found_dead else 2 + further)  # then all are valued again
             if clues < 0:
                 return -1
             if clues == 1 and search.settings.skip_dead and not further:
