@@ -18,13 +18,20 @@ class Network(Struct):
 
 @inline
 def _layer(inputs: Array, least: float, weights: Array, outputs: Array) -> None:
-    for unit in range(weights.shape[1]):
+    """Four inputs at a time, added in the same order as one by one, which spares most stores and all branches."""
+    floor, signals, units = np.float32(least), weights.shape[0] - 1, weights.shape[1]
+    for unit in range(units):
         outputs[unit] = weights[-1, unit]
-    for index in range(weights.shape[0] - 1):
-        signal = max(inputs[index], np.float32(least))
-        if signal:
-            for unit in range(weights.shape[1]):
-                outputs[unit] += signal * weights[index, unit]
+    for four in range(signals // 4):
+        at = 4 * four
+        a, b = max(inputs[at], floor), max(inputs[at + 1], floor)
+        c, d = max(inputs[at + 2], floor), max(inputs[at + 3], floor)
+        for unit in range(units):
+            half = outputs[unit] + a * weights[at, unit] + b * weights[at + 1, unit]
+            outputs[unit] = half + c * weights[at + 2, unit] + d * weights[at + 3, unit]
+    for index in range(signals - signals % 4, signals):
+        for unit in range(units):
+            outputs[unit] += max(inputs[index], floor) * weights[index, unit]
 
 
 @kernel
