@@ -1,4 +1,4 @@
-"""How strong are `lookahead` and `best`? `--headline` is the games of `best` on expert; `--store DIR` resumes."""
+"""How strong are `lookahead` and `best`? `--headline` sizes the two runs of `best` on expert; `--store DIR` resumes."""
 
 from pathlib import Path
 
@@ -8,22 +8,20 @@ from _common import arguments, save
 import msolve
 from msolve import Rules
 
-args = arguments(__doc__, games=500_000, headline=2_000_000, seed=3000, store="")
+args = arguments(__doc__, games=500_000, headline=2_000_000, seed=3000, second_seed=77003, store="")
 dense, large = Rules(width=30, height=16, mines=130), Rules(width=50, height=50, mines=500)
 runs = [
-    ("best", Rules.expert(), args.headline / args.games),
-    ("lookahead", Rules.expert(), 1),
-    ("safest", Rules.expert(), 1),
-    ("best", Rules.expert("opening"), 1),
-    ("best", Rules.intermediate(), 1),
-    ("best", Rules.beginner(), 1),
-    *((name, rules, share) for rules, share in ((dense, 0.06), (large, 0.02)) for name in ("best", "safest")),
+    *(("best", Rules.expert(), args.headline / args.games, seed) for seed in (args.seed, args.second_seed)),
+    ("lookahead", Rules.expert(), 1, args.seed),
+    ("safest", Rules.expert(), 1, args.seed),
+    *(("best", rules, 1, args.seed) for rules in (Rules.expert("opening"), Rules.intermediate(), Rules.beginner())),
+    *((name, *run, args.seed) for run in ((dense, 0.06), (large, 0.02)) for name in ("best", "safest")),
 ]
 rows = []
-for name, rules, share in runs:
-    out = Path(args.store, f"{name}-{rules.width}-{rules.mines}-{rules.first_click}") if args.store else None
-    run = msolve.simulate(rules, name, max(round(share * args.games), 1), args.seed, workers=args.workers, out=out)
+for name, rules, share, seed in runs:
+    out = Path(args.store, f"{name}-{rules.width}-{rules.mines}-{rules.first_click}-{seed}") if args.store else None
+    run = msolve.simulate(rules, name, max(round(share * args.games), 1), seed, workers=args.workers, out=out)
     fallbacks = run.frame["fallbacks"].sum()
-    rows.append((name, str(rules), args.seed, run.games, run.wins, run.win_rate, *run.interval, fallbacks))
+    rows.append((name, str(rules), seed, run.games, run.wins, run.win_rate, *run.interval, fallbacks))
 columns = ["strategy", "rules", "seed", "games", "wins", "win_rate", "low", "high", "fallbacks"]
 save("record", args.out, pd.DataFrame(rows, columns=columns))

@@ -10,8 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from msolve import Constraints, Game, Minefield, Position, analyze
+from msolve.strategies import registry
 
 ROOT = Path(__file__).parent.parent
+BUILT_IN = {
+    name: it for name, it in registry.BUILT_IN.items() if name != "deep"
+}  # which is slow, and has its own tests
 
 
 def position_of(rows, mines):

@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from commands import cli
-from reference import ROOT, guess_positions, reference_cases
+from reference import BUILT_IN, ROOT, guess_positions, reference_cases
 
 import msolve
 from msolve import MsolveError, Position, Rules, StrategyError
 from msolve.board import cells_of, neighbours
-from msolve.strategies.registry import BUILT_IN
 
 RULES = Rules(width=10, height=8, mines=17)
 QUIET = {"workers": 1, "progress": False}

@@ -9,14 +9,13 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from reference import position_of, reference_cases
+from reference import BUILT_IN, position_of, reference_cases
 from scipy.stats import chisquare
 
 import msolve
 from msolve import Game, Minefield, MsolveError, Position, Rules, kernels
 from msolve.strategies.outcomes import LOSSES, classify_loss
 from msolve.strategies.playing import Player, play_games, replay_game
-from msolve.strategies.registry import BUILT_IN
 
 WORD = 2**64
 

@@ -27,6 +27,7 @@ SIGNATURES = {
     "safest": "2fb7abd5357e",
     "lookahead": "c274615458f1",
     "best": "d98ca543e762",
+    "deep": "bf8f84493ef5",
     "dssp": "35d173cfb1fc",
     "studholme": "23fe83f5f845",
     "tu": "3078dd96b361",

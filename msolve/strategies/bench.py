@@ -17,10 +17,10 @@ _GAMES = (
 
 
 def signature(strategy: Strategy) -> str:
-    digest = sha256()
+    digest, step = sha256(), 100 if "playout_work" in strategy.parameters else 1  # playouts are slow
     for rules, games in _GAMES:
         player = Player(rules, strategy, 0)
-        for game in range(games):
+        for game in range(0, games, step):
             outcome = list(map(int, player.finish(start := player.begin(game))))
             guesses = [kernels.square_of(cell, rules.width) for cell in player.guesses]
             digest.update(repr((tuple(start or ()), guesses, outcome)).encode())
