@@ -166,6 +166,7 @@ def test_regret_on_the_reference_endgames():
         "regret --games=2",
         "speed --games=3 --rounds=1",
         "lab_cost --games=1 --playouts=1 --positions=1",
+        "wide_cost --positions=5",
         "startup --games=1 --cold=0 --lattice=7",
     ],
 )
