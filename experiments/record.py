@@ -1,4 +1,4 @@
-"""How strong are `lookahead` and `best`? `--headline` sizes the two runs of `best` on expert; `--store DIR` resumes."""
+"""How strong are `lookahead` and `best`, version 2? `--headline` sizes the two runs on expert. `--store` resumes."""
 
 from pathlib import Path
 
@@ -20,8 +20,9 @@ runs = [
 rows = []
 for name, rules, share, seed in runs:
     out = Path(args.store, f"{name}-{rules.width}-{rules.mines}-{rules.first_click}-{seed}") if args.store else None
-    run = msolve.simulate(rules, name, max(round(share * args.games), 1), seed, workers=args.workers, out=out)
+    player = msolve.strategy(name, version=2 if name == "best" else None)
+    run = msolve.simulate(rules, player, max(round(share * args.games), 1), seed, workers=args.workers, out=out)
     fallbacks = run.frame["fallbacks"].sum()
-    rows.append((name, str(rules), seed, run.games, run.wins, run.win_rate, *run.interval, fallbacks))
+    rows.append((run.name, str(rules), seed, run.games, run.wins, run.win_rate, *run.interval, fallbacks))
 columns = ["strategy", "rules", "seed", "games", "wins", "win_rate", "low", "high", "fallbacks"]
 save("record", args.out, pd.DataFrame(rows, columns=columns))

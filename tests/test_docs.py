@@ -42,7 +42,8 @@ def test_the_example_of_a_game():
 def test_the_manual_lists_every_parameter():
     text = (ROOT / "docs" / "strategy.md").read_text(encoding="utf-8")
     for name, parameter in PARAMETERS.items():
-        assert f"| `{name}` | {parameter.lookahead:,.10g} | {parameter.best:,.10g} | {parameter.meaning} |" in text
+        lookahead = "" if parameter.lookahead is None else f"{parameter.lookahead:,.10g}"
+        assert f"| `{name}` | {lookahead} | {parameter.best:,.10g} | {parameter.meaning} |" in text
 
 
 @pytest.mark.quick

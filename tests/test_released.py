@@ -58,7 +58,7 @@ def check_resumes(sample, tmp_path, run):
 @pytest.mark.parametrize(
     ("sample", "spec", "parameters"),
     [
-        ("format-1-best", "best", {}),
+        ("format-1-best", "best", {"version": 2}),
         pytest.param("format-1-own", NOISY, {"noise": 0.2}, marks=same_python),
         pytest.param("format-1-own-array", TILTED, {"weights": np.array([2.0, 1.0])}, marks=same_python),
     ],
@@ -102,7 +102,7 @@ def test_a_heuristic_keeps_its_first_hash_while_it_fills_a_dict():
 
 
 def test_a_new_feature_leaves_the_hash_of_a_network_file(monkeypatch):
-    monkeypatch.setattr(kernels, "FEATURES", (*kernels.FEATURES[:9], "new", *kernels.FEATURES[9:]))
+    monkeypatch.setattr(kernels, "FEATURES", (*kernels.FEATURES, "new"))
     monkeypatch.setattr(network, "decode", network.decode.__wrapped__)
     assert msolve.strategy("lookahead", network=RELEASED / "network.json").code == "bb8656bbec46ea55"
 
@@ -126,7 +126,7 @@ def test_a_code_hash():
 
 
 def test_network_files():
-    assert msolve.strategy("best").code == "860a679acd58b78a"
+    assert msolve.strategy("best", version=2).code == "860a679acd58b78a"
     tuned = msolve.strategy("lookahead", network=RELEASED / "network.json")
     assert (tuned.code, msolve.simulate(RULES, tuned, 200, **QUIET).wins) == ("bb8656bbec46ea55", 125)
 

@@ -40,6 +40,11 @@ def test_bench_signatures():
     assert cli("bench --json").json == SIGNATURES
 
 
+def test_version_2_keeps_its_signatures():
+    signatures = cli("bench --json best,version=2 lookahead,version=2").json
+    assert list(signatures.values()) == ["d98ca543e762", "c274615458f1"]
+
+
 def test_the_signature_sees_a_small_change():
     assert signature(msolve.strategy("lookahead", margin=0.07)) != SIGNATURES["lookahead"]
 
@@ -177,5 +182,5 @@ def test_experiments(line, tmp_path):
 
 def test_the_script_that_fits_the_network(tmp_path):
     experiment("fit_network --games=20 --seeds=1 --workers=1", tmp_path)
-    fitted = msolve.strategy("best", network=tmp_path / "msolve" / "strategies" / "network.json")
-    assert fitted.code != msolve.strategy("best").code
+    fitted = msolve.strategy("best", network=tmp_path / "msolve" / "strategies" / "network-3.json")
+    assert fitted.code not in (msolve.strategy("best", version=version).code for version in (2, 3))

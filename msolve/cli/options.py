@@ -62,7 +62,7 @@ set_option = click.option(
     "settings",
     multiple=True,
     metavar="NAME=VALUE",
-    help="Set a strategy's parameter, or an own heuristic's deduction or version. May be repeated.",
+    help="Set a strategy's parameter or version, or an own heuristic's deduction. May be repeated.",
 )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from msolve.board import PLAY_BUDGET, Cell, Shape
 
 from .counting.sweep import new_counter
+from .evaluation.features import BASIC_FEATURES, FEATURES
 from .evaluation.network import Network
 from .search.endgame import new_endgame
 from .search.guess import LOOKAHEAD, choose_guess
@@ -37,9 +38,10 @@ class Searcher:
     def __init__(self, shape: Shape, settings: dict[str, float], layers: Sequence[Array]) -> None:
         self.shape = shape
         scratch, self._width = new_counter(shape, PLAY_BUDGET), shape[1]
-        self._lookahead = new_lookahead(len(scratch.board.squares), max(layer.shape[1] for layer in layers))
+        inputs = len(FEATURES) if layers[0][BASIC_FEATURES:-1].any() else BASIC_FEATURES  # unweighted ones are spared
+        self._lookahead = new_lookahead(len(scratch.board.squares), inputs, max(layer.shape[1] for layer in layers))
         numbers = new_record(record(**dict.fromkeys(settings, np.float64)), **settings)
-        endgame = new_endgame(int(settings["endgame_layouts"]))
+        endgame = new_endgame(int(settings["endgame_layouts"]), int(settings["narrow_layouts"]))
         self.search = Search(numbers, Network(*layers), scratch, self._lookahead, endgame)
 
     def guess(self, solver: Solver) -> Choice:
@@ -61,6 +63,7 @@ class Searcher:
         """
         lookahead, squares = self._lookahead, [square_of(cell, self._width) for cell in cells]
         lookahead.status["leaves"], lookahead.candidates["square"][: len(cells)] = 0, squares
+        lookahead.status["inputs"] = len(FEATURES)
         sizes = np.array([try_candidate(solver.counter, self.search, index, 3) for index in range(len(cells))])
         if sizes.min() < 1:
             return None

@@ -12,6 +12,7 @@ from msolve.lab.results import Results
 from msolve.lab.runs.folders import run_folders
 from msolve.lab.runs.played import PlayedGames
 from msolve.lab.runs.runner import Runner
+from msolve.lab.runs.versions import as_begun
 from msolve.lab.setup import Score, Setup, as_json, check_games, describe_board
 from msolve.output import FilePath
 from msolve.strategies.base import Strategy, StrategyLike
@@ -62,6 +63,7 @@ def compare(
     setups = {
         name: Setup.checked(board, given[name], seed, start, engine, score) for name in given if name not in finished
     }
+    setups = dict(zip(setups, as_begun(setups.values(), out), strict=True))
     with Runner(games * len(setups), workers, executor, progress) as runner:
         folders = run_folders(out, setups.items())
         played = dict(zip(setups, map(runner.enter_context, map(PlayedGames, setups.values(), folders)), strict=True))

@@ -18,7 +18,9 @@ Strategies = StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike]
 def label(strategy: Strategy) -> str:
     """Its name, and the settings that are not the usual ones: `best(effort=2)`. A tweak's usual base is `best`."""
     deduction = strategy.deduction if strategy.base else "none" if strategy.is_batched else "exact"
-    usual = _settings(registry.original_of(strategy) or Strategy(strategy.name, deduction, code=strategy.code))
+    original = registry.original_of(strategy)
+    usual = _settings(original or Strategy(strategy.name, deduction, code=strategy.code))
+    usual |= {"version": short(registry.BUILT_IN[original.name].version)} if original else {}
     unusual = [f"{key}={text}" for key, text in _settings(strategy).items() if text != usual.get(key)]
     if strategy.base and label(strategy.base) != "best":
         unusual.insert(0, f"base={label(strategy.base)}")

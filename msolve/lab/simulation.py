@@ -6,6 +6,7 @@ from msolve.board import CellLike, Position, Rules
 from msolve.lab.results import Results
 from msolve.lab.runs.played import PlayedGames
 from msolve.lab.runs.runner import Runner
+from msolve.lab.runs.versions import as_begun
 from msolve.lab.setup import Score, Setup, check_games
 from msolve.output import FilePath
 from msolve.strategies.base import StrategyLike
@@ -43,5 +44,6 @@ def simulate(
         progress: Whether a long run shows a bar on stderr.
     """
     games, setup = check_games(games), Setup.checked(rules, strategy, seed, start, engine, score)
+    [setup] = as_begun([setup], out, depth=0)
     with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, out) as played:
         return Results(setup, played.play(games, runner))

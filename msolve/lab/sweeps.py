@@ -20,6 +20,7 @@ from msolve.lab.results import Results
 from msolve.lab.runs.folders import run_folders
 from msolve.lab.runs.played import PlayedGames
 from msolve.lab.runs.runner import Runner
+from msolve.lab.runs.versions import as_begun
 from msolve.lab.setup import Score, Setup, check_games, check_rules
 from msolve.output import FilePath
 from msolve.strategies import registry
@@ -144,6 +145,8 @@ def sweep(
         for board in boards
         for cell in _starts(board, starts)
     ]
+    setups = as_begun([setup for *_, setup in points], out)
+    points = [(name, settings, setup) for (name, settings, _), setup in zip(points, setups, strict=True)]
     rows, folders = [], run_folders(out, [(_title(*point), point[-1]) for point in points])
     with Runner(games * len(points), workers, executor, progress) as runner:
         for (name, settings, setup), folder in zip(points, folders, strict=True):

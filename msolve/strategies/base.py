@@ -28,6 +28,7 @@ class Strategy:
         code: The hash of the function or of the network.
         base: The strategy that a tweak changes.
         is_batched: Whether the function is a model, which scores many positions at once.
+        is_pinned: Whether the version of a built-in strategy was asked for, so that no other may stand in.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Strategy:
     network: bytes | None = field(default=None, compare=False, repr=False)
     base: "Strategy | None" = field(default=None, repr=False)
     is_batched: bool = field(default=False, repr=False)
+    is_pinned: bool = field(default=False, compare=False, repr=False)
 
     @property
     def identity(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The values that parameters may have, and every tunable number of `lookahead` and `best` with its meaning."""
 
+from math import ceil
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -39,11 +40,12 @@ Ranges = dict[str, Range | Letters]
 
 
 class Parameter(NamedTuple):
-    lookahead: float
+    lookahead: float | None
     best: float
     low: float
     high: float
     meaning: str
+    version: int = 2  # the first that has it; earlier ones play as if it were 0
 
     @property
     def range(self) -> Range:
@@ -51,7 +53,7 @@ class Parameter(NamedTuple):
 
 
 PARAMETERS = {
-    "effort": Parameter(1, 1, 0.01, 100, "multiplies candidates, third_move, endgame_layouts and both limits on work"),
+    "effort": Parameter(1, 1, 0.01, 100, "multiplies candidates, third_move, and the limits on layouts and work"),
     "skip_dead": Parameter(1, 1, 0, 1, "switch: pass over cells that can show only one clue"),
     "coin_flips": Parameter(1, 1, 0, 1, "switch: take unavoidable 50/50s at once, and weigh those that may form"),
     "least_flip": Parameter(0.01, 0.01, 0, 1, "a 50/50 with a smaller rough chance of forming is ignored"),
@@ -69,9 +71,20 @@ PARAMETERS = {
     "third_margin": Parameter(0.02, 0.02, 0, 1, "how close to the best value they must be, as a share of it"),
     "second_weight": Parameter(0.2, 0.2, 0, 1, "two-move safety: share of the second-safest cell"),
     "progress_weight": Parameter(0.04, 0.04, 0, 1, "two-move safety: bonus for freeing a cell"),
+    "narrow_layouts": Parameter(None, 30_000, 0, 1_000_000, "search narrowly when at most this many layouts remain", 3),
+    "narrow_rivals": Parameter(None, 8, 1, 128, "narrow search: how many of the best candidates it compares", 3),
+    "narrow_width": Parameter(None, 2, 1, 62, "narrow search: how many of the safest guesses it tries later on", 3),
 }
-SCALED_BY_EFFORT = ("candidates", "third_move", "endgame_layouts", "endgame_work", "lookahead_work")
+SCALED_BY_EFFORT = ("candidates", "third_move", "endgame_layouts", "narrow_layouts", "endgame_work", "lookahead_work")
 
 
-def defaults_of(strategy: str) -> dict[str, float]:
-    return {name: getattr(parameter, strategy) for name, parameter in PARAMETERS.items()}
+def defaults_of(strategy: str, version: int) -> dict[str, float]:
+    return {
+        name: getattr(parameter, strategy) for name, parameter in PARAMETERS.items() if parameter.version <= version
+    }
+
+
+def settings_of(parameters: dict[str, Any]) -> dict[str, float]:
+    """The parameters as the kernels read them, with the effort applied."""
+    given = {name: parameters.get(name, 0) for name in PARAMETERS}
+    return given | {key: min(ceil(given[key] * given["effort"]), PARAMETERS[key].high) for key in SCALED_BY_EFFORT}

@@ -1,5 +1,6 @@
 """The built-in strategies, the one way from a name or a function to a Strategy, and from that to its guesser."""
 
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any
@@ -22,7 +23,8 @@ from msolve.strategies.guessers.tu import TuGuesser
 from msolve.strategies.guessers.tweak import TweakGuesser
 from msolve.strategies.parameters import defaults_of
 
-BUILT_IN: dict[str, Strategy] = {}
+BUILT_IN: dict[str, Strategy] = {}  # the latest version of each
+_VERSIONS: dict[tuple[str, str | None], Strategy] = {}  # all that can be played, by name and version
 _GUESSERS: dict[str, type[Guesser]] = {}
 
 
@@ -30,20 +32,25 @@ def with_network(base: Strategy, weights: bytes) -> Strategy:
     return replace(base, network=weights, code=sha256(weights).hexdigest()[:16])
 
 
-def _add(name: str, guesser: type[Guesser], deduction: Deduction, version: int, about: str, **defaults: Any) -> None:
-    assert defaults.keys() == guesser.ranges.keys(), f"each parameter of {name} needs a default and a range"
+def _add(
+    name: str, guesser: type[Guesser], deduction: Deduction, version: int, about: str, net: int = 0, **defaults: Any
+) -> None:
+    """`net` is the number of its shipped network, if it has one."""
+    assert defaults.keys() <= guesser.ranges.keys(), f"each parameter of {name} needs a range"
     built_in, _GUESSERS[name] = Strategy(name, deduction, str(version), defaults, about), guesser
-    BUILT_IN[name] = with_network(built_in, network.read()) if issubclass(guesser, LookaheadGuesser) else built_in
+    BUILT_IN[name] = _VERSIONS[name, str(version)] = with_network(built_in, network.shipped(net)) if net else built_in
 
 
 # A version changes whenever play does; the bench signatures in the tests hold that.
 _add("random", RandomGuesser, "none", 1, "Opens hidden cells at random.")
 _add("single-clue", RandomGuesser, "single-clue", 1, "Deduces from one clue at a time; guesses at random.")
 _add("safest", SafestGuesser, "exact", 1, "Deduces exactly; guesses the cell least likely to be a mine.")
-_add("lookahead", LookaheadGuesser, "exact", 2, "Tries a few guesses, and small endgames.", **defaults_of("lookahead"))
-_add("best", LookaheadGuesser, "exact", 2, "The strongest: more guesses, and larger endgames.", **defaults_of("best"))
+_LOOKAHEAD, _BEST = "Tries a few guesses, and small endgames.", "The strongest: more guesses, and larger endgames."
+_add("lookahead", LookaheadGuesser, "exact", 2, _LOOKAHEAD, 2, **defaults_of("lookahead", 2))
+_add("best", LookaheadGuesser, "exact", 2, _BEST, 2, **defaults_of("best", 2))
+_add("best", LookaheadGuesser, "exact", 3, _BEST, 3, **defaults_of("best", 3))
 OURS = tuple(BUILT_IN)  # `deep` is too slow for their charts, and the others are from the literature
-_add("deep", deep.DeepGuesser, "exact", 1, "As best, with playouts on close guesses. It is slow.", **deep.DEFAULTS)
+_add("deep", deep.DeepGuesser, "exact", 1, "As best, with playouts on close guesses. It is slow.", 2, **deep.DEFAULTS)
 _add("dssp", DsspGuesser, "single-clue", 1, "Becerra's double set single point strategy.", random_start=1)
 _add("studholme", StudholmeGuesser, "exact", 1, "Studholme's constraint solver.", least_interior_risk=0.01)
 _add("tu", TuGuesser, "exact", 1, "The filter chains of Tu and others.", filters="PSEQ", endgame=0)
@@ -58,7 +65,8 @@ def strategy(
     Args:
         spec: A built-in name, a function `(analysis, rng) -> cell`, "module:name", "file.py:name" or a Strategy.
         deduction: Which safe cells are opened for an own heuristic: "exact" (all of them), "single-clue" or "none".
-        version: Any text that tells an own heuristic's stored runs apart where its code hash cannot.
+        version: Of a built-in strategy, by default the latest. For an own heuristic, any text that tells its stored
+            runs apart where its code hash cannot.
         parameters: Passed to the function, or changes to a built-in strategy's parameters.
     """
     if isinstance(spec, str) and ":" not in spec:
@@ -70,9 +78,42 @@ def strategy(
         return own.load(spec, own.HEURISTIC, settings)
     if spec.function is not None:
         return spec if deduction is None and version is None and not parameters else own.changed(spec, settings)
-    if deduction not in (None, spec.deduction) or (version is not None and str(version) != spec.version):
-        raise MsolveError(f"the deduction and version of the built-in strategy {spec.name} are fixed")
-    return _changed(spec, parameters)
+    if deduction not in (None, spec.deduction):
+        raise MsolveError(f"the deduction of the built-in strategy {spec.name} is fixed")
+    return _changed(spec if version is None else _pinned(spec, str(version)), parameters)
+
+
+def _pinned(spec: Strategy, version: str) -> Strategy:
+    if version != spec.version and (original := original_of(spec)):
+        spec = _converted(spec, original, _version(original.name, version))
+    return replace(spec, is_pinned=True)
+
+
+def earlier_version(spec: Strategy) -> Strategy | None:
+    """The version before this built-in strategy's, if that can be played and has the parameters that were changed."""
+    if (original := original_of(spec)) and (
+        earlier := _VERSIONS.get((original.name, f"{int(original.version or 0) - 1}"))
+    ):
+        with suppress(MsolveError):
+            return _converted(spec, original, earlier)
+    return None
+
+
+def _converted(spec: Strategy, original: Strategy, other: Strategy) -> Strategy:
+    """The `other` version, with all in which `spec` differs from its `original`."""
+    changed = {
+        key: getattr(spec, key) for key in ("name", "version", "code") if getattr(spec, key) != getattr(original, key)
+    }
+    parameters = {key: value for key, value in spec.parameters.items() if value != original.parameters[key]}
+    weights = spec.network if "code" in changed else other.network
+    return _changed(replace(other, network=weights, **changed), parameters)
+
+
+def _version(name: str, version: str | None) -> Strategy:
+    if (name, version) not in _VERSIONS:
+        known = " and ".join(str(number) for each, number in _VERSIONS if each == name)
+        raise MsolveError(f"this msolve plays version {known} of {name}, not {version}")
+    return _VERSIONS[name, version]
 
 
 def tweak(base: StrategyLike, function: Heuristic | str, *, version: str | None = None, **parameters: Any) -> Strategy:
@@ -119,12 +160,13 @@ def _changed(spec: Strategy, parameters: dict[str, Any]) -> Strategy:
         spec = with_network(spec, network.read(parameters.pop("network")))
     if not original or not (spec.network or spec.code == original.code):
         raise MsolveError(f"a stored run holds no code and no network: give {spec.name} itself as the strategy")
-    if spec.name == original.name and not spec.description and spec.version not in (None, original.version):
-        raise MsolveError(f"this msolve plays version {original.version} of {spec.name}, not {spec.version}")
-    ranges = _GUESSERS[original.name].ranges
+    if spec.name == original.name and not spec.description and spec.version is not None:
+        _version(spec.name, spec.version)
+    ranges = {key: _GUESSERS[original.name].ranges[key] for key in original.parameters}
     for key in sorted(parameters.keys() - ranges.keys()):
         known = f"its parameters are {', '.join(ranges)}" if ranges else "it has none"
-        raise MsolveError(f"{spec.name} has no parameter {key!r}; {known}")
+        which = spec.name if original is BUILT_IN[original.name] else f"version {original.version} of {spec.name}"
+        raise MsolveError(f"{which} has no parameter {key!r}; {known}")
     checked = {key: ranges[key].check(key, value) for key, value in parameters.items()}
     return replace(spec, parameters=spec.parameters | checked, network=spec.network or original.network)
 
@@ -133,7 +175,7 @@ def original_of(strategy: Strategy) -> Strategy | None:
     """The built-in strategy of which this is a variant, perhaps a renamed one. None if none, or unclear."""
     alike = [
         built_in
-        for built_in in BUILT_IN.values()
+        for built_in in _VERSIONS.values()
         if strategy.function is None
         and not (strategy.base or strategy.is_batched)
         and (built_in.parameters.keys(), bool(built_in.code)) == (strategy.parameters.keys(), bool(strategy.code))

@@ -19,7 +19,7 @@ class Network(Struct):
 @inline
 def _layer(inputs: Array, least: float, weights: Array, outputs: Array) -> None:
     """Four inputs at a time, added in the same order as one by one, which spares most stores and all branches."""
-    floor, signals, units = np.float32(least), weights.shape[0] - 1, weights.shape[1]
+    floor, signals, units = np.float32(least), min(len(inputs), weights.shape[0] - 1), weights.shape[1]
     for unit in range(units):
         outputs[unit] = weights[-1, unit]
     for four in range(signals // 4):
@@ -36,7 +36,7 @@ def _layer(inputs: Array, least: float, weights: Array, outputs: Array) -> None:
 
 @kernel
 def estimate(network: Network, features: Array, units: Array) -> float:
-    """The win chance at a leaf, as a share of its two-move safety. `units` is room for the layers' values."""
+    """The win chance at a leaf, as a share of its two-move safety. Missing `features` count as 0. `units` is room."""
     _layer(features, -np.inf, network.first, units[0])
     _layer(units[0], 0.0, network.second, units[1])
     _layer(units[1], 0.0, network.output, units[0])

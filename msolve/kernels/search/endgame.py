@@ -32,6 +32,7 @@ STATUS = record(
     layouts=np.int64,
     serial=np.int64,  # numbers the searches, so that none sees another's memos
     work=np.int64,  # left; negative once the search has given up
+    width=np.int64,  # how many guesses a node tries, the safest first
     best=np.int64,  # the place chosen by the node that returned last
 )
 
@@ -52,13 +53,13 @@ class EndgameTree(Struct):
         return self.places["square"][: self.status["places"]].tolist()
 
 
-def new_endgame(layouts: int) -> EndgameTree:
-    memos = min(16 << layouts.bit_length(), 1 << 22)
+def new_endgame(layouts: int, narrow_layouts: int = 0) -> EndgameTree:
+    memos = min(16 << max(layouts, narrow_layouts // 16).bit_length(), 1 << 22)
     return EndgameTree(
         new_record(STATUS),
         np.zeros(BITS, PLACE),
         np.zeros(BITS, STAGE),
-        np.empty((BITS + 2) * max(layouts, 2), np.int64),
+        np.empty((BITS + 2) * max(layouts, narrow_layouts, 2), np.int64),
         np.zeros(memos, MEMO),
         np.zeros(memos, np.uint8),
         np.zeros((BITS + 2, BITS), np.int32),
@@ -281,7 +282,8 @@ def _wins(
     _count_risks(layouts, moves, risks)
     spend(summary, size)
     best, choice = wide(only == ANY), _safest(moves, risks) if moves else 0  # any guess wins one layout
-    while moves and status.work >= 0:
+    tries = status.width
+    while moves and tries and status.work >= 0:
         bit = _safest(moves, risks)
         moves ^= 1 << bit
         bound, goal = size - (risks[bit] >> 6), max(best, bar)
@@ -293,6 +295,7 @@ def _wins(
         status.work -= size
         if clues & (clues - 1) == 0 and only == ANY:
             continue  # a dead square: opening it can wait, as it tells nothing
+        tries -= 1
         while clues and bound > goal:
             shown = _stack_those_showing(endgame, layouts, top, bit, around, lowest_bit(clues))
             if shown > 1:
@@ -309,9 +312,15 @@ def _wins(
     return best
 
 
+@kernel
+def wins_above(endgame: EndgameTree, summary: Record, only: int, bar: int, width: int) -> int:
+    """As `perfect_wins`, but trying `width` guesses at a time. A result up to `bar` is only an upper bound."""
+    endgame.status.width, zero = width, wide(0)
+    wins = _wins(endgame, summary, zero, endgame.status.layouts, zero, zero, bar, only)
+    return wins if endgame.status.work >= 0 else -1
+
+
 @entry
 def perfect_wins(endgame: EndgameTree, summary: Record, only: int) -> int:
     """The listed layouts that perfect play wins, after a first move at place `only` or ANY; -1 if the work ran out."""
-    size, zero = endgame.status.layouts, wide(0)
-    wins = _wins(endgame, summary, zero, size, zero, zero, zero - 1, only)
-    return wins if endgame.status.work >= 0 else -1
+    return wins_above(endgame, summary, only, -1, BITS)

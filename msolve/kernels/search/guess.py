@@ -9,6 +9,7 @@ from ..counting.sweep import COUNTED, Counter, count
 from ..jit import entry, kernel
 from .endgame import ANY, REST, EndgameTree, can_tell_apart, is_sealed, list_region, log_layouts, perfect_wins
 from .lookahead import Search, note_risks, rank_candidates, shortlist, unavoidable_fifty_fifty
+from .narrow import promote_winner
 from .simple import locally_safest, safest_square
 
 # Why a square was chosen. FALLBACK means that the work ran out.
@@ -62,7 +63,13 @@ def choose_guess(counter: Counter, search: Search) -> tuple[int, int, float]:
         if square != NO_SQUARE:
             return square, FIFTY_FIFTY, 0.0
     shortlist(board, plan, lookahead, settings)
+    most = int(settings.narrow_layouts)
+    is_few = counter.graph.summary.log_layouts <= math.log(most + 0.5)
+    is_listed = is_few and list_region(counter, search.endgame, REST, most, int(settings.endgame_work))  # before trials
     counted = rank_candidates(counter, search)
     if not counted or lookahead.status.candidates == 0:
         return safest, SAFEST if counted else FALLBACK, 0.0
+    if is_listed and lookahead.status.candidates > 1:
+        rivals = lookahead.candidates[: min(lookahead.status.candidates, int(settings.narrow_rivals))]
+        promote_winner(search.endgame, counter.graph.summary, rivals, int(settings.narrow_width))
     return lookahead.candidates[0].square, LOOKAHEAD, lookahead.candidates[0].value

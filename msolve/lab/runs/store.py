@@ -39,10 +39,10 @@ def load(folder: Path) -> tuple[Setup, Games]:
         return replace(setup, strategy=replace(setup.strategy, parameters=values)), games
 
 
-def runs_inside(folder: Path) -> dict[str, Setup]:
-    """The setups of the runs in a folder's subfolders, by the subfolder's name."""
+def runs_inside(folder: Path, depth: int = 1) -> dict[str, Setup]:
+    """The setups of the runs in a folder's subfolders or, at depth 0, in itself, by their folder's name."""
     found = {}
-    for manifest in sorted(folder.glob(f"*/{MANIFEST}")):
+    for manifest in sorted(folder.glob("*/" * depth + MANIFEST)):
         with suppress(OSError, MsolveError):  # whoever opens it will be told
             found[manifest.parent.name] = _read_manifest(manifest.parent)
     return found

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,8 @@ from msolve.strategies import network, registry
 from msolve.strategies.base import Strategy, StrategyLike
 
 # Self-play needs many games more than it needs the last tenth of a point.
-_QUICK_PLAY = {"effort": 1, "candidates": 14, "margin": 0.12, "endgame_layouts": 300, "third_move": 0}
+_QUICK_PLAY: dict[str, Any] = {"effort": 1, "candidates": 14, "margin": 0.12, "third_move": 0}
+_QUICK_PLAY |= {"endgame_layouts": 300, "narrow_layouts": 0}
 _FEWEST_POSITIONS = 10
 _GAMES_WORTH_WORKERS = 500
 
@@ -62,8 +64,9 @@ def tune(
         raise MsolveError(f"cannot write the network to {out}: it must be a file in a folder that exists")
     counts = boards if isinstance(boards, Mapping) else {boards: games}
     tasks = [(check_rules(rules), check_seed(seed), check_games(counts[rules])) for seed in seeds for rules in counts]
+    quick = {key: value for key, value in _QUICK_PLAY.items() if key in start.parameters}
     with Runner(0, workers, executor, progress, "task") as runner:
-        played = _self_play(registry.strategy(start, **_QUICK_PLAY), tasks, store, runner)  # type: ignore[arg-type]
+        played = _self_play(registry.strategy(start, **quick), tasks, store, runner)
     if len(played.wins) < _FEWEST_POSITIONS:
         raise MsolveError("these games held too few guesses to learn from; play more, or on a harder board")
     weights = network.encode(fitting.fit(played, None if fresh else network.decode(start.network)))

@@ -16,10 +16,15 @@ from msolve.errors import BudgetExceeded
 from msolve.inference.analysis import Analysis
 from msolve.strategies.advised import Advice, with_estimate
 from msolve.strategies.guessers.lookahead import LookaheadGuesser, Rivals
-from msolve.strategies.parameters import Range, Ranges, defaults_of
+from msolve.strategies.parameters import Range, Ranges, defaults_of, settings_of
 from msolve.strategies.turn import Turn
 
-DEFAULTS = defaults_of("best") | {"endgame_layouts": 30_000, "endgame_work": 3e7, "playout_work": 6e7, "stake": 0.003}
+DEFAULTS = defaults_of("best", 2) | {
+    "endgame_layouts": 30_000,
+    "endgame_work": 3e7,
+    "playout_work": 6e7,
+    "stake": 0.003,
+}
 
 _RIVALS, _LAYOUTS_A_ROUND = 8, 16
 _FEWEST_OPEN_CELLS = 7  # before that, playouts find no fault with the network
@@ -96,7 +101,8 @@ class DeepGuesser(LookaheadGuesser):
     @cached_property
     def _loop(self) -> kernels.PlayoutLoop:
         """It plays on as `lookahead` does, with this strategy's network."""
-        return kernels.PlayoutLoop(kernels.Searcher(self.shape, defaults_of("lookahead"), self.layers))
+        settings = settings_of(defaults_of("lookahead", 2))
+        return kernels.PlayoutLoop(kernels.Searcher(self.shape, settings, self.layers))
 
 
 def _unknown_cells(analysis: Analysis) -> int:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import ceil, comb
+from math import comb
 from typing import ClassVar
 
 import numpy as np
@@ -21,7 +21,7 @@ from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies import network
 from msolve.strategies.advised import Advice, advice_on, deferred_advice
 from msolve.strategies.guessers.base import Guesser, usual_start
-from msolve.strategies.parameters import PARAMETERS, SCALED_BY_EFFORT, Ranges
+from msolve.strategies.parameters import PARAMETERS, Ranges, settings_of
 from msolve.strategies.turn import Reasoning, Turn
 
 _OPENING_CELLS, _OPENINGS_KEPT = 11, 50_000
@@ -88,9 +88,7 @@ class LookaheadGuesser(Guesser):
 
     @cached_property
     def _settings(self) -> dict[str, float]:
-        """The parameters as the kernels read them, with the effort applied."""
-        given = {name: self.strategy.parameters[name] for name in PARAMETERS}
-        return given | {key: min(ceil(given[key] * given["effort"]), PARAMETERS[key].high) for key in SCALED_BY_EFFORT}
+        return settings_of(self.strategy.parameters)
 
     @cached_property
     def _endgame_limits(self) -> tuple[int, int]:

@@ -1,0 +1,69 @@
+"""The narrow search against the exact endgame, and the surroundings of a guess against NumPy."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from reference import reference_cases
+from scipy import ndimage
+
+import msolve
+from msolve import kernels
+from msolve.strategies.registry import guesser_for
+
+NO_SHORT_CUTS = {"endgame_layouts": 0, "sealed": 0, "coin_flips": 0}
+
+
+@cache
+def endgames():
+    """Each with the exact win chance after every cell."""
+    positions = [position for position, _ in reference_cases("endgames")]
+    return [(position, msolve.analyze(position).win_chances) for position in positions]
+
+
+def regrets(**parameters):
+    strategy = msolve.strategy("best", endgame_layouts=0, learned=0, **parameters)
+    return np.array(
+        [np.nanmax(values) - values[msolve.advise(position, strategy).cell] for position, values in endgames()]
+    )
+
+
+def test_at_full_width_it_picks_the_best_of_its_rivals():
+    strategy = msolve.strategy("best", endgame_layouts=0, learned=0, narrow_width=62, narrow_rivals=4)
+    changed = 0
+    for position, values in endgames():
+        plain = guesser_for(msolve.strategy(strategy, narrow_layouts=0), position.shape).searcher
+        rivals = plain.guess(kernels.Solver.of(position)).rivals["square"][:4]
+        searcher = guesser_for(strategy, position.shape).searcher
+        choice = searcher.guess(kernels.Solver.of(position))
+        if len(rivals) and set(rivals) <= set(searcher.search.endgame.squares()):  # none lies in a sealed region
+            cells = [kernels.cell_of(square, position.width) for square in rivals]
+            assert choice.cell == max(cells, key=lambda cell: values[cell])
+            assert sorted(choice.rivals["square"][:4]) == sorted(rivals)
+            changed += choice.cell != cells[0]
+    assert changed > 3
+
+
+def test_it_gives_away_less_than_the_lookahead():
+    assert regrets().sum() < regrets(narrow_layouts=0).sum() / 2
+
+
+def test_without_work_the_lookahead_decides():
+    np.testing.assert_array_equal(regrets(endgame_work=0), regrets(narrow_layouts=0))
+
+
+def test_the_surroundings_of_a_guess():
+    strategy, checked = msolve.strategy("best", **NO_SHORT_CUTS), 0
+    for position, _ in reference_cases("play") + reference_cases("endgames"):
+        solver, searcher = kernels.Solver.of(position), guesser_for(strategy, position.shape).searcher
+        if solver.has_safe_cell or (choice := searcher.guess(solver)).reason != "lookahead":
+            continue
+        leaf = dict(zip(kernels.FEATURES, searcher.leaves(solver, [choice.cell])[0][-1], strict=True))
+        risks, (row, col) = msolve.analyze(position, "sweep").probabilities, choice.cell
+        pockets, _ = ndimage.label(risks < 1, np.ones((3, 3)))
+        nearby = risks[max(row - 2, 0) : row + 3, max(col - 2, 0) : col + 3]
+        assert leaf["pocket_share"] == pytest.approx((pockets == pockets[row, col]).sum() / (risks < 1).sum())
+        assert leaf["nearby_unknown"] == pytest.approx((nearby < 1).sum() / 25)
+        assert leaf["nearby_spread"] == pytest.approx(np.nansum(nearby * (1 - nearby)) / 4)
+        checked += 1
+    assert checked > 30
