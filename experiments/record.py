@@ -1,4 +1,4 @@
-"""How strong are `lookahead` and `best`, version 2? `--headline` sizes the two runs on expert. `--store` resumes."""
+"""How strong are `lookahead` and version 2 of `best`? `--headline` sizes the run on expert; `--store DIR` resumes."""
 
 from pathlib import Path
 
@@ -8,17 +8,17 @@ from _common import arguments, save
 import msolve
 from msolve import Rules
 
-args = arguments(__doc__, games=500_000, headline=2_000_000, seed=3000, second_seed=77003, store="")
+args = arguments(__doc__, games=500_000, headline=2_000_000, seed=3000, store="")
 dense, large = Rules(width=30, height=16, mines=130), Rules(width=50, height=50, mines=500)
 runs = [
-    *(("best", Rules.expert(), args.headline / args.games, seed) for seed in (args.seed, args.second_seed)),
-    ("lookahead", Rules.expert(), 1, args.seed),
-    ("safest", Rules.expert(), 1, args.seed),
-    *(("best", rules, 1, args.seed) for rules in (Rules.expert("opening"), Rules.intermediate(), Rules.beginner())),
-    *((name, *run, args.seed) for run in ((dense, 0.06), (large, 0.02)) for name in ("best", "safest")),
+    ("best", Rules.expert(), args.headline / args.games),
+    ("lookahead", Rules.expert(), 1),
+    ("safest", Rules.expert(), 1),
+    *(("best", rules, 1) for rules in (Rules.expert("opening"), Rules.intermediate(), Rules.beginner())),
+    *((name, *run) for run in ((dense, 0.06), (large, 0.02)) for name in ("best", "safest")),
 ]
-rows = []
-for name, rules, share, seed in runs:
+rows, seed = [], args.seed
+for name, rules, share in runs:
     out = Path(args.store, f"{name}-{rules.width}-{rules.mines}-{rules.first_click}-{seed}") if args.store else None
     player = msolve.strategy(name, version=2 if name == "best" else None)
     run = msolve.simulate(rules, player, max(round(share * args.games), 1), seed, workers=args.workers, out=out)

@@ -6,7 +6,7 @@ import msolve
 
 args = arguments(__doc__, games=300, seed=2702)
 players = {name: name for name in ("random", "safest", "lookahead", "best")}
-players["best without endgame search"] = msolve.strategy("best", endgame_layouts=0)
+players["best without endgame search"] = msolve.strategy("best", endgame_layouts=0, narrow_layouts=0)
 moves = msolve.regret(players, msolve.Rules.expert(), args.games, args.seed)
 table = moves.groupby("strategy", sort=False)["regret"].agg(
     endgames="size", mean_regret="mean", perfect_moves=lambda regrets: (regrets == 0).mean()

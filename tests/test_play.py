@@ -247,6 +247,11 @@ def test_ctrl_c_leaves_a_running_kernel():
     assert msolve.analyze(position_of(["??"], 1), "sweep").endgame().win_chance == 0.5
 
 
+def test_a_vast_budget_takes_no_vast_memory():
+    position = position_of(["1??", "???"], 2)
+    assert msolve.analyze(position, budget=10**15).candidates().equals(msolve.analyze(position).candidates())
+
+
 def test_a_lookahead_past_its_work_takes_the_safest_cell():
     rules, hurried = Rules.expert(), msolve.strategy("best", lookahead_work=0, endgame_layouts=0, coin_flips=0)
     outcomes, safest = (

@@ -102,7 +102,7 @@ def test_a_heuristic_keeps_its_first_hash_while_it_fills_a_dict():
 
 
 def test_a_new_feature_leaves_the_hash_of_a_network_file(monkeypatch):
-    monkeypatch.setattr(kernels, "FEATURES", (*kernels.FEATURES, "new"))
+    monkeypatch.setattr(kernels, "FEATURES", (*kernels.FEATURES[:9], "new", *kernels.FEATURES[9:]))
     monkeypatch.setattr(network, "decode", network.decode.__wrapped__)
     assert msolve.strategy("lookahead", network=RELEASED / "network.json").code == "bb8656bbec46ea55"
 

@@ -168,16 +168,21 @@ def test_regret_on_the_reference_endgames():
     [
         "record --games=4 --headline=4 --workers=1",
         "ablation --games=20 --workers=1",
+        "version_gain --games=10 --workers=1",
         "regret --games=2",
         "speed --games=3 --rounds=1",
         "lab_cost --games=1 --playouts=1 --positions=1",
-        "wide_cost --positions=5",
         "startup --games=1 --cold=0 --lattice=7",
     ],
 )
 def test_experiments(line, tmp_path):
     experiment(line, tmp_path)
     assert len(pd.read_csv(tmp_path / "data" / f"{line.split()[0]}.csv").dropna()) >= 5
+
+
+def test_the_cost_of_wide_positions_is_measured(tmp_path):
+    experiment("wide_cost --positions=1", tmp_path)
+    assert (pd.read_csv(tmp_path / "data" / "wide_cost.csv")[["deduce", "analyze", "candidates"]] > 0).all(axis=None)
 
 
 def test_the_script_that_fits_the_network(tmp_path):

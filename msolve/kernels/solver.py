@@ -76,10 +76,13 @@ class Solver:
     @classmethod
     def to_look_ahead(cls, position: Position, safe: Array, mines: Array, budget: int) -> Solver:
         """As `of`, given the masks of all certain cells, which narrow the sweep."""
-        solver = _solver_with_room(position.shape, every_cell.room_for(budget))
-        knowledge.load(solver._board, position.clues, np.argwhere(mines).copy(), position.mines)
-        knowledge.settle_safe(solver._board, np.argwhere(safe).copy())
-        every_cell.require(solver.deduce("exact"), budget)
+        for room in sorted({usual := every_cell.room_for(budget), max(usual, budget // 10)}):
+            solver = _solver_with_room(position.shape, room)
+            knowledge.load(solver._board, position.clues, np.argwhere(mines).copy(), position.mines)
+            knowledge.settle_safe(solver._board, np.argwhere(safe).copy())
+            if is_counted := solver.deduce("exact"):
+                break
+        every_cell.require(is_counted, budget)
         return solver
 
     def deduce(self, deduction: str) -> bool:

@@ -18,7 +18,6 @@ from msolve.errors import FormatError
 Layers = tuple[NDArray[np.float32], ...]  # a row for each input, then the bias
 FORMAT = "msolve-network-1"
 _MAX_BYTES = 16 * 2**20
-_FIRST_FEATURES = 70  # a file with fewer is filled up, as msolve 0.1.0 did
 
 
 def shipped(version: int) -> bytes:
@@ -31,7 +30,8 @@ def read(path: str | os.PathLike[str]) -> bytes:
     with Path(path).open("rb") as file:
         content = file.read(_MAX_BYTES)
     layers, listed = decode(content), json.loads(content)["features"]
-    return encode(layers, listed if len(listed) >= _FIRST_FEATURES else kernels.FEATURES[:_FIRST_FEATURES])
+    first = json.loads(shipped(2))["features"]  # a file with fewer is filled up, as msolve 0.1.0 did
+    return encode(layers, listed if len(listed) >= len(first) else first)
 
 
 def encode(layers: Layers, features: Collection[str] | None = None) -> bytes:

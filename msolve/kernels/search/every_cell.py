@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from msolve.board import PLAY_BUDGET
+from msolve.board import DEFAULT_BUDGET, PLAY_BUDGET
 from msolve.errors import BudgetExceeded
 
 from ..counting.fifty_fifties import SWAP, fill_chances
@@ -88,8 +88,8 @@ def _inside(counter: Counter, by_square: Array) -> Array:
 
 
 def room_for(budget: int) -> int:
-    """The budget of one count among the hundreds that looking ahead takes."""
-    return max(min(budget, PLAY_BUDGET), budget // 10)
+    """The budget of one count among the hundreds that looking ahead takes. It is memory, so it stays modest."""
+    return min(max(budget // 10, PLAY_BUDGET), budget, DEFAULT_BUDGET)
 
 
 def _all_work(budget: int) -> int:
