@@ -86,8 +86,9 @@ def test_variants_resume_too(tmp_path, vary):
 
 def test_a_comparison_goes_back_as_a_whole_and_keeps_its_names(tmp_path):
     msolve.compare(RULES, {"best": strategy("best", version=2), "safest": "safest"}, 5, out=tmp_path, **QUIET)
+    players = ["best", strategy("safest", version=1), msolve.tweak("best", defer)]
     with pytest.warns(UserWarning, match=NOTICE):
-        runs = msolve.compare(RULES, ["best", "safest", msolve.tweak("best", defer)], 9, out=tmp_path, **QUIET).results
+        runs = msolve.compare(RULES, players, 9, out=tmp_path, **QUIET).results
     assert runs["best"].strategy.version == runs["defer"].strategy.base.version == "2"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["best", "defer", "safest"]
 

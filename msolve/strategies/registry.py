@@ -91,22 +91,17 @@ def _pinned(spec: Strategy, version: str) -> Strategy:
 
 def earlier_version(spec: Strategy) -> Strategy | None:
     """The version before this built-in strategy's, if that can be played and has the parameters that were changed."""
-    if (original := original_of(spec)) and (
-        earlier := _VERSIONS.get((original.name, f"{int(original.version or 0) - 1}"))
-    ):
+    if original := original_of(spec):
         with suppress(MsolveError):
-            return _converted(spec, original, earlier)
+            return _converted(spec, original, _version(original.name, str(int(str(original.version)) - 1)))
     return None
 
 
 def _converted(spec: Strategy, original: Strategy, other: Strategy) -> Strategy:
     """The `other` version, with all in which `spec` differs from its `original`."""
-    changed = {
-        key: getattr(spec, key) for key in ("name", "version", "code") if getattr(spec, key) != getattr(original, key)
-    }
+    kept = {key: vars(spec)[key] for key in ("name", "version", "code") if vars(spec)[key] != vars(original)[key]}
     parameters = {key: value for key, value in spec.parameters.items() if value != original.parameters[key]}
-    weights = spec.network if "code" in changed else other.network
-    return _changed(replace(other, network=weights, **changed), parameters)
+    return _changed(replace(other, network=spec.network if "code" in kept else other.network, **kept), parameters)
 
 
 def _version(name: str, version: str | None) -> Strategy:

@@ -6,7 +6,7 @@ from msolve.board import PLAY_BUDGET
 
 from ..counting.knowledge import NO_SQUARE
 from ..counting.sweep import COUNTED, Counter, count
-from ..jit import entry, kernel
+from ..jit import entry, inline, kernel
 from .endgame import ANY, REST, EndgameTree, can_tell_apart, is_sealed, list_region, log_layouts, perfect_wins
 from .lookahead import Search, note_risks, rank_candidates, shortlist, unavoidable_fifty_fifty
 from .narrow import promote_winner
@@ -36,6 +36,13 @@ def _is_fifty_fifty_chain(counter: Counter, endgame: EndgameTree, index: int) ->
     return list_region(counter, endgame, index, 2, PLAY_BUDGET) and not can_tell_apart(counter.board, endgame)
 
 
+@inline
+def _list_for_narrow_search(counter: Counter, search: Search) -> bool:
+    most, work = int(search.settings.narrow_layouts), int(search.settings.endgame_work)
+    is_few = counter.graph.summary.log_layouts <= math.log(most + 0.5)
+    return is_few and list_region(counter, search.endgame, REST, most, work)
+
+
 @entry
 def choose_guess(counter: Counter, search: Search) -> tuple[int, int, float]:
     """The guess on a board where nothing is left to deduce, the reason for it, and a win chance or else 0.
@@ -63,9 +70,7 @@ def choose_guess(counter: Counter, search: Search) -> tuple[int, int, float]:
         if square != NO_SQUARE:
             return square, FIFTY_FIFTY, 0.0
     shortlist(board, plan, lookahead, settings)
-    most = int(settings.narrow_layouts)
-    is_few = counter.graph.summary.log_layouts <= math.log(most + 0.5)
-    is_listed = is_few and list_region(counter, search.endgame, REST, most, int(settings.endgame_work))  # before trials
+    is_listed = _list_for_narrow_search(counter, search)  # now, as trials overwrite the count
     counted = rank_candidates(counter, search)
     if not counted or lookahead.status.candidates == 0:
         return safest, SAFEST if counted else FALLBACK, 0.0

@@ -17,16 +17,18 @@ def as_begun(setups: Collection[Setup], out: FilePath | None, depth: int = 1) ->
     None does if the command asks for a version, or if the folder holds the latest one too. `depth` is as in
     `store.runs_inside`.
     """
-    roots = [lineage(setup.strategy)[-1] for setup in setups]
-    if out is None or any(root.is_pinned for root in roots):
+    if out is None:
         return list(setups)
     from msolve.lab.runs.store import runs_inside
 
     stored = [lineage(setup.strategy)[-1].identity for setup in runs_inside(Path(out).expanduser(), depth).values()]
+    roots = [lineage(setup.strategy)[-1] for setup in setups]
     earlier = [registry.earlier_version(root) for root in roots]
     pairs = [(root, old) for root, old in zip(roots, earlier, strict=True) if old]
     begun = next((old for _, old in pairs if old.identity in stored), None)
     if begun is None or any(root.identity in stored for root, _ in pairs):
+        return list(setups)
+    if any(root.is_pinned and root.name == begun.name for root in roots):
         return list(setups)
     notice = f"{out} was begun with version {begun.version} of {begun.name}, and goes on with it"
     warnings.warn(f"{notice}; for the latest version, choose another folder", stacklevel=3)
