@@ -1,7 +1,7 @@
-"""What does `deep` gain over `best`, and what does it cost? `--store DIR` resumes.
+"""What does `deep` gain over version 2 of `best`, and what does it cost? `--store DIR` resumes.
 
 Counting wins would take weeks. But a strategy's gain over a base is the mean, over its own games, of what its
-differing moves add if the base plays on. Each such term comes from fresh playouts of `best`, paired and without luck.
+differing moves add if the base plays on. Each such term comes from fresh playouts of the base, paired and without luck.
 """
 
 import time
@@ -25,12 +25,12 @@ RUNS = {  # and their shares of --games
     Rules.beginner(): 1,
     Rules(width=30, height=16, mines=130): 0.05,
 }
-BATCH = 20
+BASE, BATCH = msolve.strategy("best", version=2), 20
 
 
 def play_batch(rules, seed, games, layouts):
     """For each game: its differing moves, their gain in points, and its cost in calls."""
-    deep, base = Player(rules, msolve.strategy("deep"), seed), guesser_for(msolve.strategy("best"), rules.shape)
+    deep, base = Player(rules, msolve.strategy("deep"), seed), guesser_for(BASE, rules.shape)
     loop, call, rows = kernels.PlayoutLoop(base.searcher), call_seconds(POSITIONS[:100]), []
     for game in games:
         began = time.process_time()
@@ -38,7 +38,7 @@ def play_batch(rules, seed, games, layouts):
         calls, gains = (time.process_time() - began) / call, []
         for step in (step for step, move in enumerate(replay.moves) if move.guess):
             position, cell = replay.position(step), replay.moves[step].cell
-            if (usual := msolve.advise(position, "best").cell) != cell:
+            if (usual := msolve.advise(position, BASE).cell) != cell:
                 first = (1_000 * game + step) * layouts
                 scores = loop.scores(position, [cell, usual], seed, range(first, first + layouts)).mean(axis=0)
                 risks = msolve.analyze(position, "sweep").probabilities
@@ -63,6 +63,6 @@ def summary(rules, games):
 
 
 if __name__ == "__main__":
-    args = arguments(__doc__, games=1_600, layouts=300, seed=4100, store="")
+    args = arguments(__doc__, games=1_600, layouts=300, seed=4400, store="")
     rows = [summary(rules, max(round(share * args.games), 2)) for rules, share in RUNS.items()]
     save("deep", args.out, pd.DataFrame(rows).round(3))

@@ -1,6 +1,6 @@
-"""Fit the network of `best`, version 3, on self-play of version 2. docs/strategy.md has the method.
+"""Fit the network that msolve ships, on self-play of the one that it ships now. docs/strategy.md has the method.
 
-Each seed plays `--games` expert games, and other boards in proportion. A stopped run resumes.
+Each seed plays `--games` expert games, and other boards in proportion. Earlier rounds' positions stay in the store.
 """
 
 from _common import arguments
@@ -8,7 +8,7 @@ from _common import arguments
 import msolve
 from msolve import Rules
 
-args = arguments(__doc__, games=4_000, first_seed=500, seeds=120)
+args = arguments(__doc__, games=4_000, first_seed=300, seeds=120)
 shares = {
     Rules.expert(): 1,
     Rules.expert("opening"): 0.1,
@@ -19,8 +19,7 @@ shares = {
 }
 boards = {rules: max(round(share * args.games), 1) for rules, share in shares.items()}
 seeds = range(args.first_seed, args.first_seed + args.seeds)
-path = args.out / "msolve" / "strategies" / "network-3.json"
+path = args.out / "msolve" / "strategies" / "network.json"
 path.parent.mkdir(parents=True, exist_ok=True)
-start = msolve.strategy("best", version=2)
-msolve.tune(boards, start, seeds=seeds, store=args.out / "runs" / "self-play", out=path, workers=args.workers)
+msolve.tune(boards, seeds=seeds, store=args.out / "runs" / "self-play", out=path, workers=args.workers)
 print(f"wrote {path}")

@@ -12,7 +12,7 @@ from msolve import Position, Rules, advise, analyze, kernels
 from msolve.strategies import registry
 from msolve.strategies.registry import guesser_for
 
-BLIND = {"endgame_layouts": 0, "sealed": 0}  # so that the network and the playouts have to choose
+BLIND = {"endgame_layouts": 0, "narrow_layouts": 0, "sealed": 0}  # so that the network and the playouts have to choose
 
 
 def test_playouts_average_to_the_exact_value_of_each_click():

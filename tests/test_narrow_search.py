@@ -1,17 +1,13 @@
-"""The narrow search against the exact endgame, and the surroundings of a guess against NumPy."""
+"""The narrow search against the exact endgame."""
 
 from functools import cache
 
 import numpy as np
-import pytest
 from reference import reference_cases
-from scipy import ndimage
 
 import msolve
 from msolve import kernels
 from msolve.strategies.registry import guesser_for
-
-NO_SHORT_CUTS = {"endgame_layouts": 0, "sealed": 0, "coin_flips": 0}
 
 
 @cache
@@ -49,21 +45,4 @@ def test_it_gives_away_less_than_the_lookahead():
 
 
 def test_without_work_the_lookahead_decides():
-    np.testing.assert_array_equal(regrets(endgame_work=0), regrets(narrow_layouts=0))
-
-
-def test_the_surroundings_of_a_guess():
-    strategy, checked = msolve.strategy("best", **NO_SHORT_CUTS), 0
-    for position, _ in reference_cases("play") + reference_cases("endgames"):
-        solver, searcher = kernels.Solver.of(position), guesser_for(strategy, position.shape).searcher
-        if solver.has_safe_cell or (choice := searcher.guess(solver)).reason != "lookahead":
-            continue
-        leaf = dict(zip(kernels.FEATURES, searcher.leaves(solver, [choice.cell])[0][-1], strict=True))
-        risks, (row, col) = msolve.analyze(position, "sweep").probabilities, choice.cell
-        pockets, _ = ndimage.label(risks < 1, np.ones((3, 3)))
-        nearby = risks[max(row - 2, 0) : row + 3, max(col - 2, 0) : col + 3]
-        assert leaf["pocket_share"] == pytest.approx((pockets == pockets[row, col]).sum() / (risks < 1).sum())
-        assert leaf["nearby_unknown"] == pytest.approx((nearby < 1).sum() / 25)
-        assert leaf["nearby_spread"] == pytest.approx(np.nansum(nearby * (1 - nearby)) / 4)
-        checked += 1
-    assert checked > 30
+    np.testing.assert_array_equal(regrets(narrow_work=0), regrets(narrow_layouts=0))

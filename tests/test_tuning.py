@@ -187,5 +187,5 @@ def test_the_cost_of_wide_positions_is_measured(tmp_path):
 
 def test_the_script_that_fits_the_network(tmp_path):
     experiment("fit_network --games=20 --seeds=1 --workers=1", tmp_path)
-    fitted = msolve.strategy("best", network=tmp_path / "msolve" / "strategies" / "network-3.json")
-    assert fitted.code not in (msolve.strategy("best", version=version).code for version in (2, 3))
+    fitted = msolve.strategy("best", network=tmp_path / "msolve" / "strategies" / "network.json")
+    assert fitted.code != msolve.strategy("best").code

@@ -8,22 +8,22 @@ import numpy as np
 from msolve.board import PLAY_BUDGET, Cell, Shape
 
 from .counting.sweep import new_counter
-from .evaluation.features import BASIC_FEATURES, FEATURES
 from .evaluation.network import Network
 from .search.endgame import new_endgame
-from .search.guess import LOOKAHEAD, choose_guess
+from .search.guess import LOOKAHEAD, NARROW, choose_guess
 from .search.lookahead import Search, new_lookahead, try_candidate
 from .solver import Solver, cell_of, square_of
 from .structs import Array, new_record, record
 
-Reason = Literal["safest", "fallback", "fifty-fifty", "sealed", "endgame", "lookahead"]
+Reason = Literal["safest", "fallback", "fifty-fifty", "sealed", "endgame", "lookahead", "narrow"]
 _REASONS: tuple[Reason, ...] = get_args(Reason)  # in the order of the kernel's codes
 
 
 class Choice(NamedTuple):
-    """A guess. `win_chance` is the solved region's after "sealed" or "endgame", and estimated after "lookahead".
+    """A guess. `win_chance` is the solved region's after "sealed" or "endgame".
 
-    After "lookahead", `rivals` has a record of the `square` and `value` of each cell that was weighed, best first.
+    After "lookahead" or "narrow" it is an estimate, and `rivals` has a record of the `square` and `value` of each cell
+    that was weighed, best first.
     """
 
     cell: Cell
@@ -38,8 +38,7 @@ class Searcher:
     def __init__(self, shape: Shape, settings: dict[str, float], layers: Sequence[Array]) -> None:
         self.shape = shape
         scratch, self._width = new_counter(shape, PLAY_BUDGET), shape[1]
-        inputs = len(FEATURES) if layers[0][BASIC_FEATURES:-1].any() else BASIC_FEATURES  # unweighted ones are spared
-        self._lookahead = new_lookahead(len(scratch.board.squares), inputs, max(layer.shape[1] for layer in layers))
+        self._lookahead = new_lookahead(len(scratch.board.squares), max(layer.shape[1] for layer in layers))
         numbers = new_record(record(**dict.fromkeys(settings, np.float64)), **settings)
         endgame = new_endgame(int(settings["endgame_layouts"]), int(settings["narrow_layouts"]))
         self.search = Search(numbers, Network(*layers), scratch, self._lookahead, endgame)
@@ -47,7 +46,7 @@ class Searcher:
     def guess(self, solver: Solver) -> Choice:
         """The guess in a position where nothing is left to deduce."""
         square, reason, win_chance = choose_guess(solver.counter, self.search)
-        weighed = self._lookahead.status["candidates"] if reason == LOOKAHEAD else 0
+        weighed = self._lookahead.status["candidates"] if reason in (LOOKAHEAD, NARROW) else 0
         rivals = self._lookahead.candidates[:weighed].copy()
         return Choice(cell_of(square, self._width), _REASONS[reason], win_chance, rivals)
 
@@ -63,7 +62,6 @@ class Searcher:
         """
         lookahead, squares = self._lookahead, [square_of(cell, self._width) for cell in cells]
         lookahead.status["leaves"], lookahead.candidates["square"][: len(cells)] = 0, squares
-        lookahead.status["inputs"] = len(FEATURES)
         sizes = np.array([try_candidate(solver.counter, self.search, index, 3) for index in range(len(cells))])
         if sizes.min() < 1:
             return None

@@ -18,20 +18,17 @@ from msolve.errors import FormatError
 Layers = tuple[NDArray[np.float32], ...]  # a row for each input, then the bias
 FORMAT = "msolve-network-1"
 _MAX_BYTES = 16 * 2**20
+_FIRST_FEATURES = 70  # a file with fewer is filled up, as msolve 0.1.0 did
 
 
-def shipped(version: int) -> bytes:
-    """The network of that version of `best`."""
-    return files("msolve.strategies").joinpath(f"network-{version}.json").read_bytes()
-
-
-def read(path: str | os.PathLike[str]) -> bytes:
-    """The checked content of a network file."""
+def read(path: str | os.PathLike[str] | None = None) -> bytes:
+    """The checked content of a network file, by default the shipped one."""
+    if path is None:
+        return files("msolve.strategies").joinpath("network.json").read_bytes()
     with Path(path).open("rb") as file:
         content = file.read(_MAX_BYTES)
     layers, listed = decode(content), json.loads(content)["features"]
-    first = json.loads(shipped(2))["features"]  # a file with fewer is filled up, as msolve 0.1.0 did
-    return encode(layers, listed if len(listed) >= len(first) else first)
+    return encode(layers, listed if len(listed) >= _FIRST_FEATURES else None)
 
 
 def encode(layers: Layers, features: Collection[str] | None = None) -> bytes:

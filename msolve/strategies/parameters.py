@@ -71,11 +71,12 @@ PARAMETERS = {
     "third_margin": Parameter(0.02, 0.02, 0, 1, "how close to the best value they must be, as a share of it"),
     "second_weight": Parameter(0.2, 0.2, 0, 1, "two-move safety: share of the second-safest cell"),
     "progress_weight": Parameter(0.04, 0.04, 0, 1, "two-move safety: bonus for freeing a cell"),
-    "narrow_layouts": Parameter(None, 30_000, 0, 1_000_000, "search narrowly when at most this many layouts remain", 3),
-    "narrow_rivals": Parameter(None, 8, 1, 128, "narrow search: how many of the best candidates it compares", 3),
-    "narrow_width": Parameter(None, 2, 1, 62, "narrow search: how many of the safest guesses it tries later on", 3),
+    "narrow_layouts": Parameter(None, 50_000, 0, 1_000_000, "search narrowly when at most this many layouts remain", 3),
+    "narrow_work": Parameter(None, 2e7, 0, 1e12, "steps after which it keeps the best candidate so far", 3),
+    "narrow_rivals": Parameter(None, 8, 1, 128, "how many of the best candidates it compares", 3),
+    "narrow_width": Parameter(None, 2, 1, 62, "how many of the safest guesses it tries at each later move", 3),
 }
-SCALED_BY_EFFORT = ("candidates", "third_move", "endgame_layouts", "narrow_layouts", "endgame_work", "lookahead_work")
+SCALED_BY_EFFORT = ("candidates", "third_move", *(name for name in PARAMETERS if name.endswith(("_layouts", "_work"))))
 
 
 def defaults_of(strategy: str, version: int) -> dict[str, float]:

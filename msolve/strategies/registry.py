@@ -32,13 +32,11 @@ def with_network(base: Strategy, weights: bytes) -> Strategy:
     return replace(base, network=weights, code=sha256(weights).hexdigest()[:16])
 
 
-def _add(
-    name: str, guesser: type[Guesser], deduction: Deduction, version: int, about: str, net: int = 0, **defaults: Any
-) -> None:
-    """`net` is the number of its shipped network, if it has one."""
+def _add(name: str, guesser: type[Guesser], deduction: Deduction, version: int, about: str, **defaults: Any) -> None:
     assert defaults.keys() <= guesser.ranges.keys(), f"each parameter of {name} needs a range"
     built_in, _GUESSERS[name] = Strategy(name, deduction, str(version), defaults, about), guesser
-    BUILT_IN[name] = _VERSIONS[name, str(version)] = with_network(built_in, network.shipped(net)) if net else built_in
+    BUILT_IN[name] = with_network(built_in, network.read()) if issubclass(guesser, LookaheadGuesser) else built_in
+    _VERSIONS[name, str(version)] = BUILT_IN[name]
 
 
 # A version changes whenever play does; the bench signatures in the tests hold that.
@@ -46,11 +44,11 @@ _add("random", RandomGuesser, "none", 1, "Opens hidden cells at random.")
 _add("single-clue", RandomGuesser, "single-clue", 1, "Deduces from one clue at a time; guesses at random.")
 _add("safest", SafestGuesser, "exact", 1, "Deduces exactly; guesses the cell least likely to be a mine.")
 _LOOKAHEAD, _BEST = "Tries a few guesses, and small endgames.", "The strongest: more guesses, and larger endgames."
-_add("lookahead", LookaheadGuesser, "exact", 2, _LOOKAHEAD, 2, **defaults_of("lookahead", 2))
-_add("best", LookaheadGuesser, "exact", 2, _BEST, 2, **defaults_of("best", 2))
-_add("best", LookaheadGuesser, "exact", 3, _BEST, 3, **defaults_of("best", 3))
+_add("lookahead", LookaheadGuesser, "exact", 2, _LOOKAHEAD, **defaults_of("lookahead", 2))
+_add("best", LookaheadGuesser, "exact", 2, _BEST, **defaults_of("best", 2))
+_add("best", LookaheadGuesser, "exact", 3, _BEST, **defaults_of("best", 3))
 OURS = tuple(BUILT_IN)  # `deep` is too slow for their charts, and the others are from the literature
-_add("deep", deep.DeepGuesser, "exact", 1, "As best, with playouts on close guesses. It is slow.", 2, **deep.DEFAULTS)
+_add("deep", deep.DeepGuesser, "exact", 1, "As best, with playouts on close guesses. It is slow.", **deep.DEFAULTS)
 _add("dssp", DsspGuesser, "single-clue", 1, "Becerra's double set single point strategy.", random_start=1)
 _add("studholme", StudholmeGuesser, "exact", 1, "Studholme's constraint solver.", least_interior_risk=0.01)
 _add("tu", TuGuesser, "exact", 1, "The filter chains of Tu and others.", filters="PSEQ", endgame=0)

@@ -84,30 +84,10 @@ FEATURES = (
     "guess_thin",
     "guess_over_interior",
     "other_guess_gain",  # the best one over the safest
-    # where the clue adds or takes away doubt; these too are filled in only beside a third move
-    "loose_total",  # how far the numbers of mines in its components can vary
-    "freed_inland",  # each "inland" square counts by the interior squares within two king's moves
-    "added_inland_spread",
-    "added_exposed_spread",  # by those among its neighbours
-    "added_unseen",  # spread of squares with few safe neighbours to tell of them
-    "added_guarded",  # and of those with only risky ones
-    "added_openings",
-    # and what lies around the guess, the same for each of its clues; surroundings.py explains the names
-    "small_pocket",
-    "pocket_share",
-    "pocket_interior",
-    "pocket_spread",
-    "nearby_unknown",
-    "nearby_interior",
-    "nearby_spread",
-    "few_safe_around",
-    "riskiest_around",
 )
 LEAF = record(**dict.fromkeys(FEATURES, np.float32))
 GUESS_FEATURES = FEATURES.index("mines_around")  # how many describe the guess
 LEAF_FEATURES = FEATURES.index("looked_further")  # how many are known without a third move
-BASIC_FEATURES = FEATURES.index("loose_total")  # how many are known without the surroundings
-CLUE_FEATURES = FEATURES.index("small_pocket")  # where those of a clue end
 
 # A network is fitted to the scales of its features, here and where they are filled in. Changing one needs a new fit.
 RISK_GAIN = 3  # risks are mostly under a third

@@ -13,7 +13,7 @@ from .narrow import promote_winner
 from .simple import locally_safest, safest_square
 
 # Why a square was chosen. FALLBACK means that the work ran out.
-SAFEST, FALLBACK, FIFTY_FIFTY, SEALED, ENDGAME, LOOKAHEAD = range(6)
+SAFEST, FALLBACK, FIFTY_FIFTY, SEALED, ENDGAME, LOOKAHEAD, NARROW = range(7)
 
 
 @kernel
@@ -38,7 +38,7 @@ def _is_fifty_fifty_chain(counter: Counter, endgame: EndgameTree, index: int) ->
 
 @inline
 def _list_for_narrow_search(counter: Counter, search: Search) -> bool:
-    most, work = int(search.settings.narrow_layouts), int(search.settings.endgame_work)
+    most, work = int(search.settings.narrow_layouts), int(search.settings.narrow_work)
     is_few = counter.graph.summary.log_layouts <= math.log(most + 0.5)
     return is_few and list_region(counter, search.endgame, REST, most, work)
 
@@ -47,7 +47,8 @@ def _list_for_narrow_search(counter: Counter, search: Search) -> bool:
 def choose_guess(counter: Counter, search: Search) -> tuple[int, int, float]:
     """The guess on a board where nothing is left to deduce, the reason for it, and a win chance or else 0.
 
-    The win chance is exact after ENDGAME, exact for its region after SEALED, and estimated after LOOKAHEAD.
+    The win chance is exact after ENDGAME, exact for its region after SEALED, and estimated after LOOKAHEAD or
+    NARROW.
     """
     board, plan, settings, lookahead = counter.board, counter.plan, search.settings, search.lookahead
     if count(counter) != COUNTED:
@@ -74,7 +75,7 @@ def choose_guess(counter: Counter, search: Search) -> tuple[int, int, float]:
     counted = rank_candidates(counter, search)
     if not counted or lookahead.status.candidates == 0:
         return safest, SAFEST if counted else FALLBACK, 0.0
-    if is_listed and lookahead.status.candidates > 1:
-        rivals = lookahead.candidates[: min(lookahead.status.candidates, int(settings.narrow_rivals))]
-        promote_winner(search.endgame, counter.graph.summary, rivals, int(settings.narrow_width))
-    return lookahead.candidates[0].square, LOOKAHEAD, lookahead.candidates[0].value
+    rivals = lookahead.candidates[: min(lookahead.status.candidates, int(settings.narrow_rivals))]
+    width = int(settings.narrow_width)
+    is_searched = is_listed and promote_winner(search.endgame, counter.graph.summary, rivals, width)
+    return lookahead.candidates[0].square, NARROW if is_searched else LOOKAHEAD, lookahead.candidates[0].value

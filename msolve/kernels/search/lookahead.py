@@ -13,16 +13,7 @@ from ..counting.plan import Plan
 from ..counting.sweep import TIE, Counter, group_of, rounded
 from ..counting.trials import TRIAL, begin_trial, end_trial, try_clue
 from ..evaluation.difficulty import DIFFICULTY, describe_difficulty, measure_difficulty
-from ..evaluation.features import (
-    BASIC_FEATURES,
-    CLUE_FEATURES,
-    FEATURES,
-    GUESS_FEATURES,
-    LEAF,
-    LEAF_FEATURES,
-    RISK_GAIN,
-    SMALL_RISK_GAIN,
-)
+from ..evaluation.features import FEATURES, GUESS_FEATURES, LEAF, LEAF_FEATURES, RISK_GAIN, SMALL_RISK_GAIN
 from ..evaluation.leaves import (
     NEXT_MOVE,
     describe_chances,
@@ -32,7 +23,6 @@ from ..evaluation.leaves import (
     rough_prospects,
 )
 from ..evaluation.network import Network, estimate
-from ..evaluation.surroundings import VISIT, describe_shift, describe_surroundings
 from ..evaluation.third_move import look_further
 from ..intrinsics import count_bits
 from ..jit import entry, inline, kernel
@@ -48,14 +38,7 @@ _FEW_NEIGHBOURS = 3  # every interior square with so few is a candidate of its o
 
 CANDIDATE = record(square=np.int64, priority=np.int64, value=np.float64)
 BRANCH = record(chance=np.float64, two_move_value=np.float64)  # of the same-numbered leaf
-STATUS = record(
-    candidates=np.int64,
-    leaves=np.int64,
-    swaps=np.int64,
-    least_risk=np.float64,
-    work_limit=np.int64,
-    inputs=np.int64,  # how many features are filled in beside a third move
-)
+STATUS = record(candidates=np.int64, leaves=np.int64, swaps=np.int64, least_risk=np.float64, work_limit=np.int64)
 
 
 class Lookahead(Struct):
@@ -69,7 +52,6 @@ class Lookahead(Struct):
     risks: Array  # by square, as trials overwrite the groups' risks
     dead: Array  # by square: whether it can show only one clue
     exposed: Array  # by square: whether it is in the interior or touches it
-    visits: Array  # of VISIT
     swaps: Array  # those that may be 50/50s
     candidates: Array
     branches: Array  # by leaf: a BRANCH
@@ -79,10 +61,10 @@ class Lookahead(Struct):
     difficulties: Array  # before a trial and in it
 
 
-def new_lookahead(squares: int, inputs: int, units: int) -> Lookahead:
+def new_lookahead(squares: int, units: int) -> Lookahead:
     leaves = np.zeros(2 * 9 * _MOST_CANDIDATES, LEAF)
     return Lookahead(
-        new_record(STATUS, inputs=inputs),
+        new_record(STATUS),
         new_record(TRIAL),
         new_record(TRIAL),
         np.zeros(_NEXT_MOVES, NEXT_MOVE),
@@ -90,7 +72,6 @@ def new_lookahead(squares: int, inputs: int, units: int) -> Lookahead:
         np.zeros(squares),
         np.zeros(squares, bool),
         np.zeros(squares, bool),
-        np.zeros(squares, VISIT),
         np.zeros(_MOST_SWAPS, SWAP),
         np.zeros(_MOST_CANDIDATES, CANDIDATE),
         np.zeros(len(leaves), BRANCH),
@@ -203,16 +184,13 @@ def _add_leaf(counter: Counter, search: Search, first: int, chance: float, furth
     """Describe the position of a trial's count. The guess itself is described in leaf number `first`."""
     board, plan, lookahead, status = counter.board, counter.plan, search.lookahead, search.lookahead.status
     square, leaf, now = lookahead.trial.square, lookahead.leaves[status.leaves], lookahead.difficulties[1]
-    for index in range(status.inputs if further else LEAF_FEATURES):
-        of_clue = GUESS_FEATURES <= index < CLUE_FEATURES
-        lookahead.features[status.leaves, index] = 0 if of_clue else lookahead.features[first, index]
+    for index in range(len(FEATURES)):
+        lookahead.features[status.leaves, index] = lookahead.features[first, index] if index < GUESS_FEATURES else 0
     leaf.mines_around = board.squares[square].need / _USUAL_CLUE
     describe_chances(chance, counter.graph.summary.log_layouts, leaf)
     measure_difficulty(board, plan, lookahead.exposed, lookahead.swaps[: status.swaps], now)
     describe_difficulty(lookahead.difficulties[0], now, plan.extent.interior, leaf)
     listed = describe_outcome(board, plan, lookahead.dead, square, lookahead.next_moves, leaf)
-    if further and status.inputs > BASIC_FEATURES:
-        describe_shift(board, plan, lookahead.risks, lookahead.trial, leaf)
     if further and chance > _RARE_LEAF + TIE:
         look_further(counter, search.scratch, lookahead.third_trial, lookahead.next_moves[:listed], leaf)
     status.leaves += 1
@@ -235,9 +213,7 @@ def try_candidate(counter: Counter, search: Search, index: int, moves: int) -> i
     guess.risk, guess.least_risk = RISK_GAIN * (1 - safety), RISK_GAIN * status.least_risk
     guess.below_interior = SMALL_RISK_GAIN * (min(lookahead.difficulties[0].interior_risk, 0.5) - (1 - safety))
     guess.in_flip, guess.witnesses_flip = _fifty_fifty_shares(lookahead, square)
-    inputs = status.inputs if moves == 3 else LEAF_FEATURES
-    if inputs > BASIC_FEATURES:
-        describe_surroundings(board, lookahead.risks, lookahead.visits, square, guess)
+    inputs = len(FEATURES) if moves == 3 else LEAF_FEATURES
     counted, covered, value = begin_trial(counter, lookahead.trial, square), 0.0, 0.0
     for mines in range(count_bits(board.squares[square].unknown) + 1):
         if not counted or covered > safety * (1 - (settings.rare_clues if status.leaves > first + 1 else 1e-12)):

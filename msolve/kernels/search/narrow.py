@@ -9,10 +9,11 @@ from .endgame import EndgameTree, wins_above
 
 
 @kernel
-def promote_winner(endgame: EndgameTree, summary: Record, candidates: Array, width: int) -> None:
+def promote_winner(endgame: EndgameTree, summary: Record, candidates: Array, width: int) -> bool:
     """Put first the candidate that wins most of the listed layouts. If the work runs out, that is the best so far.
 
-    The values stay those of the network, but the winner's rises to that of the leader, which it has beaten.
+    The values stay those of the network, but the winner's rises to that of the leader, which it has beaten. False if
+    not even the leader could be searched, as it is too hard or lies in a sealed region.
     """
     most, winner = -1, 0
     for index, candidate in enumerate(candidates):
@@ -22,9 +23,10 @@ def promote_winner(endgame: EndgameTree, summary: Record, candidates: Array, wid
                 wins = wins_above(endgame, summary, bit, most, width)
         if wins > most:
             most, winner = wins, index
-        if most < 0:  # the leader lies in a sealed region, or was too hard
-            return
+        if most < 0:
+            return False
     square = candidates[winner].square
     for index in range(winner, 0, -1):
         candidates[index] = candidates[index - 1]
     candidates[0].square = square
+    return True

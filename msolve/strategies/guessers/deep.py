@@ -19,12 +19,8 @@ from msolve.strategies.guessers.lookahead import LookaheadGuesser, Rivals
 from msolve.strategies.parameters import Range, Ranges, defaults_of, settings_of
 from msolve.strategies.turn import Turn
 
-DEFAULTS = defaults_of("best", 2) | {
-    "endgame_layouts": 30_000,
-    "endgame_work": 3e7,
-    "playout_work": 6e7,
-    "stake": 0.003,
-}
+DEFAULTS = defaults_of("best", 3) | {"playout_work": 6e7, "stake": 0.003}
+DEFAULTS |= {"endgame_layouts": 10_000, "endgame_work": 1e7, "narrow_layouts": 500_000, "narrow_work": 2e8}
 
 _RIVALS, _LAYOUTS_A_ROUND = 8, 16
 _FEWEST_OPEN_CELLS = 7  # before that, playouts find no fault with the network
@@ -47,7 +43,8 @@ class DeepGuesser(LookaheadGuesser):
         cell, reasoning = super().guess(turn), turn.reasoning
         assert isinstance(reasoning, Rivals)
         rivals = reasoning.choice.rivals[:_RIVALS].copy()
-        if len(rivals) < 2 or (~turn.position.hidden).sum() < _FEWEST_OPEN_CELLS or not _can_play_out(turn.analysis):
+        is_in_doubt = reasoning.choice.reason == "lookahead" and len(rivals) > 1
+        if not is_in_doubt or (~turn.position.hidden).sum() < _FEWEST_OPEN_CELLS or not _can_play_out(turn.analysis):
             return cell
         cells = [kernels.cell_of(square, self.shape[1]) for square in rivals["square"]]
         try:
