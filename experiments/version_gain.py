@@ -8,7 +8,7 @@ from _common import arguments, save
 import msolve
 from msolve import Rules
 
-args = arguments(__doc__, games=300_000, seed=4300, store="")
+args = arguments(__doc__, games=150_000, seed=4300, store="")
 shares = {
     Rules.expert(): 1,
     Rules.expert("opening"): 0.2,
