@@ -26,7 +26,7 @@ SIGNATURES = {
     "single-clue": "d95758a01248",
     "safest": "2fb7abd5357e",
     "lookahead": "c274615458f1",
-    "best": "d98ca543e762",
+    "best": "a4b1703adcb9",
     "deep": "bf8f84493ef5",
     "dssp": "35d173cfb1fc",
     "studholme": "23fe83f5f845",
