@@ -1,3 +1,3 @@
 """The release, as stored runs record it and workers compare it."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
