@@ -15,7 +15,6 @@ from scipy.stats import chisquare
 
 from msolve import BudgetExceeded, Cell, Game, Minefield, MsolveError, Position, Rules, analyze, deal, kernels
 from msolve.board import cells_of, neighbours
-from msolve.kernels import game_loop, no_guess
 
 DENSE = Rules(width=30, height=16, mines=130, first_click="opening")
 GENERATORS = pytest.mark.parametrize("how", [True, "repair"])
@@ -179,6 +178,8 @@ def boards_or_refusals(dealer):
 
 @pytest.mark.parametrize(("room", "steps", "cause"), [(250, 10**9, "too hard to count"), (10**6, 10**5, "out of work")])
 def test_a_limit_on_work_may_refuse_a_board_but_never_changes_it(monkeypatch, room, steps, cause):
+    from msolve.kernels import game_loop, no_guess  # not above, as the quick tests collect this file without kernels
+
     rules, start = Rules.expert("opening"), Cell(3, 3)
     usual = list(boards_or_refusals(lambda: kernels.NoGuessDealer(rules, start, 10**9)))
     monkeypatch.setattr(game_loop, "PLAY_BUDGET", room)
