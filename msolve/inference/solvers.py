@@ -43,9 +43,12 @@ def solver_named(given: str) -> SolverUse:
 
 @cache
 def _class_of(name: str) -> type:
-    """The solver's class with a finaliser that does nothing, and in C: Python would swallow a Ctrl-C during it."""
-    with solvers.Solver(name=_ALIASES[name][-1]) as sample:
-        return type(name, (type(sample.solver),), {"__del__": tuple})
+    """The solver's class with a finaliser that does nothing, and in C.
+
+    Python would swallow a Ctrl-C during python-sat's own, which also frees a solver again if Ctrl-C cut `delete` short.
+    """
+    usual = next(kind for title, kind in vars(solvers).items() if title.lower() == name and isinstance(kind, type))
+    return type(name, (usual,), {"__del__": tuple})
 
 
 class SatSolver:
