@@ -40,7 +40,7 @@ lab: $(VENV)/.notebook  ## Serves the whole project, as the notebooks link to do
 	$(BIN)/jupyter lab --FileContentsManager.preferred_dir=notebooks
 
 bench: $(VENV)/.bench
-	$(BIN)/python experiments/speed.py --out out
+	$(BIN)/python benchmarks/speed.py --out out
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

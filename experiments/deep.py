@@ -4,12 +4,12 @@ Counting wins would take weeks. But a strategy's gain over a base is the mean, o
 differing moves add if the base plays on. Each such term comes from fresh playouts of the base, paired and without luck.
 """
 
+import runpy
 import time
 
 import numpy as np
 import pandas as pd
-from _common import arguments, save
-from _timing import POSITIONS, call_seconds
+from _common import ROOT, arguments, save
 from joblib import Memory, Parallel, delayed
 from scipy.stats import t
 
@@ -31,7 +31,8 @@ BASE, BATCH = msolve.strategy("best", version=2), 20
 def play_batch(rules, seed, games, layouts):
     """For each game: its differing moves, their gain in points, and its cost in calls."""
     deep, base = Player(rules, msolve.strategy("deep"), seed), guesser_for(BASE, rules.shape)
-    loop, call, rows = kernels.PlayoutLoop(base.searcher), call_seconds(POSITIONS[:100]), []
+    timing = runpy.run_path(str(ROOT / "benchmarks" / "_timing.py"))
+    loop, call, rows = kernels.PlayoutLoop(base.searcher), timing["call_seconds"](timing["POSITIONS"][:100]), []
     for game in games:
         began = time.process_time()
         replay = deep.replay(game)

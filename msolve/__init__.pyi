@@ -15,19 +15,19 @@ from .inference.constraints import Constraints as Constraints
 from .inference.explanation import Explanation as Explanation
 from .inference.features import Endgame as Endgame
 from .inference.stacks import probabilities as probabilities
-from .lab.comparing import compare as compare
-from .lab.comparison import Comparison as Comparison
+from .lab.compare import compare as compare
 from .lab.expected import expected_wins as expected_wins
-from .lab.labels import Labels as Labels, labelled_positions as labelled_positions
-from .lab.regrets import regret as regret
+from .lab.paired_results import Comparison as Comparison
+from .lab.regret import regret as regret
 from .lab.results import Results as Results
-from .lab.review.reviews import Review as Review, review as review
-from .lab.simulation import simulate as simulate
-from .lab.sweeps import Sweep as Sweep, sweep as sweep
-from .lab.tuning.tuner import tune as tune
-from .strategies.advice import advise as advise
-from .strategies.advised import Advice as Advice
-from .strategies.base import Strategy as Strategy
-from .strategies.playing import play as play
+from .lab.simulate import simulate as simulate
+from .lab.sweep import Sweep as Sweep, sweep as sweep
+from .learning.labelled_positions import Labels as Labels, labelled_positions as labelled_positions
+from .learning.tuner import tune as tune
+from .reviews.review import Review as Review, review as review
+from .strategies.advice import Advice as Advice
+from .strategies.games import play as play
+from .strategies.next_move import advise as advise
+from .strategies.record import Strategy as Strategy
 from .strategies.registry import batched as batched, strategy as strategy, tweak as tweak
 from .version import __version__ as __version__

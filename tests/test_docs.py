@@ -7,19 +7,12 @@ import shutil
 import textwrap
 
 import pytest
-from commands import python
+from commands import python, run_examples
 from reference import ROOT
 
-from msolve.strategies.parameters import PARAMETERS
+from msolve.strategies.builtin.parameters import PARAMETERS
 
 REFERENCE = runpy.run_path(str(ROOT / "docs" / "reference.py"))
-
-
-def run_examples(text):
-    names = {}
-    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(example, names)
-    return names
 
 
 def test_the_readme_prints_what_it_shows(capsys):
@@ -77,7 +70,7 @@ def test_the_steps_for_adding_a_strategy(tmp_path):
     text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     guesser, registration = re.findall(r"```python\n(.*?)\n *```", text, re.DOTALL)
     folder = shutil.copytree(ROOT / "msolve", tmp_path / "msolve") / "strategies"
-    (folder / "guessers" / "progress.py").write_text(textwrap.dedent(guesser))
+    (folder / "builtin" / "progress.py").write_text(textwrap.dedent(guesser))
     registry = folder / "registry.py"
     registry.write_text(f"{registry.read_text()}\n{textwrap.dedent(registration)}\n")
     run = "-m", "msolve", "compare", "safest", "progress,weight=0", "progress", "--level=beginner", "--games=300"

@@ -1,6 +1,7 @@
 """The direction of imports, the wall around the kernels, and what editors see of the API."""
 
 import ast
+import re
 from collections import Counter
 
 import jedi
@@ -18,7 +19,7 @@ MODULES = sorted(PACKAGE.rglob("*.py"))
 VALUES = {"board", "errors", "output", "version", "wording"}
 CORE = VALUES | {"formats", "inference", "kernels"}
 GAME = CORE | {"dealing", "game"}
-PLAY = GAME | {"strategies"}
+PLAY = GAME | {"parallel", "strategies"}
 MAY_IMPORT = {
     **{part: {"errors"} for part in VALUES},
     "formats": VALUES,
@@ -26,13 +27,16 @@ MAY_IMPORT = {
     "kernels": VALUES,
     "dealing": CORE,
     "game": GAME,
-    "strategies": GAME,
+    "parallel": VALUES,
+    "strategies": GAME | {"parallel"},
     "gym": GAME,
     "lab": PLAY,
+    "learning": PLAY | {"lab"},
+    "reviews": PLAY | {"lab"},
     "codingame": PLAY | {"lab"},
     "brainfuck": PLAY | {"lab"},
-    "viz": PLAY | {"lab", "brainfuck"},
-    "cli": PLAY | {"lab", "codingame", "brainfuck", "viz"},
+    "viz": PLAY | {"lab", "reviews", "brainfuck"},
+    "cli": PLAY | {"lab", "reviews", "codingame", "brainfuck", "viz"},
     "__main__": {"cli"},
     "__init__": set(),
 }
@@ -44,10 +48,10 @@ CONVENIENCES = {
     "inference/answers.py": {"viz"},
     "inference/constraints.py": {"formats", "viz"},
     "inference/explanation.py": {"viz"},
-    "lab/comparison.py": {"viz"},
+    "lab/paired_results.py": {"viz"},
     "lab/results.py": {"viz"},
-    "lab/review/reviews.py": {"viz"},
-    "lab/sweeps.py": {"viz"},
+    "reviews/review.py": {"viz"},
+    "lab/sweep.py": {"viz"},
     "brainfuck/machine.py": {"viz"},
     "brainfuck/standings.py": {"viz"},
 }
@@ -93,7 +97,11 @@ def test_no_module_calls_back_through_the_public_names():
 
 
 def test_the_kernels_have_one_door():
-    outside = [path for path in [*MODULES, *(ROOT / "experiments").glob("*.py")] if "kernels" not in path.parts]
+    outside = [
+        path
+        for path in [*MODULES, *ROOT.glob("experiments/*.py"), *ROOT.glob("benchmarks/*.py")]
+        if "kernels" not in path.parts
+    ]
     for path in outside:
         for name in all_imports(path):
             assert name[0] not in ("numba", "llvmlite"), path
@@ -101,11 +109,17 @@ def test_the_kernels_have_one_door():
 
 
 def test_no_kernel_that_guesses_can_reach_the_minefield():
-    for folder in ("counting", "evaluation", "search"):
+    for folder in ("counting", "evaluation", "guessing"):
         for path in (PACKAGE / "kernels" / folder).glob("*.py"):
             assert not [
                 name for name in all_imports(path) if name[1:3] in [("kernels", "game"), ("kernels", "game_loop")]
             ]
+
+
+def test_no_two_names_in_a_folder_differ_only_by_an_ending():
+    paths = {path.with_suffix("") for path in MODULES} | {path.parent for path in MODULES}
+    stems = Counter((path.parent, re.sub("(e|es|ed|er|ing|ison|ion|s)$", "", path.name)) for path in paths)
+    assert [stem for stem, count in stems.items() if count > 1] == []
 
 
 def test_each_class_has_a_name_of_its_own():

@@ -4,7 +4,7 @@ import os
 from importlib.resources import files
 
 from msolve.brainfuck.generator import solver
-from msolve.brainfuck.program import read_source
+from msolve.brainfuck.source import read_source
 from msolve.errors import MsolveError
 
 EXAMPLES = ("runner", "runner-minimized", "one-one", "solver", "solver-no-guess")

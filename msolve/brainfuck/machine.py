@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from msolve import kernels
 from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, whole_number
 from msolve.brainfuck.fields import check_start
-from msolve.brainfuck.program import Program, compile_source
 from msolve.brainfuck.scoring import ENDINGS, Outcome
+from msolve.brainfuck.source import Program, compile_source
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

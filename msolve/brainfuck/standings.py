@@ -13,8 +13,8 @@ import pandas as pd
 from msolve.board import Rules, whole_number
 from msolve.brainfuck.fields import deal
 from msolve.brainfuck.machine import Run, play
-from msolve.brainfuck.program import Program
 from msolve.brainfuck.scoring import ENDINGS, Outcome, Scoring, apply_scoring, check_scoring
+from msolve.brainfuck.source import Program
 from msolve.lab.reports import Report, Table
 from msolve.lab.statistics import mean_interval, wilson
 from msolve.wording import plural

@@ -13,14 +13,14 @@ from msolve.board import Rules, whole_number
 from msolve.brainfuck.examples import file_or_example
 from msolve.brainfuck.fields import check_rules, deal
 from msolve.brainfuck.machine import LIMIT, check_limit, play
-from msolve.brainfuck.program import Program, compile_source, read_source
 from msolve.brainfuck.scoring import ENDINGS, Scoring, check_scoring, standard_score
+from msolve.brainfuck.source import Program, compile_source, read_source
 from msolve.brainfuck.standings import GAME, Tournament
 from msolve.dealing import check_seed
 from msolve.errors import MsolveError
-from msolve.lab.runs.jobs import Job
-from msolve.lab.runs.runner import Runner
 from msolve.output import FilePath
+from msolve.parallel.jobs import Job
+from msolve.parallel.runner import Runner
 from msolve.wording import distinct
 
 MOST_ROUNDS = 10_000_000

@@ -23,8 +23,8 @@ from msolve.inference.analysis import ENGINES, Analysis, analyze
 from msolve.inference.answers import count, deduce
 from msolve.inference.constraints import Constraints
 from msolve.inference.grids import GridConstraints
-from msolve.strategies.advice import Advice, advise
-from msolve.strategies.base import Strategy
+from msolve.strategies.next_move import Advice, advise
+from msolve.strategies.record import Strategy
 from msolve.viz import terminal
 from msolve.wording import percent, percent_range, plural
 

@@ -11,11 +11,11 @@ from msolve import brainfuck
 from msolve.board import Cell, Minefield, Rules, whole_number
 from msolve.brainfuck.examples import file_or_example
 from msolve.brainfuck.machine import LIMIT
-from msolve.brainfuck.program import compile_source
+from msolve.brainfuck.source import compile_source
 from msolve.cli import options
 from msolve.cli.runs import pictures, report
 from msolve.errors import FormatError
-from msolve.strategies.own import find
+from msolve.strategies.own.kinds import find
 from msolve.viz import scenes, terminal
 
 _DEALING_OPTIONS = (*options.BOARD_OPTIONS, "seed", "number")

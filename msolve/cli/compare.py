@@ -9,7 +9,7 @@ import click
 from msolve.board import Position, Rules
 from msolve.cli import options, runs
 from msolve.cli.options import Texts
-from msolve.lab.comparing import compare
+from msolve.lab.compare import compare
 from msolve.lab.results import Results
 from msolve.strategies.registry import BUILT_IN
 

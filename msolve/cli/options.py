@@ -14,7 +14,7 @@ import click
 
 from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Position, Rules
 from msolve.inference.analysis import ENGINES
-from msolve.strategies.base import Strategy
+from msolve.strategies.record import Strategy
 from msolve.strategies.registry import BUILT_IN, strategy, tweak
 
 Command = Callable[..., Any]

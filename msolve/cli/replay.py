@@ -17,8 +17,8 @@ from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Replay
 from msolve.inference.analysis import Analysis, analyze
 from msolve.lab.results import Results
-from msolve.lab.review.reviews import review
-from msolve.strategies.playing import replay_game
+from msolve.reviews.review import review
+from msolve.strategies.games import replay_game
 from msolve.viz import faces, scenes, terminal
 from msolve.wording import percent
 

@@ -9,8 +9,8 @@ from msolve.board import PLAY_BUDGET
 from msolve.cli import options
 from msolve.cli.runs import pictures
 from msolve.game import Replay
-from msolve.lab.review.reviews import review
-from msolve.lab.review.telling import Summaries
+from msolve.reviews.review import review
+from msolve.reviews.text import Summaries
 
 _MOST_CHARTS = 20
 

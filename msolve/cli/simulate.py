@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from msolve.cli import options, runs
-from msolve.lab.simulation import simulate
+from msolve.lab.simulate import simulate
 from msolve.strategies.registry import BUILT_IN
 
 _STRATEGIES = f"{', '.join(BUILT_IN)}, module:name, file.py:name, or a tweak as best+file.py:name."

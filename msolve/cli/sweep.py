@@ -41,7 +41,7 @@ def command(over: Texts, specs: Texts, settings: Texts, published: bool, **rest:
       msolve sweep --over start=quarter        (or all, or cells: start=0,0/3,3)
       msolve sweep --over effort=0,1,2
     """
-    from msolve.lab.sweeps import sweep  # not at the top, where `msolve --help` would wait for pandas
+    from msolve.lab.sweep import sweep
 
     if published and not rest["plot"]:
         raise click.UsageError("--published marks the chart, so it needs --plot")

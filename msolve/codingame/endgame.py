@@ -1,6 +1,6 @@
 """Perfect play where few layouts remain. A set of layouts is an integer with a bit for each.
 
-The twin of kernels/search/endgame.py, on the standard library alone.
+The twin of kernels/guessing/endgame.py, on the standard library alone.
 """
 
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
 """The bot's guessing policy. The ideas are those of David Hill's solver, cut down to fit a turn.
 
-The twin of kernels/search/guess.py, on the standard library alone.
+The twin of kernels/guessing/guess.py, on the standard library alone.
 """
 
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
 """Scoring a guess by the chance to survive both it and the next move.
 
-The twin of kernels/search/lookahead.py, on the standard library alone.
+The twin of kernels/guessing/lookahead.py, on the standard library alone.
 """
 
 from collections import defaultdict

@@ -21,12 +21,12 @@ from msolve.codingame.review import review
 from msolve.dealing import check_seed
 from msolve.errors import MsolveError
 from msolve.lab.games import Games
-from msolve.lab.runs.jobs import Job
-from msolve.lab.runs.played import PlayedGames
-from msolve.lab.runs.runner import Runner
 from msolve.lab.setup import OUTSIDE, Setup, check_games
+from msolve.lab.store.played import PlayedGames
 from msolve.output import FilePath
-from msolve.strategies.base import Strategy
+from msolve.parallel.jobs import Job
+from msolve.parallel.runner import Runner
+from msolve.strategies.record import Strategy
 
 _CHECKED_GAMES = 8  # of a stored run. A difference is only a warning, as many bots never repeat their games.
 Command = FilePath | Sequence[FilePath]

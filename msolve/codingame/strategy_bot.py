@@ -12,8 +12,8 @@ from msolve.codingame.bot import grid_of, serve
 from msolve.codingame.match import RULES
 from msolve.codingame.protocol import UNOPENED, WIDTH, write_move
 from msolve.inference.analysis import analyze
-from msolve.strategies.base import Strategy
-from msolve.strategies.playing import load_kernels
+from msolve.strategies.games import load_kernels
+from msolve.strategies.record import Strategy
 from msolve.strategies.registry import guesser_for
 from msolve.strategies.turn import Chance, Turn
 

@@ -4,7 +4,7 @@ import re
 
 from msolve.errors import FormatError
 from msolve.formats.table import Grid, Row, notice, notice_gap
-from msolve.formats.text import Line, quoted
+from msolve.formats.text.lines import Line, quoted
 
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _SQUARES = ("blue", "large_blue", "white", "white_large", "white_medium", "white_medium_small", "white_small")

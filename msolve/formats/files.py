@@ -9,7 +9,7 @@ from typing import IO, Any
 from msolve.board import Minefield, Position
 from msolve.errors import FormatError, MsolveError
 from msolve.formats import mbf
-from msolve.formats.text import MAX_BYTES, check_size
+from msolve.formats.text.lines import MAX_BYTES, check_size
 from msolve.output import write_whole
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from msolve.board import HIDDEN, LEVELS, MAX_SIDE, Minefield, Position, cells_of, count_around, neighbours
 from msolve.errors import FormatError
-from msolve.formats.layout import Alphabet
 from msolve.formats.table import check_sides
-from msolve.formats.text import quoted
+from msolve.formats.text.cells import Alphabet
+from msolve.formats.text.lines import quoted
 
 _LONGEST_MESSAGE = 4 * MAX_SIDE**2  # a link has at most a character a cell
 _GAME_ID = re.compile(

@@ -9,13 +9,13 @@ from msolve.board import Minefield
 from msolve.errors import FormatError
 from msolve.formats import discord, files, mbf, symbols
 from msolve.formats.arrays import table_of
-from msolve.formats.layout import Alphabet
 from msolve.formats.links import read_link
 from msolve.formats.padding import without_padding
-from msolve.formats.pastes import read_grid, split_paste, text_of
-from msolve.formats.spaces import ADVICE
 from msolve.formats.table import EMPTY, Grid, is_number, notice
-from msolve.formats.text import checked
+from msolve.formats.text.cells import Alphabet
+from msolve.formats.text.lines import checked
+from msolve.formats.text.pastes import read_grid, split_paste, text_of
+from msolve.formats.text.spaces import ADVICE
 
 _MINES = {"*", "True", "TRUE", "true"}
 _CLEAR = {*"0123456789.", EMPTY, "False", "FALSE", "false"}

@@ -10,14 +10,14 @@ from msolve.board import HIDDEN, LEVELS, Position, cells_of
 from msolve.errors import FormatError
 from msolve.formats import discord, files, mbf, symbols
 from msolve.formats.arrays import table_of
-from msolve.formats.headers import Header
-from msolve.formats.layout import Alphabet
 from msolve.formats.links import read_link
 from msolve.formats.minefields import discord_minefield
-from msolve.formats.pastes import read_grid, split_paste, text_of
 from msolve.formats.symbols import Legend
 from msolve.formats.table import Grid, notice
-from msolve.formats.text import Line, checked
+from msolve.formats.text.cells import Alphabet
+from msolve.formats.text.headers import Header
+from msolve.formats.text.lines import Line, checked
+from msolve.formats.text.pastes import read_grid, split_paste, text_of
 
 _STANDARD_TOTALS = {(8, 8): 10} | {(width, height): mines for width, height, mines in LEVELS.values()}
 _NOT_A_POSITION = "{} holds a minefield, not a position; it is read by Minefield.{}"

@@ -8,13 +8,13 @@ import numpy as np
 from msolve.board import HIDDEN, TOPOLOGIES, Puzzle, cells_of, one_of
 from msolve.errors import FormatError
 from msolve.formats import positions
-from msolve.formats.headers import Header
-from msolve.formats.layout import Alphabet
-from msolve.formats.literals import Paste
-from msolve.formats.pastes import read_grid
 from msolve.formats.symbols import Legend
 from msolve.formats.table import SPACE, Grid
-from msolve.formats.text import Line
+from msolve.formats.text.cells import Alphabet
+from msolve.formats.text.headers import Header
+from msolve.formats.text.lines import Line
+from msolve.formats.text.literals import Paste
+from msolve.formats.text.pastes import read_grid
 
 _HOLE = 9
 

@@ -12,9 +12,9 @@ from msolve.board import HIDDEN, count_around
 from msolve.errors import FormatError
 from msolve.formats.discord import as_characters
 from msolve.formats.padding import without_padding
-from msolve.formats.spaces import ADVICE
 from msolve.formats.table import EMPTY, SPACE, Grid, is_number, spelled, symbol_of
-from msolve.formats.text import UNDECODED, normalized, quoted
+from msolve.formats.text.lines import UNDECODED, normalized, quoted
+from msolve.formats.text.spaces import ADVICE
 
 FLAG = -2
 Legend = dict[str, int]  # symbol -> a clue, HIDDEN or FLAG

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from msolve.board import MAX_SIDE
 from msolve.errors import FormatError
-from msolve.formats.text import quoted
+from msolve.formats.text.lines import quoted
 
 EMPTY, SPACE = "", " "
 MISSING = ("NaN", "nan", "np.nan", "<NA>", "None", "null")  # an empty cell, as NumPy, pandas and JSON write it

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from msolve.board import MAX_SIDE
 from msolve.errors import FormatError
 from msolve.formats.table import notice
-from msolve.formats.text import MAX_BYTES, quoted
+from msolve.formats.text.lines import MAX_BYTES, quoted
 
 _MAX_UNPACKED = 2 * MAX_BYTES  # the largest board takes about half of this
 _MAX_ROWS = 1000

@@ -31,9 +31,9 @@ from msolve.inference.explanation import Explanation, explain
 from msolve.inference.features import Features
 from msolve.inference.flags import FlagClash, explain_clash
 from msolve.inference.grids import GridConstraints
+from msolve.inference.player_view import PlayerView
 from msolve.inference.sampling import running_products, sample_layouts
 from msolve.inference.sat import Odds, count_layouts, odds_of
-from msolve.inference.standpoint import Standpoint
 from msolve.inference.weighting import Count, Share
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from msolve.strategies.base import StrategyLike
+    from msolve.strategies.record import StrategyLike
 
 Engine = Literal["sat", "sweep"]
 ENGINES: tuple[Engine, ...] = get_args(Engine)
@@ -91,7 +91,7 @@ def _analyze(position: Position, engine: str, known_mines: frozenset[Cell], budg
         raise AssertionError(f"the engines disagree on whether {position.mines} mines fit:\n{position}") from None
 
 
-class Analysis(Features, Standpoint):
+class Analysis(Features, PlayerView):
     """What follows from a position, as `analyze` returns it.
 
     What needs exact integers runs the `sat` count on first use, whichever engine gave the probabilities.
@@ -251,11 +251,11 @@ class Analysis(Features, Standpoint):
         return playouts(self, cells, strategy, games, seed, workers, executor, progress)
 
     def _seen_by(self, deduction: str, rules: Rules | None) -> Analysis:
-        """This analysis or, for a player of another standpoint, a copy with all that does not depend on it."""
+        """This analysis or, for another deduction or other rules, a copy of all that does not depend on them."""
         if (deduction, rules) == (self._deduction, self.rules):
             return self
         seen = object.__new__(type(self))
-        vars(seen).update({name: it for name, it in vars(self).items() if name not in vars(Standpoint)}, _live=None)
+        vars(seen).update({name: it for name, it in vars(self).items() if name not in vars(PlayerView)}, _live=None)
         seen._deduction, seen.rules = deduction, rules
         return seen
 
@@ -296,8 +296,8 @@ class Analysis(Features, Standpoint):
 
     def __reduce__(self) -> tuple[Any, ...]:
         odds = self.probabilities, self.safe_mask, self.mine_mask  # the search trees are too deep to pickle
-        standpoint = {"rules": self.rules, "_deduction": self._deduction}
-        return Analysis, (self.position, self.engine, odds, self.known_mines, self.budget), standpoint
+        view = {"rules": self.rules, "_deduction": self._deduction}
+        return Analysis, (self.position, self.engine, odds, self.known_mines, self.budget), view
 
     def __repr__(self) -> str:
         position, safe, mines = self.position, self.safe_mask.sum(), self.mine_mask.sum()

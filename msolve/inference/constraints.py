@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from msolve.board import Symbols, whole_number
+from msolve.board import Cell, Symbols, whole_number
 from msolve.errors import MsolveError
 from msolve.inference.cnf import MOST_CLAUSES_OF_A_SUM, clause_count
 from msolve.inference.frontier import Clue
@@ -217,3 +217,21 @@ def _checked_sum(index: int, pair: Any, declared: Counter[Any] | None) -> Sum:
             f"{MOST_CLAUSES_OF_A_SUM:,} clauses; any sum of up to 18 cells fits, and the total goes in mines="
         )
     return labels, need
+
+
+def reasons(problem: Constraints, clues: Sequence[Any], needs_total: bool, assumed: Collection[Cell]) -> str:
+    """Such as "the 1 at (0, 1), together with the total of 2 mines"."""
+    parts = [problem._list_clues(clues)] if clues else []
+    if needs_total:
+        parts.append(f"the total of {plural(problem.mines or 0, 'mine')}")
+    return ", together with ".join(parts) + given(assumed)
+
+
+def given(assumed: Collection[Cell]) -> str:
+    """A closing clause that names the assumed mines, if there are any."""
+    if len(assumed) > MOST_IN_A_SENTENCE:
+        return f", given {len(assumed)} assumed mines"
+    if not assumed:
+        return ""
+    places = listing([str(tuple(cell)) for cell in sorted(assumed)])
+    return f", given the assumed mine{'s' * (len(assumed) > 1)} at {places}"

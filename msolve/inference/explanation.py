@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from msolve.board import Cell
 from msolve.inference.budget import spending
-from msolve.inference.constraints import Constraints
+from msolve.inference.constraints import Constraints, reasons
 from msolve.inference.grids import constraints_of
 from msolve.inference.proofs import minimal_core, minimal_core_with_total, outwards
-from msolve.inference.wording import reasons
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

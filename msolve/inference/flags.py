@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from msolve.board import Cell
 from msolve.errors import BudgetExceeded
 from msolve.inference.budget import spending
-from msolve.inference.constraints import MOST_IN_A_SENTENCE
+from msolve.inference.constraints import MOST_IN_A_SENTENCE, reasons
 from msolve.inference.frontier import Clue
 from msolve.inference.grids import GridConstraints
 from msolve.inference.proofs import minimal_core, minimal_core_with_total, outwards
-from msolve.inference.wording import reasons
 from msolve.wording import listing
 
 

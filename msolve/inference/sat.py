@@ -9,12 +9,11 @@ from msolve.board import Shape
 from msolve.errors import BudgetExceeded, InconsistentPosition
 from msolve.inference.budget import spending
 from msolve.inference.cnf import SatOracle
-from msolve.inference.constraints import Constraints
+from msolve.inference.constraints import Constraints, given
 from msolve.inference.frontier import Contradiction
 from msolve.inference.proofs import minimal_core, outwards, possible_totals, runs
 from msolve.inference.solvers import SolverUse
 from msolve.inference.weighting import Count, Share
-from msolve.inference.wording import given
 from msolve.wording import listing, plural
 
 Odds = tuple[NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]  # probabilities, safe cells, mines

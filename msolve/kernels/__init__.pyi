@@ -2,9 +2,9 @@ from .brainfuck import TAPE_CELLS as TAPE_CELLS, Interpreter as Interpreter, fol
 from .evaluation.features import FEATURES as FEATURES, LEAF_FEATURES as LEAF_FEATURES
 from .game.dealing import deal_mines as deal_mines, draw_start as draw_start
 from .game_loop import GameLoop as GameLoop, Snapshot as Snapshot, Status as Status, draw_layout as draw_layout
+from .guessing.endgame import MOST_ENDGAME_CELLS as MOST_ENDGAME_CELLS
 from .no_guess import NoGuessDealer as NoGuessDealer, always_needs_guess as always_needs_guess
 from .playouts import PlayoutLoop as PlayoutLoop
-from .search.endgame import MOST_ENDGAME_CELLS as MOST_ENDGAME_CELLS
 from .searcher import Choice as Choice, Searcher as Searcher
 from .solver import Solver as Solver, cell_of as cell_of, quick_odds as quick_odds, square_of as square_of
 from .streams import strategy_stream as strategy_stream

@@ -10,8 +10,8 @@ import numpy as np
 
 from msolve.board import Cell, Minefield
 
-from .jit import entry, inline, kernel
-from .structs import Array, Record, new_record, record
+from .compiler.jit import entry, inline, kernel
+from .compiler.structs import Array, Record, new_record, record
 
 TAPE_CELLS = 30_000
 CLOSED = 255  # what `,` reads on a closed tile

@@ -10,11 +10,11 @@ import numpy as np
 from msolve.board import PLAY_BUDGET, Cell, Position, Shape
 from msolve.errors import BudgetExceeded
 
+from .compiler.structs import Array, new_record
 from .counting.knowledge import KnownBoard, copy_board, new_board
 from .counting.sweep import COUNTED, count, new_counter
 from .game import layouts, loop, redealing
 from .solver import Solver, cell_of, spare_counter, square_of
-from .structs import Array, new_record
 
 Status = Literal["won", "guess due", "past budget", "lost"]
 Snapshot = tuple[KnownBoard, Array]

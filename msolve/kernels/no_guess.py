@@ -16,10 +16,10 @@ from msolve.board import HIDDEN, Cell, Position, Rules, Shape, count_around
 from msolve.errors import BudgetExceeded
 from msolve.wording import plural
 
+from .compiler.structs import Array
 from .game.dealing import deal_mines
 from .game_loop import GameLoop, Status
 from .streams import CANDIDATE_STREAM, REPAIR_STREAM, derived_seed
-from .structs import Array
 
 # Laying a board is charged as so many steps of the counter, which take about as long.
 _STEPS_A_BOARD, _STEPS_A_CELL = 10_000, 5

@@ -7,12 +7,12 @@ import numpy as np
 from msolve.board import PLAY_BUDGET, Cell, Position
 from msolve.errors import BudgetExceeded
 
+from .compiler.structs import Array, new_record
 from .counting.sweep import new_counter
 from .game import playouts
 from .game_loop import STATUSES, GameLoop, Status, draw_layout
 from .searcher import Searcher
 from .solver import square_of
-from .structs import Array, new_record
 
 _KEPT_STOPS = 1_000
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from msolve.board import PLAY_BUDGET, Cell, Shape
 
+from .compiler.structs import Array, new_record, record
 from .counting.sweep import new_counter
 from .evaluation.network import Network
-from .search.endgame import new_endgame
-from .search.guess import LOOKAHEAD, NARROW, choose_guess
-from .search.lookahead import Search, new_lookahead, try_candidate
+from .guessing.endgame import new_endgame
+from .guessing.guess import LOOKAHEAD, NARROW, choose_guess
+from .guessing.lookahead import Search, new_lookahead, try_candidate
 from .solver import Solver, cell_of, square_of
-from .structs import Array, new_record, record
 
 Reason = Literal["safest", "fallback", "fifty-fifty", "sealed", "endgame", "lookahead", "narrow"]
 _REASONS: tuple[Reason, ...] = get_args(Reason)  # in the order of the kernel's codes

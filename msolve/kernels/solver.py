@@ -14,10 +14,10 @@ import numpy as np
 from msolve.board import PLAY_BUDGET, Cell, CellLike, Position, Shape
 from msolve.errors import BudgetExceeded, InconsistentPosition
 
+from .compiler.structs import Array
 from .counting import knowledge, sweep
 from .counting.plan import SLOTS
-from .search import every_cell, simple, survival
-from .structs import Array
+from .guessing import every_cell, simple, survival
 
 _NONE: frozenset[Cell] = frozenset()
 _NO_MINES = np.empty((0, 2), np.int64)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .jit import entry, inline, wide
+from .compiler.jit import entry, inline, wide
 
 BOARD_STREAM, STRATEGY_STREAM, START_STREAM, REDEAL_STREAM, CANDIDATE_STREAM, REPAIR_STREAM = range(6)
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)

@@ -6,9 +6,9 @@ from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
 from msolve.board import CellLike, Rules
-from msolve.lab.comparing import compare
+from msolve.lab.compare import compare
 from msolve.lab.naming import Strategies, named
-from msolve.lab.simulation import simulate
+from msolve.lab.simulate import simulate
 from msolve.lab.statistics import MeanScore
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import Any
 from msolve.lab.reports import Report
 from msolve.lab.setup import HASHED
 from msolve.strategies import registry
-from msolve.strategies.base import Strategy, StrategyLike
+from msolve.strategies.record import Strategy, StrategyLike
 from msolve.wording import distinct
 
 Strategies = StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike]

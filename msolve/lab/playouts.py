@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 from msolve.board import Cell, CellLike, cells_of, rounded
 from msolve.errors import MsolveError
 from msolve.inference.analysis import Analysis
-from msolve.lab.runs.runner import Runner
 from msolve.lab.setup import MOST_GAMES, Setup, check_games
 from msolve.lab.statistics import MeanScore, wilson
+from msolve.parallel.runner import Runner
 from msolve.strategies import registry
-from msolve.strategies.advice import advise
-from msolve.strategies.base import StrategyLike
-from msolve.strategies.scoring import LuckFreePlayer
+from msolve.strategies.luck_free import LuckFreePlayer
+from msolve.strategies.next_move import advise
+from msolve.strategies.record import StrategyLike
 
 _USUAL_CELLS = 6
 

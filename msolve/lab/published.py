@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from msolve.board import LEVELS, FirstClick, Rules
 from msolve.lab.setup import Setup
 from msolve.strategies import registry
-from msolve.strategies.base import Strategy
+from msolve.strategies.record import Strategy
 
 _TU, _MINESOLVE = "README of b1f6c1c4/MineSweeperProb", "README of totte174/minesolve"
 _TINY, _BEGINNER, _INTERMEDIATE, _EXPERT = _LEVELS = (

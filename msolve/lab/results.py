@@ -24,8 +24,8 @@ from msolve.lab.setup import HASHED, OUTSIDE, Score, Setup, check_rules, describ
 from msolve.lab.statistics import Interval, MeanScore, wilson
 from msolve.output import FilePath
 from msolve.strategies import registry
-from msolve.strategies.base import Strategy, StrategyLike, lineage
 from msolve.strategies.player import Player
+from msolve.strategies.record import Strategy, StrategyLike, lineage
 from msolve.wording import percent_range, plural
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class Results(Report):
     @classmethod
     def load(cls, folder: FilePath) -> Results:
         """The games stored in a `folder`, whether or not their run has finished."""
-        from msolve.lab.runs import store
+        from msolve.lab.store import folder as store
 
         return cls(*store.load(Path(folder).expanduser()))
 
@@ -84,7 +84,7 @@ class Results(Report):
 
     def save(self, folder: FilePath) -> None:
         """Store the games as `out=` would have. The `folder` may hold games of the same run, and no others."""
-        from msolve.lab.runs import store
+        from msolve.lab.store import folder as store
 
         with store.writing(Path(folder).expanduser(), self._setup) as writer:
             if not self._games.agrees_with(writer.stored):

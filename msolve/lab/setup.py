@@ -15,12 +15,12 @@ from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Replay
 from msolve.inference.analysis import analyze, check_engine
 from msolve.lab.games import Games
-from msolve.lab.runs.jobs import Job
+from msolve.parallel.jobs import Job
 from msolve.strategies import registry
-from msolve.strategies.base import Strategy, StrategyLike, functions_of
 from msolve.strategies.code_hash import FIRST_HASHES, SCHEME, code_hash
+from msolve.strategies.games import games_in_step, load_kernels, play_games
 from msolve.strategies.player import Player
-from msolve.strategies.playing import games_in_step, load_kernels, play_games
+from msolve.strategies.record import Strategy, StrategyLike, functions_of
 
 Score = Literal["wins", "expected"]
 SCORES: tuple[Score, ...] = get_args(Score)

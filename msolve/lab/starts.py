@@ -10,8 +10,8 @@ from msolve.errors import MsolveError
 from msolve.inference.analysis import analyze
 from msolve.lab.results import Results
 from msolve.lab.setup import OUTSIDE
-from msolve.strategies.advice import advise
-from msolve.strategies.base import lineage
+from msolve.strategies.next_move import advise
+from msolve.strategies.record import lineage
 from msolve.wording import listing
 
 _SAMPLE = 8  # first clicks of each run

@@ -4,8 +4,8 @@ from hashlib import sha256
 
 from msolve import kernels
 from msolve.board import Rules
-from msolve.strategies.base import Strategy
-from msolve.strategies.playing import Player
+from msolve.strategies.games import Player
+from msolve.strategies.record import Strategy
 
 _GAMES = (
     (Rules.expert(), 400),

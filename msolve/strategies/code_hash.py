@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 
 from msolve.board import Minefield, Position, Rules
-from msolve.strategies.base import Strategy
-from msolve.strategies.own_code import MEMOISED, is_local, is_own, package_of
+from msolve.parallel.packing import MEMOISED, is_local, is_own, package_of
+from msolve.strategies.record import Strategy
 
 SCHEME = 2
 FIRST_HASHES: dict[str, str] = {}  # of this process's heuristics: the hash of scheme 1, by today's

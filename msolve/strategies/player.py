@@ -18,9 +18,9 @@ from msolve.inference.analysis import Analysis, analyze, check_engine
 from msolve.inference.deferred import DeferredAnalysis
 from msolve.inference.sat import Odds
 from msolve.strategies import registry
-from msolve.strategies.base import Strategy
-from msolve.strategies.guessers.base import Guesser
+from msolve.strategies.guesser import Guesser
 from msolve.strategies.outcomes import LOSSES, classify_loss, outcome_with
+from msolve.strategies.record import Strategy
 from msolve.strategies.turn import Chance, Turn
 
 

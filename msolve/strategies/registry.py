@@ -7,21 +7,21 @@ from typing import Any
 
 from msolve.board import Shape
 from msolve.errors import MsolveError
-from msolve.strategies import network, own
-from msolve.strategies.base import Deduction, Heuristic, Strategy, StrategyLike
-from msolve.strategies.guessers import deep
-from msolve.strategies.guessers.base import Guesser
-from msolve.strategies.guessers.dssp import DsspGuesser
-from msolve.strategies.guessers.lookahead import LookaheadGuesser
-from msolve.strategies.guessers.minesolve import MinesolveGuesser
-from msolve.strategies.guessers.model import ModelGuesser
-from msolve.strategies.guessers.own import OwnGuesser
-from msolve.strategies.guessers.random import RandomGuesser
-from msolve.strategies.guessers.safest import SafestGuesser
-from msolve.strategies.guessers.studholme import StudholmeGuesser
-from msolve.strategies.guessers.tu import TuGuesser
-from msolve.strategies.guessers.tweak import TweakGuesser
-from msolve.strategies.parameters import defaults_of
+from msolve.strategies.builtin import deep, network
+from msolve.strategies.builtin.lookahead import LookaheadGuesser
+from msolve.strategies.builtin.parameters import defaults_of
+from msolve.strategies.builtin.random import RandomGuesser
+from msolve.strategies.builtin.safest import SafestGuesser
+from msolve.strategies.guesser import Guesser
+from msolve.strategies.own import kinds as own
+from msolve.strategies.own.heuristic import OwnGuesser
+from msolve.strategies.own.model import ModelGuesser
+from msolve.strategies.own.tweak import TweakGuesser
+from msolve.strategies.published.dssp import DsspGuesser
+from msolve.strategies.published.minesolve import MinesolveGuesser
+from msolve.strategies.published.studholme import StudholmeGuesser
+from msolve.strategies.published.tu import TuGuesser
+from msolve.strategies.record import Deduction, Heuristic, Strategy, StrategyLike
 
 BUILT_IN: dict[str, Strategy] = {}  # the latest version of each
 _VERSIONS: dict[tuple[str, str | None], Strategy] = {}  # all that can be played, by name and version

@@ -19,7 +19,7 @@ from msolve.viz.style import PALETTE, plain
 from msolve.wording import percent_range
 
 if TYPE_CHECKING:
-    from msolve.lab.comparison import Comparison
+    from msolve.lab.paired_results import Comparison
     from msolve.lab.results import Results
 
 MARKERS = "osD^vPX*<"  # one more than the palette has colours, so that pairs do not repeat

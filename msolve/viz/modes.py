@@ -12,7 +12,7 @@ from msolve.dealing import NoGuess, check_seed, deal
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Game, Replay
 from msolve.inference.analysis import Analysis
-from msolve.lab.review.reviews import review
+from msolve.reviews.review import review
 from msolve.viz import scenes
 from msolve.viz.faces import risk_text
 from msolve.viz.scenes import Scene

@@ -9,12 +9,12 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from msolve.lab.review.telling import headline
+from msolve.reviews.text import headline
 from msolve.viz.charts import finish, new_axes, whole_ticks
 from msolve.viz.style import PALETTE, plain
 
 if TYPE_CHECKING:
-    from msolve.lab.review.reviews import Review
+    from msolve.reviews.review import Review
 
 _WIDTH, _HEIGHT = 8.5, 3.4  # inches, for one game
 _STYLES = {

@@ -18,8 +18,8 @@ from msolve.inference.constraints import Constraints
 from msolve.inference.explanation import Explanation
 from msolve.inference.grids import GridConstraints, constraints_of
 from msolve.inference.sat import odds_of
-from msolve.strategies.advice import advise
-from msolve.strategies.base import Strategy
+from msolve.strategies.next_move import advise
+from msolve.strategies.record import Strategy
 from msolve.viz.faces import CLUES, Faces, odds_faces, position_faces, risk_text
 from msolve.wording import plural
 

@@ -19,7 +19,7 @@ from msolve.viz.charts import finish, new_axes, percent_ticks, series_style, who
 from msolve.viz.style import plain
 
 if TYPE_CHECKING:
-    from msolve.lab.sweeps import Sweep
+    from msolve.lab.sweep import Sweep
 
 _AXIS_LABELS = {
     "density": "mine density (share of the cells)",

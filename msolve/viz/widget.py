@@ -12,7 +12,7 @@ from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
 from msolve.game import Replay
 from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.answers import Deduced, deduce_some
-from msolve.strategies.base import StrategyLike
+from msolve.strategies.record import StrategyLike
 from msolve.strategies.registry import strategy
 from msolve.viz import boards, glyphs, modes, scenes, still, svg
 from msolve.viz.faces import position_faces

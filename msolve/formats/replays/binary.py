@@ -27,8 +27,8 @@ class Cursor:
     def number(self, size: int = 1) -> int:
         return int.from_bytes(self.take(size))
 
-    def unpack(self, layout: str) -> tuple[Any, ...]:
-        return struct.unpack(f">{layout}", self.take(struct.calcsize(f">{layout}")))
+    def unpack(self, fields: str) -> tuple[Any, ...]:
+        return struct.unpack(f">{fields}", self.take(struct.calcsize(f">{fields}")))
 
     def skip_past(self, pattern: bytes) -> None:
         if not (found := re.compile(pattern).search(self._data, self.place)):

@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from ..jit import entry, inline, kernel
-from ..structs import Array, Record, record
+from ..compiler.jit import entry, inline, kernel
+from ..compiler.structs import Array, Record, record
 from .knowledge import ALL_AROUND, OPEN, SAFE, UNKNOWN, KnownBoard, apply_single_clues, copy_board, settle
 from .sweep import COUNTED, IMPOSSIBLE, Counter, count, risk_of
 

@@ -6,9 +6,9 @@ neighbours is a byte with one bit for each direction; the opposite of direction 
 
 import numpy as np
 
-from ..intrinsics import count_bits, lowest_bit
-from ..jit import entry, inline, kernel
-from ..structs import Array, Record, Struct, new_record, record
+from ..compiler.intrinsics import count_bits, lowest_bit
+from ..compiler.jit import entry, inline, kernel
+from ..compiler.structs import Array, Record, Struct, new_record, record
 
 UNKNOWN, MINE, SAFE, OPEN, WALL = range(5)  # SAFE: proven, but not opened yet
 NO_SQUARE = 0  # a wall, which stands for "none"

@@ -6,9 +6,9 @@ behind the sweep and some ahead, the clue occupies a four-bit slot of the sweep'
 
 import numpy as np
 
-from ..intrinsics import count_bits, lowest_bit
-from ..jit import inline, kernel, wide
-from ..structs import Array, Record, Struct, new_record, record
+from ..compiler.intrinsics import count_bits, lowest_bit
+from ..compiler.jit import inline, kernel, wide
+from ..compiler.structs import Array, Record, Struct, new_record, record
 from .knowledge import DIRECTIONS, KnownBoard, beside, first_of
 
 SLOTS, SLOT_BITS = 32, 4  # in two words of 64 bits

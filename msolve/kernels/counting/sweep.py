@@ -17,9 +17,9 @@ import numpy as np
 from msolve.board import ROUNDING_OFFSET, ROUNDING_SCALE, Shape
 from msolve.errors import BudgetExceeded
 
-from ..intrinsics import check_interrupt
-from ..jit import entry, inline, kernel, wide
-from ..structs import Array, Record, Struct, new_record, record
+from ..compiler.intrinsics import check_interrupt
+from ..compiler.jit import entry, inline, kernel, wide
+from ..compiler.structs import Array, Record, Struct, new_record, record
 from .knowledge import MINE, OPEN, SAFE, UNKNOWN, KnownBoard, apply_single_clues, load, new_board, settle, square_at
 from .plan import INTERIOR, NO_ENTRANT, SLOT_BITS, Plan, add_component, new_plan
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ..jit import inline, kernel, wide
-from ..structs import Record, record
+from ..compiler.jit import inline, kernel, wide
+from ..compiler.structs import Record, record
 from .knowledge import OPEN, UNKNOWN, first_of, show
 from .plan import INTERIOR, Plan, add_component, assign_members
 from .sweep import COUNTED, IMPOSSIBLE, TOO_HARD, Counter, group_of, sweep_forward, weigh

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ..compiler.jit import inline, kernel, wide
+from ..compiler.structs import Array, Record, record
 from ..counting.fifty_fifties import rough_split
 from ..counting.knowledge import UNKNOWN, KnownBoard, first_of
 from ..counting.plan import INTERIOR, Plan
 from ..counting.sweep import group_of
-from ..jit import inline, kernel, wide
-from ..structs import Array, Record, record
 from .features import clip, squash
 
 _NEARLY_EVEN = 0.06  # a risk this close to one half counts as even odds

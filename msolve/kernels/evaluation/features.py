@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..jit import inline
-from ..structs import record
+from ..compiler.jit import inline
+from ..compiler.structs import record
 
 # "Freed" squares are those now certainly safe, but for dead ones. "Exposed" ones lie in the interior or touch it.
 # Network files hold these names, so they stay as they are: "flip" in them is the 50/50 of everywhere else.

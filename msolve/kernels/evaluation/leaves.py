@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from ..compiler.intrinsics import count_bits
+from ..compiler.jit import inline, kernel, wide
+from ..compiler.structs import Array, Record, record
 from ..counting.knowledge import UNKNOWN, WALL, KnownBoard, first_of, square_at
 from ..counting.plan import INTERIOR, Plan
 from ..counting.sweep import TIE, group_of
-from ..intrinsics import count_bits
-from ..jit import inline, kernel, wide
-from ..structs import Array, Record, record
 from .difficulty import exposed_members
 from .features import RISK_GAIN, SMALL_RISK_GAIN, squash
 

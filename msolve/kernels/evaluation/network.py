@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ..jit import inline, kernel
-from ..structs import Array, Struct
+from ..compiler.jit import inline, kernel
+from ..compiler.structs import Array, Struct
 
 
 class Network(Struct):

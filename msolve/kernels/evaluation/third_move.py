@@ -1,11 +1,11 @@
 """One move further than a leaf: will the squares that it frees, or its best guess, keep the game going?"""
 
+from ..compiler.intrinsics import count_bits
+from ..compiler.jit import kernel
+from ..compiler.structs import Array, Record
 from ..counting.knowledge import copy_board
 from ..counting.sweep import COUNTED, TIE, Counter, count, group_of, settle_certain
 from ..counting.trials import begin_trial, end_trial, freed_on_frontier, next_risk, try_clue
-from ..intrinsics import count_bits
-from ..jit import kernel
-from ..structs import Array, Record
 from .features import RISK_GAIN, SMALL_RISK_GAIN, clip
 
 _RARE = 0.03  # share of a square's clues that may go untried

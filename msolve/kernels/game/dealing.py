@@ -4,9 +4,9 @@ import numpy as np
 
 from msolve.board import Cell, Rules
 
-from ..jit import entry
+from ..compiler.jit import entry
+from ..compiler.structs import Array
 from ..streams import BOARD_STREAM, START_STREAM, draw_below, open_stream
-from ..structs import Array
 
 _PROTECTED_RADIUS = {"any": -1, "safe": 0, "opening": 1}
 

@@ -1,10 +1,10 @@
 """Dealing the mines of a game that starts from a position. The scheme is frozen (docs/games.md)."""
 
+from ..compiler.jit import entry, kernel
+from ..compiler.structs import Array
 from ..counting.knowledge import MINE, UNKNOWN, apply_single_clues, settle, square_at
 from ..counting.sweep import COUNTED, Counter, count, risk_of
-from ..jit import entry, kernel
 from ..streams import BOARD_STREAM, open_stream, uniform_at
-from ..structs import Array
 
 
 @kernel

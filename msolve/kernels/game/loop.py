@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ..compiler.jit import entry, inline
+from ..compiler.structs import Array, Record, Struct, record
 from ..counting.knowledge import OPEN, UNKNOWN, apply_single_clues, clear, settle, settle_around, show, square_at
 from ..counting.sweep import COUNTED, Counter, count, settle_certain
-from ..jit import entry, inline
-from ..structs import Array, Record, Struct, record
 
 WON, GUESS_DUE, PAST_BUDGET, LOST = range(4)
 MINED = 16  # added to the clue of a square that holds a mine

@@ -1,17 +1,17 @@
 """Playing a game to its end without luck, by the guesses of `lookahead` or `best`.
 
-It is scored as in strategies/scoring.py. As the player is known, a region that it solves counts at its exact win
+It is scored as in strategies/luck_free.py. As the player is known, a region that it solves counts at its exact win
 chance, and lines of play that meet again on one minefield share the rest of their score.
 """
 
 import numpy as np
 
+from ..compiler.jit import entry, inline, kernel
+from ..compiler.structs import Array, Record, Struct, record
 from ..counting.knowledge import UNKNOWN
 from ..counting.sweep import Counter
-from ..jit import entry, inline, kernel
-from ..search.guess import ENDGAME, FALLBACK, SEALED, choose_guess
-from ..search.lookahead import Search
-from ..structs import Array, Record, Struct, record
+from ..guessing.guess import ENDGAME, FALLBACK, SEALED, choose_guess
+from ..guessing.lookahead import Search
 from .loop import GUESS_DUE, LOST, MINED, PAST_BUDGET, WON, GameState, click
 from .redealing import fingerprint, redeal
 

@@ -7,9 +7,9 @@ by square, each keeping its content with the greatest chance that the two distri
 
 import numpy as np
 
+from ..compiler.jit import entry, kernel, wide
 from ..counting.knowledge import UNKNOWN, copy_board
 from ..counting.sweep import Counter, risk_of
-from ..jit import entry, kernel, wide
 from ..streams import REDEAL_STREAM, mix, open_stream, uniform_at
 from .layouts import suppose
 from .loop import MINED, GameState, toggle_mine

@@ -1,0 +1,1 @@
+"""From a paste or a text file to a grid of symbols."""

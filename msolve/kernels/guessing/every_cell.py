@@ -1,0 +1,144 @@
+"""Lookahead features and endgame values of every cell."""
+
+from fractions import Fraction
+from math import prod
+
+import numpy as np
+
+from msolve.board import DEFAULT_BUDGET, PLAY_BUDGET
+from msolve.errors import BudgetExceeded
+
+from ..compiler.intrinsics import count_bits
+from ..compiler.jit import entry, inline, kernel, wide
+from ..compiler.structs import Array, Record, record
+from ..counting.fifty_fifties import SWAP, fill_chances
+from ..counting.knowledge import OPEN, SAFE, UNKNOWN, KnownBoard, square_at
+from ..counting.sweep import COUNTED, Counter, count, new_counter
+from ..counting.trials import TRIAL, begin_trial, end_trial, freed_squares, next_risk, try_clue
+from ..evaluation.leaves import interior_around
+from .endgame import ANY, REST, is_sealed, list_region, new_endgame, perfect_wins
+
+PROSPECT = record(clue_chances=(np.float64, 9), next_safety=np.float64, progress=np.float64, freed=np.float64)
+_WORK_PER_STEP = 100  # all trials together may take this many budgets
+_COSTLY_EDGES, _SAMPLED = 100_000, 13  # past so many edges in a count, one in so many cells is tried first
+
+
+@kernel
+def _try_square(counter: Counter, trial: Record, square: int, prospect: Record) -> bool:
+    board = counter.board
+    was_safe = board.squares[square].state == SAFE
+    board.counts.safe -= was_safe
+    counted = begin_trial(counter, trial, square)
+    for mines in range(count_bits(board.squares[square].unknown) + 1):
+        chance = try_clue(counter, trial, mines) if counted else -1.0
+        counted = chance >= 0
+        if chance > 0:
+            risk, is_free = (0.0, True) if board.counts.safe else next_risk(counter.plan)
+            prospect.clue_chances[mines - trial.need] = min(chance, 1.0)
+            prospect.next_safety += chance * (1 - risk)
+            prospect.progress += chance * is_free
+            prospect.freed += chance * freed_squares(counter.plan) if is_free else 0.0
+    prospect.next_safety, prospect.progress = min(prospect.next_safety, 1.0), min(prospect.progress, 1.0)
+    end_trial(counter, trial)
+    board.counts.safe += was_safe
+    return counted
+
+
+@inline
+def _is_island(board: KnownBoard, square: int) -> bool:
+    """Whether a square and its unknown neighbours touch no clue."""
+    here = board.squares[square]
+    return here.clues == 0 and interior_around(board, square) == count_bits(here.unknown)
+
+
+@inline
+def _fill(prospect: Record, value: float) -> None:
+    prospect.next_safety = prospect.progress = prospect.freed = value
+    for clue in range(9):
+        prospect.clue_chances[clue] = value
+
+
+@entry
+def _try_cells(counter: Counter, trials: Array, among: Array, islands: Array, found: Array, work: int) -> bool:
+    """Islands differ only in their state and numbers of neighbours, so `islands` notes one of each kind."""
+    board, summary, width = counter.board, counter.graph.summary, counter.board.counts.width
+    if count(counter) != COUNTED:
+        return False
+    limit, board.counts.safe = summary.work + work, 0
+    for here in board.squares:
+        board.counts.safe += here.state == SAFE  # trials only ask whether any are left
+    for cell in range(len(found)):
+        square = square_at(board, cell // width, cell % width)
+        here = board.squares[square]
+        _fill(found[cell], np.nan if here.state == OPEN else 0.0)
+        if among[cell] and (here.state == UNKNOWN or here.state == SAFE):
+            kind, is_island = (wide(here.state), -wide(here.need), count_bits(here.unknown)), _is_island(board, square)
+            if is_island and islands[kind]:
+                found[cell] = found[islands[kind] - 1]
+            elif not _try_square(counter, trials[0], square, found[cell]) or summary.work > limit:
+                return False
+            elif is_island:
+                islands[kind] = cell + 1
+    return True
+
+
+def _inside(counter: Counter, by_square: Array) -> Array:
+    counts = counter.board.counts
+    return by_square.reshape(counts["height"] + 2, counts["width"] + 2)[1:-1, 1:-1]
+
+
+def room_for(budget: int) -> int:
+    """The budget of one count among the hundreds that looking ahead takes. It is memory, so it stays modest."""
+    return min(max(budget // 10, PLAY_BUDGET), budget, DEFAULT_BUDGET)
+
+
+def _all_work(budget: int) -> int:
+    return min(budget * _WORK_PER_STEP, 2**62)
+
+
+def require(done: bool, budget: int) -> None:
+    if not done:
+        raise BudgetExceeded(f"looking ahead from every cell needs more than the budget of {budget:,} steps")
+
+
+def prospects(counter: Counter, budget: int, among: Array) -> Array:
+    """A PROSPECT for each cell of a deduced position: NaN where it is open, and else zeros unless it is tried.
+
+    The cells of the mask `among` that can be opened are tried.
+    """
+    found, passes = np.empty(among.size, PROSPECT), [(among.ravel(), _all_work(budget))]
+    if counter.graph.summary["edges"] > _COSTLY_EDGES:  # a sample soon tells if it is hopeless
+        passes.insert(0, (among.ravel() & (np.arange(among.size) % _SAMPLED == 0), _all_work(budget) // 4))
+    for cells, work in passes:
+        islands = np.zeros((SAFE + 1, 9, 9), np.int64)
+        require(_try_cells(counter, np.empty(1, TRIAL), cells, islands, found, work), budget)
+    return found.reshape(among.shape)
+
+
+def fifty_fifty_chances(counter: Counter, budget: int) -> Array:
+    """For each cell of a deduced position, the chance of the likeliest 50/50 that it is part of."""
+    require(count(counter) == COUNTED, budget)
+    chances = np.zeros(len(counter.board.squares))
+    scratch = new_counter(_inside(counter, chances).shape, room_for(budget))
+    swaps, inland = np.zeros(1, SWAP), np.full((5, 9), -1.0)
+    require(fill_chances(counter, chances.copy(), scratch, _all_work(budget), swaps, inland, chances), budget)
+    return _inside(counter, chances)
+
+
+def solve(counter: Counter, limit: int, work: int, each_cell: bool) -> tuple[Fraction, dict[int, Fraction]] | None:
+    """The win chance of a deduced position and, if asked, that after each uncertain square. None if too large."""
+    if count(counter) != COUNTED:
+        return None
+    endgame, summary, components = new_endgame(limit), counter.graph.summary, int(counter.plan.extent["components"])
+    optima: list[Fraction] = []
+    shares: dict[int, Fraction] = {}  # of the win chance, kept by opening the square
+    for region in (REST, *(index for index in range(components) if is_sealed(counter.board, counter.plan, index))):
+        wins = perfect_wins(endgame, summary, ANY) if list_region(counter, endgame, region, limit, work) else -1
+        squares = endgame.squares() if each_cell and wins > 0 else ()
+        values = {square: perfect_wins(endgame, summary, bit) for bit, square in enumerate(squares)}
+        if min(wins, *values.values(), 0) < 0:
+            return None
+        optima.append(Fraction(wins, int(endgame.status["layouts"])))
+        shares |= {square: Fraction(value, wins) for square, value in values.items()}
+    chance = Fraction(prod(optima))
+    return chance, {square: chance * share for square, share in shares.items()}

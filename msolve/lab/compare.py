@@ -1,0 +1,128 @@
+"""Playing several strategies on the same boards."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Executor
+from typing import Any
+
+from msolve.board import CellLike, Position, Rules
+from msolve.errors import MsolveError
+from msolve.lab import naming
+from msolve.lab.paired_results import Comparison
+from msolve.lab.results import Results
+from msolve.lab.setup import Score, Setup, as_json, check_games, describe_board
+from msolve.lab.store.played import PlayedGames
+from msolve.lab.store.subfolders import run_folders
+from msolve.lab.store.versions import as_begun
+from msolve.output import FilePath
+from msolve.parallel.runner import Runner
+from msolve.strategies.record import Strategy, StrategyLike
+
+Contestants = Iterable[StrategyLike | Results] | Mapping[str, StrategyLike | Results]
+
+_FIRST_LOOK, _LOOK_GROWTH = 200, 1.2
+
+
+def compare(
+    rules: Rules | Position | Contestants,
+    strategies: Contestants | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    *,
+    score: Score | None = None,
+    sequential: bool = False,
+    margin: float = 0,
+    start: CellLike | None = None,
+    engine: str = "sweep",
+    workers: int | None = None,
+    executor: Executor | None = None,
+    out: FilePath | None = None,
+    progress: bool = True,
+) -> Comparison:
+    """Play several strategies on the same boards, and test their differences.
+
+    Args:
+        rules: The Rules, or a Position to go on from. Where finished Results supply that, the strategies may come
+            first, as in `compare([results, "best"])`.
+        strategies: A list of at least two strategies or finished Results, or a dict of them by name.
+        games: How many games each plays. By default 10,000, or as many as the finished Results have.
+        seed: Deals the boards. By default 0, or the seed of the finished Results.
+        score: As in `simulate`. By default "wins", or how the finished Results were scored.
+        sequential: Whether to stop before `games`, once every pair is shown to differ or to lie within `margin`.
+        margin: A difference too small to matter; 0.01 is one point.
+        out: A folder, inside which each strategy's games are stored in a folder of their own.
+        start, engine, workers, executor, progress: As in `simulate`.
+    """
+    board, listed = (rules, strategies or []) if isinstance(rules, Rules | Position) or strategies else (None, rules)
+    given = naming.named(listed)
+    if len(given) < 2:
+        raise MsolveError("a comparison needs a list of at least two strategies")
+    if not 0 <= margin < 1:
+        raise MsolveError(f"margin must lie from 0 to under 1 (0.01 is one point), not {margin!r}")
+    finished = {name: run for name, run in given.items() if isinstance(run, Results)}
+    board, seed, games, score = _settle(board, seed, games, score, finished)
+    setups = {
+        name: Setup.checked(board, given[name], seed, start, engine, score) for name in given if name not in finished
+    }
+    setups = dict(zip(setups, as_begun(setups.values(), out), strict=True))
+    with Runner(games * len(setups), workers, executor, progress) as runner:
+        folders = run_folders(out, setups.items())
+        played = dict(zip(setups, map(runner.enter_context, map(PlayedGames, setups.values(), folders)), strict=True))
+        for count in _looks(games) if sequential else [games]:
+            results = _play(setups, played, count, runner)
+            results = {name: results.get(name) or _first(finished[name], count) for name in given}
+            comparison = Comparison(results, sequential, margin)
+            if comparison.decided:
+                break
+    return comparison
+
+
+def _play(setups: dict[str, Setup], played: dict[str, PlayedGames], count: int, runner: Runner) -> dict[str, Results]:
+    """Tweaks go first: a game in which one changed no move need not be played again by its base."""
+    results: dict[str, Results] = {}
+    for name, setup in sorted(setups.items(), key=lambda item: not item[1].strategy.base):
+        tweaks = [run for run in results.values() if _is_base(setup.strategy, run.strategy)]
+        results[name] = Results(setup, played[name].play(count, runner, [run._games.untweaked() for run in tweaks]))
+    return results
+
+
+def _is_base(strategy: Strategy, tweak: Strategy) -> bool:
+    if tweak.base is None or strategy.base:
+        return False
+    return tweak.base.function is strategy.function and as_json(tweak.base.identity) == as_json(strategy.identity)
+
+
+def _settle(
+    board: Any, seed: int | None, games: int | None, score: Score | None, finished: dict[str, Results]
+) -> tuple[Rules | Position, int, int, Score]:
+    """The rules or position, seed, number of games and score, which finished results supply or must fit."""
+    board = Position(board.clues, board.mines) if isinstance(board, Position) else board
+    for name, run in finished.items():
+        played = run._setup.board
+        board, seed, score = board or played, run.seed if seed is None else seed, score or run.score
+        if isinstance(played, Position) and isinstance(board, Position) and played != board:
+            raise MsolveError(f"{name} played on from another position")
+        if (played, run.seed) != (board, seed):
+            found, wanted = describe_board(played), describe_board(board)
+            raise MsolveError(f"{name} played other boards: {found}, seed {run.seed}, not {wanted}, seed {seed}")
+        if run.score != score:
+            raise MsolveError(f'{name} was played with the score "{run.score}", not "{score}"')
+        if not run.games:
+            raise MsolveError(f"{name} has no games yet")
+    if not isinstance(board, Rules | Position):
+        raise MsolveError("a comparison needs Rules, such as Rules.expert(), or finished Results among its strategies")
+    ends = [int(run._games.numbers[-1]) + 1 for run in finished.values()]
+    games = min(ends, default=10_000) if games is None else min([check_games(games), *ends])
+    return board, 0 if seed is None else seed, games, "wins" if score is None else score
+
+
+def _first(results: Results, count: int) -> Results:
+    return Results(results._setup, results._games.below(count))
+
+
+def _looks(games: int) -> Iterator[int]:
+    """Fixed game counts at which to test, so that where it stops does not depend on the workers."""
+    count = _FIRST_LOOK
+    while count < games:
+        yield count
+        count = int(round(count * _LOOK_GROWTH, -1))
+    yield games

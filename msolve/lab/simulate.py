@@ -1,0 +1,49 @@
+"""Playing many games."""
+
+from concurrent.futures import Executor
+
+from msolve.board import CellLike, Position, Rules
+from msolve.lab.results import Results
+from msolve.lab.setup import Score, Setup, check_games
+from msolve.lab.store.played import PlayedGames
+from msolve.lab.store.versions import as_begun
+from msolve.output import FilePath
+from msolve.parallel.runner import Runner
+from msolve.strategies.record import StrategyLike
+
+
+def simulate(
+    rules: Rules | Position,
+    strategy: StrategyLike = "best",
+    games: int = 10_000,
+    seed: int = 0,
+    *,
+    score: Score = "wins",
+    start: CellLike | None = None,
+    engine: str = "sweep",
+    workers: int | None = None,
+    executor: Executor | None = None,
+    out: FilePath | None = None,
+    progress: bool = True,
+) -> Results:
+    """Play games 0 to `games` - 1 of a seed. They are the same games for any workers or executor.
+
+    Args:
+        rules: The board, and what the first click is promised. Or a Position, from which each game goes on with one of
+            the layouts that fit, all equally likely.
+        strategy: A built-in name, a function `(analysis, rng) -> cell`, "module:name", "file.py:name" or a Strategy.
+        games: How many games to play.
+        seed: Deals the boards, and feeds a strategy that guesses at random.
+        score: "wins" counts them. "expected" takes the luck out of each game, which gives the same win rate from fewer
+            games; it needs a strategy with exact deduction.
+        start: The first click, as (row, col). By default the strategy chooses.
+        engine: "sweep", or the far slower "sat". The moves are the same.
+        workers: How many cores to use. By default all.
+        executor: A `concurrent.futures.Executor` or a Dask client to play on, in place of this machine's cores.
+        out: A folder in which games are stored as they finish. Those already there are not played again.
+        progress: Whether a long run shows a bar on stderr.
+    """
+    games, setup = check_games(games), Setup.checked(rules, strategy, seed, start, engine, score)
+    [setup] = as_begun([setup], out, depth=0)
+    with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, out) as played:
+        return Results(setup, played.play(games, runner))

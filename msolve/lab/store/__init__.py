@@ -1,0 +1,1 @@
+"""Stored runs. docs/stored-runs.md states their format."""

@@ -1,1 +1,0 @@
-"""Fitting the network of `lookahead` and `best` on paired self-play, and measuring small gains."""

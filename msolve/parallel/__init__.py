@@ -1,0 +1,1 @@
+"""The one runner, its worker processes, and how work reaches them."""

@@ -1,0 +1,1 @@
+"""msolve's own strategies. docs/architecture.md tells how to add one."""

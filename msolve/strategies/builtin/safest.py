@@ -1,0 +1,22 @@
+"""The guesses of `safest`."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msolve.board import Cell
+from msolve.inference.analysis import Analysis
+from msolve.strategies.guesser import Guesser
+from msolve.strategies.turn import Reasoning, Turn
+
+
+class SafestGuesser(Guesser):
+    """Opens the cell least likely to be a mine, and among equals the first in cell order."""
+
+    def guess(self, turn: Turn) -> Cell:
+        turn.reasoning = _Safeties()
+        return turn.safest_cell()
+
+
+class _Safeties(Reasoning):
+    def values(self, analysis: Analysis) -> NDArray[np.float64]:
+        return np.where(analysis.mine_mask, np.nan, 1 - analysis.probabilities)

@@ -1,0 +1,86 @@
+"""What games, `advise` and the CodinGame bot ask of a strategy."""
+
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from msolve.board import Cell, Position, Rules, Shape, as_cell
+from msolve.errors import BudgetExceeded, MsolveError, StrategyError
+from msolve.inference.analysis import Analysis, analyze
+from msolve.strategies.advice import Advice, advice_on
+from msolve.strategies.builtin.parameters import Ranges
+from msolve.strategies.record import Strategy
+from msolve.strategies.turn import Turn
+
+
+class Guesser(ABC):
+    """A way of guessing, for boards of one shape. Only `guess` must be written.
+
+    One guesser plays many games, so a move may depend only on the turn and on `self.strategy.parameters`.
+    """
+
+    ranges: ClassVar[Ranges] = {}  # the values that `msolve.strategy` allows for each parameter
+
+    def __init__(self, strategy: Strategy, shape: Shape) -> None:
+        self.strategy, self.shape = strategy, shape
+
+    @abstractmethod
+    def guess(self, turn: Turn) -> Cell:
+        """The hidden cell to open when the strategy's deduction proves none safe."""
+
+    def first_click(self, turn: Turn, rules: Rules) -> Cell:
+        """A corner, as that is likeliest to open an area."""
+        return Cell(0, 0)
+
+    def checked_guess(self, turn: Turn) -> Cell:
+        """The guess, or an error if it is no hidden cell. The kernels would not notice."""
+        return self.checked(turn, self.guess(turn))
+
+    def checked(self, turn: Turn, answer: object) -> Cell:
+        try:
+            cell = as_cell(answer, self.shape)
+        except MsolveError as error:
+            raise self.fault(turn, f"chose no cell of the board: {error}") from None
+        if not turn.is_hidden(cell):
+            raise self.fault(turn, f"chose {tuple(cell)}, which is already revealed")
+        return cell
+
+    def fault(self, turn: Turn, what: str) -> StrategyError:
+        position, game = turn.position, turn.chance.game
+        who = self.strategy.name + ("" if game is None else f" in game {game}")
+        return StrategyError(f"{who} {what}\nThe position, with {position.mines} mines:\n{position}")
+
+    def call(self, turn: Turn, *arguments: object) -> Any:
+        """What the user's function answers. What it raises becomes a StrategyError."""
+        assert self.strategy.function is not None
+        try:
+            return self.strategy.function(*arguments, **self.strategy.parameters)
+        except BudgetExceeded:
+            raise
+        except (Exception, SystemExit) as error:
+            raise self.fault(turn, f"raised {type(error).__name__}: {error}") from error
+
+    def move(self, turn: Turn) -> Cell:
+        """The next cell in any position: a proven one, or else the guess."""
+        return turn.proven_cell() or self.checked_guess(turn)
+
+    def advise(self, turn: Turn) -> Advice:
+        """The move, with its risk, and the chance of a win if that is known exactly."""
+        return advice_on(turn, self.move(turn))
+
+    def analyse(self, position: Position) -> Analysis:
+        """The analysis to advise by, where the caller has none. This one loads no kernels."""
+        return analyze(position)
+
+
+def usual_start(rules: Rules) -> Cell:
+    """A corner or, where an opening is promised, a cell further in, which shows more clues."""
+    depth = (3 if rules.width * rules.height > 16 * 16 else 2) * (rules.first_click == "opening")
+    return start_or_corner(rules, Cell(min(depth, (rules.height - 1) // 2), min(depth, (rules.width - 1) // 2)))
+
+
+def start_or_corner(rules: Rules, cell: Cell) -> Cell:
+    """The cell, unless there are too many mines to keep its neighbours free."""
+    with suppress(MsolveError):
+        return rules.check_start(cell)
+    return Cell(0, 0)

@@ -1,0 +1,34 @@
+"""The guesses of a tweak: its base's, but where the user's function answers with another."""
+
+from msolve.board import Cell, Position, Rules
+from msolve.errors import BudgetExceeded
+from msolve.inference.analysis import Analysis
+from msolve.strategies.advice import deferred_advice
+from msolve.strategies.guesser import Guesser
+from msolve.strategies.record import Strategy, lineage
+from msolve.strategies.turn import Turn
+
+
+class TweakGuesser(Guesser):
+    """Shows the function what the base would do. If the function is past its budget, that move stands."""
+
+    def __init__(self, strategy: Strategy, base: Guesser) -> None:
+        super().__init__(strategy, base.shape)
+        self._base, self._tweaks = base, len(lineage(strategy)) - 1
+
+    def guess(self, turn: Turn) -> Cell:
+        cell = self._base.checked_guess(turn)
+        try:
+            answer = self.call(turn, turn.analysis, turn.chance.rng(self._tweaks), deferred_advice(turn, cell))
+        except BudgetExceeded:
+            turn.fell_back, turn.was_tweaked = True, False
+            return cell
+        chosen = cell if answer is None else self.checked(turn, answer)
+        turn.was_tweaked = chosen != cell
+        return chosen
+
+    def first_click(self, turn: Turn, rules: Rules) -> Cell:
+        return self._base.first_click(turn, rules)
+
+    def analyse(self, position: Position) -> Analysis:
+        return self._base.analyse(position)

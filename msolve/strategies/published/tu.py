@@ -1,0 +1,78 @@
+"""The filter chains of Tu, Li, Chen, Zu and Gu, "Exploring Efficient Strategies for Minesweeper" (2017).
+
+The definitions follow their solver, b1f6c1c4/MineSweeperProb.
+"""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from msolve import kernels
+from msolve.board import PLAY_BUDGET, Cell, Rules, count_around, rounded
+from msolve.errors import BudgetExceeded
+from msolve.strategies.builtin.parameters import Letters, Range, Ranges
+from msolve.strategies.guesser import Guesser, usual_start
+from msolve.strategies.turn import Turn
+
+_ENDGAME_WORK = 10**9
+
+
+class TuGuesser(Guesser):
+    """Each filter in turn keeps the cells that are tied for best, and one of those that are left is drawn."""
+
+    ranges: ClassVar[Ranges] = {"filters": Letters("PSEQF"), "endgame": Range(0, 100_000, is_whole=True)}
+
+    def guess(self, turn: Turn) -> Cell:
+        solver, prospects = turn.solver, None
+        if not solver.deduce("exact"):  # with the sat engine, the kernels have not counted yet
+            raise BudgetExceeded("the position is too hard for the filters of tu")
+        risks, _, mines = solver.odds()
+        kept = ~np.isnan(risks) & ~mines
+        if solver.layouts < self.strategy.parameters["endgame"] + 0.5:
+            kept = self._optimal(turn, solver, kept)
+        for letter in self.strategy.parameters["filters"]:
+            if np.count_nonzero(kept) == 1:
+                break
+            if letter == "P":
+                scores = -risks[kept]
+            elif letter == "F":
+                scores = -_distances(np.isnan(risks))[kept]
+            else:
+                prospects = solver.prospects(PLAY_BUDGET, kept) if prospects is None else prospects
+                scores = _PROSPECT_FILTERS[letter](prospects[kept])
+            scores = rounded(scores)
+            kept[kept] = scores == scores.max()
+        return turn.any_of(kept)
+
+    def first_click(self, turn: Turn, rules: Rules) -> Cell:
+        return usual_start(rules)
+
+    def _optimal(self, turn: Turn, solver: kernels.Solver, cells: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Those of the cells that keep the win chance of perfect play, or all if that is too hard to tell."""
+        solved = solver.solve(self.strategy.parameters["endgame"], _ENDGAME_WORK, each_cell=True)
+        turn.fell_back = solved is None
+        if solved:
+            for cell, chance in solved[1].items():
+                cells[cell] = chance == solved[0]
+        return cells
+
+
+def _entropy(prospects: NDArray[Any]) -> NDArray[np.float64]:
+    """Of a cell's clue, given that it is safe."""
+    chances = prospects["clue_chances"] / prospects["clue_chances"].sum(axis=1, keepdims=True)
+    return -(chances * np.log(np.where(chances > 0, chances, 1))).sum(axis=1)
+
+
+def _distances(is_open: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """King's moves to the nearest open cell."""
+    distances, reached = np.zeros(is_open.shape, np.int64), is_open.copy()
+    while reached.any() and not reached.all():
+        distances += ~reached
+        reached |= count_around(reached) > 0
+    return distances
+
+
+_PROSPECT_FILTERS = {"S": lambda found: found["progress"], "E": lambda found: found["freed"], "Q": _entropy}
