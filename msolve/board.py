@@ -196,8 +196,46 @@ class Rules:
         return f"{self.width}x{self.height}/{self.mines} (first click: {self.first_click})"
 
 
-class _Grid:
-    """What positions and minefields share: a size, and equality by content."""
+class Drawable:
+    """What has the picture of a board, which a notebook shows in its place."""
+
+    _is_grid = True  # constraints that lie on none have no picture, nor has what follows from them
+
+    def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
+        """Draw it as a board, if it lies on a grid.
+
+        Args:
+            ax: The matplotlib Axes to draw on. By default a new figure.
+            key: Whether to explain the symbols below the board.
+        """
+        from msolve.viz import boards
+
+        return boards.plot(boards.scene_of(self), ax, key)
+
+    def _repr_png_(self) -> bytes | None:
+        from msolve.viz import boards
+
+        return boards.png(boards.scene_of(self)) if self._is_grid else None
+
+
+class Frozen:
+    """A value that cannot be changed, and that equals any other with the same content."""
+
+    def _content(self) -> tuple[Any, ...]:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Frozen) and self._content() == other._content()
+
+    def __hash__(self) -> int:
+        return hash(self._content())
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a {type(self).__name__} object cannot be changed")
+
+
+class _Grid(Frozen, Drawable):
+    """What positions and minefields share: a size."""
 
     clues: NDArray[np.int8]
 
@@ -215,34 +253,6 @@ class _Grid:
     def width(self) -> int:
         """The number of columns."""
         return self.clues.shape[1]
-
-    def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
-        """Draw the board.
-
-        Args:
-            ax: The matplotlib Axes to draw on. By default a new figure.
-            key: Whether to explain the symbols below the board.
-        """
-        from msolve.viz import boards, scenes
-
-        return boards.plot(scenes.of_board(self), ax, key)
-
-    def _repr_png_(self) -> bytes:
-        from msolve.viz import boards, scenes
-
-        return boards.png(scenes.of_board(self))
-
-    def _content(self) -> tuple[Any, ...]:
-        raise NotImplementedError
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, type(self)) and self._content() == other._content()
-
-    def __hash__(self) -> int:
-        return hash(self._content())
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"a {type(self).__name__} cannot be changed")
 
 
 class Position(_Grid):

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 
-def plural(number: int, noun: str, thousands: str = ",") -> str:
+def plural(number: int, noun: str) -> str:
     """Such as "1 mine" or "2,000 guesses"."""
-    return f"{number:{thousands}} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
 
 
 def listing(items: Sequence[str], conjunction: str = "and") -> str:

@@ -27,9 +27,8 @@ from msolve.board import (
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
 from msolve.inference.constraints import Constraints
 from msolve.inference.dimacs import frontier_dimacs
-from msolve.inference.explanation import Explanation, explain
+from msolve.inference.explanation import Explanation, FlagClash, explain, explain_clash
 from msolve.inference.features import Features
-from msolve.inference.flags import FlagClash, explain_clash
 from msolve.inference.grids import GridConstraints
 from msolve.inference.player_view import PlayerView
 from msolve.inference.sampling import running_products, sample_layouts

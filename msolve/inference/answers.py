@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from contextlib import closing, suppress
+from contextlib import closing
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from msolve.board import DEFAULT_BUDGET, Position, whole_number
+from msolve.board import DEFAULT_BUDGET, Drawable, Position, whole_number
 from msolve.errors import BudgetExceeded, MsolveError
-from msolve.inference.budget import spending
 from msolve.inference.cnf import SatOracle, clause_count
 from msolve.inference.constraints import Constraints
-from msolve.inference.explanation import Explanation, explain
+from msolve.inference.counting import spending
+from msolve.inference.explanation import Explanation, explain, inconsistency
 from msolve.inference.frontier import Contradiction, settle, split
 from msolve.inference.grids import constraints_of
-from msolve.inference.sat import clash, count_layouts
+from msolve.inference.sat import count_layouts
 from msolve.inference.solvers import DEFAULT_SOLVER, SolverUse, solver_named
 from msolve.inference.weighting import Share
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 class Stats(NamedTuple):
@@ -63,25 +60,17 @@ def deduce(problem: Constraints | Position, solver: str = DEFAULT_SOLVER, *, bud
     Args:
         problem, solver, budget: As in `count`.
     """
-    problem, use, budget = constraints_of(problem, "deduce"), solver_named(solver), whole_number(budget, "budget", 1)
-    certain: dict[int, bool] = {}
-    components = _find_certain(problem, certain, use, budget)
-    return Deduced(problem, certain, _stats(problem, components, 0, use), budget)
+    return _deduce(constraints_of(problem, "deduce"), solver_named(solver), whole_number(budget, "budget", 1))
 
 
 def deduce_some(position: Position, budget: int = DEFAULT_BUDGET) -> Deduced:
     """For a position that is too hard to count: as many of the cells of `deduce` as the budget allows."""
-    problem, use, components = position.constraints(), SolverUse(), 0
-    certain: dict[int, bool] = {}
-    with suppress(BudgetExceeded):
-        components = _find_certain(problem, certain, use, budget)
-    return Deduced(problem, certain, _stats(problem, components, 0, use), budget)
+    return _deduce(position.constraints(), SolverUse(), budget, must_finish=False)
 
 
-def _find_certain(problem: Constraints, certain: dict[int, bool], use: SolverUse, budget: int) -> int:
-    """Fill in `certain` (cell: is it a mine?), the easiest cells first. Returns the number of components."""
-    certain.update(dict.fromkeys(problem._known, True))
-    tick = spending(budget)
+def _deduce(problem: Constraints, use: SolverUse, budget: int, must_finish: bool = True) -> Deduced:
+    """The easiest cells come first."""
+    certain, tick = dict.fromkeys(problem._known, True), spending(budget)  # cell: is it a mine?
     try:
         components = split(settle(problem._clues, certain))
         for clues, groups, formula in components:
@@ -89,8 +78,11 @@ def _find_certain(problem: Constraints, certain: dict[int, bool], use: SolverUse
                 certain.update((cell, mine) for group, mine in oracle.forced().items() for cell in groups[group])
             settle(clues, certain)  # it objects if they have no model
     except Contradiction as contradiction:
-        raise clash(problem, contradiction.place, budget) from None
-    return len(components)
+        raise inconsistency(problem, contradiction.place, budget) from None
+    except BudgetExceeded:
+        if must_finish:
+            raise
+    return Deduced(problem, certain, _stats(problem, len(components), 0, use), budget)
 
 
 def _stats(problem: Constraints, components: int, states: int, use: SolverUse) -> Stats:
@@ -98,7 +90,7 @@ def _stats(problem: Constraints, components: int, states: int, use: SolverUse) -
     return Stats(len(problem._hidden), clauses, components, states, use.calls, use.conflicts)
 
 
-class Deduced:
+class Deduced(Drawable):
     """The certain cells of a problem, as `deduce` returns them.
 
     Attributes:
@@ -110,7 +102,7 @@ class Deduced:
 
     def __init__(self, problem: Constraints, certain: dict[int, bool], stats: Stats, budget: int) -> None:
         self.problem, self.stats = problem, stats
-        self._certain, self._budget = certain, budget
+        self._certain, self._budget, self._is_grid = certain, budget, problem._is_grid
 
     @cached_property
     def safe(self) -> frozenset[Any]:
@@ -128,26 +120,10 @@ class Deduced:
             raise MsolveError(f"{self.problem._name(*self.problem._labels([number]))} {self._uncertain}")
         return explain(self.problem, number, self._certain[number], self._budget)
 
-    def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
-        """Draw the answer, if the problem lies on a grid.
-
-        Args:
-            ax: The matplotlib Axes to draw on. By default a new figure.
-            key: Whether to explain the symbols below the board.
-        """
-        from msolve.viz import boards, scenes
-
-        return boards.plot(scenes.of_answer(self), ax, key)
-
-    def _repr_png_(self) -> bytes | None:
-        from msolve.viz import boards, scenes
-
-        return boards.png(scenes.of_answer(self)) if self.problem._is_grid else None
-
     def __str__(self) -> str:
         from msolve.viz import scenes, terminal
 
-        return terminal.render_scene(scenes.of_answer(self)) if self.problem._is_grid else repr(self)
+        return terminal.render_scene(scenes.of_answer(self)) if self._is_grid else repr(self)
 
     def __repr__(self) -> str:
         others = self.stats.variables - len(self._certain)

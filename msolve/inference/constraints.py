@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from msolve.board import Cell, Symbols, whole_number
+from msolve.board import Drawable, Frozen, Symbols, whole_number
 from msolve.errors import MsolveError
 from msolve.inference.cnf import MOST_CLAUSES_OF_A_SUM, clause_count
 from msolve.inference.frontier import Clue
-from msolve.wording import listing, plural
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from msolve.wording import plural
 
 MOST_IN_A_SENTENCE = 8
 
 Sum = tuple[tuple[Any, ...], int]
 
 
-class Constraints:
+class Constraints(Frozen, Drawable):
     """Cells that each hold a mine or none, and what is known of their sums. It cannot be changed.
 
     Args:
@@ -83,36 +80,10 @@ class Constraints:
 
         return (weighted_dimacs if weighted else whole_dimacs)(self, self.mines if total else None)
 
-    def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
-        """Draw the puzzle, if it lies on a grid.
-
-        Args:
-            ax: The matplotlib Axes to draw on. By default a new figure.
-            key: Whether to explain the symbols below the board.
-        """
-        from msolve.viz import boards, scenes
-
-        return boards.plot(scenes.of_constraints(self), ax, key)
-
-    def _repr_png_(self) -> bytes | None:
-        from msolve.viz import boards, scenes
-
-        return boards.png(scenes.of_constraints(self)) if self._is_grid else None
-
     def __repr__(self) -> str:
         total = "any total" if self.mines is None else plural(self.mines, "mine")
         return f"<Constraints: {plural(len(self.cells), 'cell')}, {plural(len(self.sums), 'sum')}, {total}>"
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Constraints) and self._content == other._content
-
-    def __hash__(self) -> int:
-        return hash(self._content)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("Constraints cannot be changed")
-
-    @property
     def _content(self) -> tuple[Any, ...]:
         return self.cells, self.sums, self.mines
 
@@ -158,13 +129,6 @@ class Constraints:
         cells, need = self.sums[clue]
         terms = [*map(str, cells[:MOST_IN_A_SENTENCE]), *["..."] * (len(cells) > MOST_IN_A_SENTENCE)]
         return f"sum {clue} ({' + '.join(terms)} = {need})"
-
-    def _list_clues(self, clues: Sequence[Any], most: int | None = MOST_IN_A_SENTENCE) -> str:
-        """Such as "the 1 at (0, 2) and the 3 at (1, 2)", naming at most `most` of them."""
-        named = [self._name_clue(clue) for clue in clues[:most]]
-        if len(named) < len(clues):
-            named.append(plural(len(clues) - len(named), "more clue" if self._is_grid else "more sum"))
-        return listing(named)
 
     @cached_property
     def _numbers(self) -> dict[Any, int]:
@@ -217,21 +181,3 @@ def _checked_sum(index: int, pair: Any, declared: Counter[Any] | None) -> Sum:
             f"{MOST_CLAUSES_OF_A_SUM:,} clauses; any sum of up to 18 cells fits, and the total goes in mines="
         )
     return labels, need
-
-
-def reasons(problem: Constraints, clues: Sequence[Any], needs_total: bool, assumed: Collection[Cell]) -> str:
-    """Such as "the 1 at (0, 1), together with the total of 2 mines"."""
-    parts = [problem._list_clues(clues)] if clues else []
-    if needs_total:
-        parts.append(f"the total of {plural(problem.mines or 0, 'mine')}")
-    return ", together with ".join(parts) + given(assumed)
-
-
-def given(assumed: Collection[Cell]) -> str:
-    """A closing clause that names the assumed mines, if there are any."""
-    if len(assumed) > MOST_IN_A_SENTENCE:
-        return f", given {len(assumed)} assumed mines"
-    if not assumed:
-        return ""
-    places = listing([str(tuple(cell)) for cell in sorted(assumed)])
-    return f", given the assumed mine{'s' * (len(assumed) > 1)} at {places}"

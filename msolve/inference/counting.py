@@ -13,12 +13,26 @@ from heapq import heapify, heappop, heappush
 from math import comb
 from typing import NamedTuple
 
+from msolve.errors import BudgetExceeded
 from msolve.inference.frontier import Formula
 
 Tick = Callable[[int], object]  # told of work in steps of about a microsecond; it raises to stop the count
 Branch = tuple[int, int]  # mines put in a group, and the state that this leaves
 
 LARGE_COMPONENT = 40  # groups; from here on, a careful order and a search for forced cells repay their cost
+
+
+def spending(budget: int) -> Tick:
+    """A tick that raises BudgetExceeded past `budget` steps. Unlike seconds, they give a position one answer."""
+    left = budget
+
+    def tick(steps: int) -> None:
+        nonlocal left
+        left -= steps
+        if left < 0:
+            raise BudgetExceeded(f"an exact answer needs more than the budget of {budget:,} steps; raise the budget")
+
+    return tick
 
 
 class Oracle:

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import accumulate, count, islice
 
 from msolve.inference.cnf import SatOracle, exactly
-from msolve.inference.counting import Tick
-from msolve.inference.frontier import Clue, Contradiction, split
+from msolve.inference.counting import Tally, Tick
+from msolve.inference.frontier import Clue, Contradiction, Formula, split
 from msolve.inference.solvers import SatSolver
-from msolve.inference.weighting import Part, PartCounter
+from msolve.inference.weighting import Part, count_parts
 
 Totals = int  # a set of mine totals: bit k is set if k is in it
 
@@ -39,7 +40,7 @@ def minimal_core(clues: Iterator[Clue], supposed: dict[int, bool], tick: Tick) -
     numbers = count(1)
     variables: defaultdict[int, int] = defaultdict(numbers.__next__)
     places: dict[int, int] = {}  # by selector
-    with SatSolver(tick) as solver:
+    with closing(SatSolver(tick)) as solver:
         solver.add([variables[cell] if mine else -variables[cell]] for cell, mine in supposed.items())
         while solver.allows(list(places)):
             if not (further := list(islice(clues, 1 + len(places) // 4))):
@@ -71,13 +72,13 @@ def minimal_core_with_total(
     Resolution is hopeless at counting, so the model counter is the judge here. Dropping a clue changes the totals of
     its own component only.
     """
-    counter = PartCounter(SatOracle, tick, {})
+    cache: dict[Formula, Tally] = {}
 
     def totals_of(subset: list[Clue], cells: set[int]) -> Totals:
         tick(20 + 8 * len(subset))
         fixed = {cell: is_mine for cell, is_mine in supposed.items() if cell in cells}
         try:
-            parts = counter.parts(subset, fixed)
+            parts = count_parts(subset, fixed, SatOracle, tick, cache)
         except Contradiction:
             return 0
         free = len(cells) - len(fixed) - sum(len(group) for part in parts for group in part.groups)

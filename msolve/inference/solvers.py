@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
 
 import pysolvers
 from pysat import solvers
@@ -52,7 +51,7 @@ def _class_of(name: str) -> type:
 
 
 class SatSolver:
-    """Clauses, and questions about them whose work is told to `tick`. Free it with `close()` or a `with` block."""
+    """Clauses, and questions about them whose work is told to `tick`. Free it with `close()`."""
 
     def __init__(self, tick: Tick, use: SolverUse | None = None) -> None:
         self._tick, self._use = tick, use or SolverUse()
@@ -91,12 +90,6 @@ class SatSolver:
 
     def close(self) -> None:
         self._solver.delete()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: Any) -> None:
-        self.close()
 
     def _slice(self, assumptions: Sequence[int]) -> bool | None:
         """Left to itself, python-sat answers Ctrl-C by jumping out of the solver, which leaves the signal blocked."""

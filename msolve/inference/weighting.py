@@ -23,30 +23,25 @@ class Part(NamedTuple):
     tally: Tally
 
 
-class PartCounter(NamedTuple):
-    """How to count: with which oracle, who is told of the work, and where tallies are kept for reuse."""
-
-    oracle: OracleMaker
-    tick: Tick
-    cache: dict[Formula, Tally]
-
-    def parts(self, clues: Iterable[Clue], fixed: dict[int, bool]) -> list[Part]:
-        """Add forced cells to `fixed` and count the components that remain. Raises Contradiction."""
-        parts = []
-        pending = [(component, True) for component in reversed(split(settle(clues, fixed)))]
-        while pending:
-            (members, groups, formula), fresh = pending.pop()
-            if formula not in self.cache:
-                with closing(self.oracle(formula, self.tick)) as oracle:
-                    if fresh and len(groups) >= LARGE_COMPONENT and (forced := oracle.forced()):
-                        fixed.update((cell, mine) for group, mine in forced.items() for cell in groups[group])
-                        pending += [(piece, False) for piece in reversed(split(settle(members, fixed)))]
-                        continue
-                    self.cache[formula] = tally_models(oracle)
-            if not self.cache[formula].models:
-                raise Contradiction(members[0][0])
-            parts.append(Part(groups, self.cache[formula]))
-        return parts
+def count_parts(
+    clues: Iterable[Clue], fixed: dict[int, bool], make_oracle: OracleMaker, tick: Tick, cache: dict[Formula, Tally]
+) -> list[Part]:
+    """Add forced cells to `fixed` and count the remaining components that `cache` lacks. Raises Contradiction."""
+    parts = []
+    pending = [(component, True) for component in reversed(split(settle(clues, fixed)))]
+    while pending:
+        (members, groups, formula), fresh = pending.pop()
+        if formula not in cache:
+            with closing(make_oracle(formula, tick)) as oracle:
+                if fresh and len(groups) >= LARGE_COMPONENT and (forced := oracle.forced()):
+                    fixed.update((cell, mine) for group, mine in forced.items() for cell in groups[group])
+                    pending += [(piece, False) for piece in reversed(split(settle(members, fixed)))]
+                    continue
+                cache[formula] = tally_models(oracle)
+        if not cache[formula].models:
+            raise Contradiction(members[0][0])
+        parts.append(Part(groups, cache[formula]))
+    return parts
 
 
 class Count:
@@ -69,7 +64,7 @@ class Count:
     ) -> None:
         self.fixed = dict.fromkeys(known_mines, True)  # cell: is it a mine? Other cells may be certain too
         tick(len(hidden) // 8 + 4 * len(clues))
-        self.parts = PartCounter(oracle, tick, {} if cache is None else cache).parts(clues, self.fixed)
+        self.parts = count_parts(clues, self.fixed, oracle, tick, {} if cache is None else cache)
         placed = {cell for part in self.parts for group in part.groups for cell in group}.union(self.fixed)
         self.interior = [cell for cell in hidden if cell not in placed]
         self.fewest = sum(self.fixed.values()) + sum(part.tally.fewest for part in self.parts)

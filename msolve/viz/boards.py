@@ -19,9 +19,12 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D, AffineDeltaTransform, offset_copy
 from numpy.typing import NDArray
 
-from msolve.board import Shape
+from msolve.board import Drawable, Shape
 from msolve.errors import MsolveError
-from msolve.viz import style
+from msolve.inference.answers import Deduced
+from msolve.inference.constraints import Constraints
+from msolve.inference.explanation import Explanation
+from msolve.viz import scenes, style
 from msolve.viz.faces import colours
 from msolve.viz.glyphs import GRID, HEX_ROW, RINGS, strokes
 from msolve.viz.scenes import Scene
@@ -48,6 +51,17 @@ _MEANINGS = {
     "wrong flag": ("safe", "wrong flag"),
     "clash": ("hidden", "clash"),
 }
+
+
+def scene_of(value: Drawable) -> Scene:
+    match value:
+        case Constraints():
+            return scenes.of_constraints(value)
+        case Deduced():
+            return scenes.of_answer(value)
+        case Explanation():
+            return scenes.of_explanation(value)
+    return scenes.of_board(value)
 
 
 def plot(scene: Scene, ax: Axes | None = None, key: bool = True) -> Axes:

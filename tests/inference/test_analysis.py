@@ -149,7 +149,7 @@ def test_the_budget_refuses_and_can_be_raised(engine):
 
 @both_engines
 def test_too_many_mines_is_no_matter_of_budget(engine):
-    with pytest.raises(InconsistentPosition, match="total is 2000, with 1281 hidden cells"):
+    with pytest.raises(InconsistentPosition, match="total is 2,000, with 1,281 hidden cells"):
         analyze(Position(lattice(41, 420).clues, 2000), engine, budget=50_000)
 
 

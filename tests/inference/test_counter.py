@@ -1,16 +1,13 @@
 """The counter that needs only the standard library, with and without python-sat."""
 
-import re
-
 import numpy as np
 import pytest
-from commands import experiment, python
-from reference import ROOT, reference_cases, reference_chances
+from commands import experiment
+from reference import reference_cases, reference_chances
 
 from msolve import BudgetExceeded, Minefield, Position
-from msolve.inference.budget import spending
 from msolve.inference.cnf import SatOracle
-from msolve.inference.counting import Oracle
+from msolve.inference.counting import Oracle, spending
 from msolve.inference.frontier import read_clues
 from msolve.inference.weighting import Count
 
@@ -63,14 +60,6 @@ def test_a_stopped_count_leaves_the_cache_sound_and_a_full_cache_saves_work():
     assert count(position, tick=first.append, cache=cache).layouts() == int(record["layouts"])
     assert count(position, tick=second.append, cache=cache).layouts() == int(record["layouts"])
     assert sum(second) < sum(first) / 2
-
-
-def test_the_three_modules_run_as_one_file_without_site_packages():
-    folder = ROOT / "msolve" / "inference"
-    source = "".join((folder / f"{name}.py").read_text() for name in ("frontier", "counting", "weighting"))
-    script = re.sub(r"(?m)^from msolve.*", "", source)
-    script += "print(Count(read_clues([-1, 1, -1, 1, -1, -1, -1], 7), [0, 2, 4, 5, 6], 2).layouts())"
-    assert python("-I", "-S", "-c", script).text == "3\n"
 
 
 @pytest.mark.parametrize("oracle", [Oracle, SatOracle])

@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve.board import PLAY_BUDGET, Cell, cells_of, count_around, rounded
-from msolve.inference.budget import spending
-from msolve.inference.counting import Oracle
+from msolve.inference.counting import Oracle, spending
 from msolve.inference.grids import GridConstraints
-from msolve.inference.weighting import Part, PartCounter
+from msolve.inference.weighting import Part, count_parts
 from msolve.strategies.builtin.parameters import Range, Ranges
 from msolve.strategies.guesser import Guesser
 from msolve.strategies.turn import Turn
@@ -23,7 +22,7 @@ class StudholmeGuesser(Guesser):
     def guess(self, turn: Turn) -> Cell:
         position, mines = turn.position, turn.solver.mine_mask()
         clues = GridConstraints.of_position(position, cells_of(mines))._clues
-        parts = PartCounter(Oracle, spending(PLAY_BUDGET), {}).parts(clues, {})
+        parts = count_parts(clues, {}, Oracle, spending(PLAY_BUDGET), {})
         unknown, left = position.hidden & ~mines, position.mines - int(mines.sum())
         interior = unknown & (count_around(~position.hidden) == 0)
         spare = left - sum(part.tally.fewest for part in parts)  # mines beyond the fewest that the clues need
