@@ -46,9 +46,9 @@ class Run(Outcome):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the final board, on a new figure unless `ax` is given."""
-        from msolve.viz import brainfuck
+        from msolve.viz import boards, scenes
 
-        return brainfuck.plot_run(self, ax)
+        return boards.plot(scenes.of_ending(self.position(), self.minefield, self.fatal, str(self)), ax)
 
     def __str__(self) -> str:
         ending = {"halted": "Halted", "limit": "Stopped by the limit", "killed": "Killed"}[self.ending]

@@ -1,17 +1,36 @@
-"""Source text: read from a file, checked, and compiled for the machine."""
+"""Source text: taken from the examples or a file, checked, and compiled for the machine."""
 
 import os
 from functools import lru_cache
+from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from msolve import kernels
+from msolve.brainfuck.generator import solver
 from msolve.errors import FormatError, MsolveError
 
 Program = NDArray[np.void]  # its folded operations
+EXAMPLES = ("runner", "runner-minimized", "one-one", "solver", "solver-no-guess")
 MAX_BYTES = 16 * 2**20
 _TOO_LONG = "the program is longer than 16 MB"
+
+
+def example(name: str) -> str:
+    """The source of the program called `name`, one of `EXAMPLES`."""
+    if name not in EXAMPLES:
+        raise MsolveError(f"the examples are {', '.join(EXAMPLES)}, not {name!r}")
+    if name.startswith("solver"):
+        return solver(guessing=name == "solver")
+    return files(__package__).joinpath("programs", f"{name}.bf").read_text("utf-8")
+
+
+def file_or_example(name: str | os.PathLike[str]) -> str:
+    """The source in a file, or else of the example of that name."""
+    if name in EXAMPLES and not os.path.isfile(name):
+        return example(str(name))
+    return read_source(name)
 
 
 def read_source(path: str | os.PathLike[str]) -> str:
@@ -39,11 +58,6 @@ def _compile(source: str) -> Program:
         raise FormatError(_TOO_LONG)
     program, unmatched = kernels.fold_source(source)
     if unmatched >= 0:
-        line, column = locate(source, unmatched)
+        line, column = source.count("\n", 0, unmatched) + 1, unmatched - source.rfind("\n", 0, unmatched)
         raise FormatError(f"unmatched '{source[unmatched]}' at line {line}, column {column}")
     return program
-
-
-def locate(source: str, place: int) -> tuple[int, int]:
-    """The line and column of a character, counted from one."""
-    return source.count("\n", 0, place) + 1, place - source.rfind("\n", 0, place)

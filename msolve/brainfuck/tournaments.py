@@ -10,11 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from msolve.board import Rules, whole_number
-from msolve.brainfuck.examples import file_or_example
 from msolve.brainfuck.fields import check_rules, deal
 from msolve.brainfuck.machine import LIMIT, check_limit, play
 from msolve.brainfuck.scoring import ENDINGS, Scoring, check_scoring, standard_score
-from msolve.brainfuck.source import Program, compile_source, read_source
+from msolve.brainfuck.source import Program, compile_source, file_or_example, read_source
 from msolve.brainfuck.standings import GAME, Tournament
 from msolve.dealing import check_seed
 from msolve.errors import MsolveError

@@ -9,9 +9,8 @@ import click
 
 from msolve import brainfuck
 from msolve.board import Cell, Minefield, Rules, whole_number
-from msolve.brainfuck.examples import file_or_example
 from msolve.brainfuck.machine import LIMIT
-from msolve.brainfuck.source import compile_source
+from msolve.brainfuck.source import compile_source, file_or_example
 from msolve.cli import options
 from msolve.cli.runs import pictures, report
 from msolve.errors import FormatError

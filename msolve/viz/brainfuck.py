@@ -1,4 +1,4 @@
-"""Pictures of Brainfuck Minesweeper: a run, a leaderboard, and a round with its players in step."""
+"""Pictures of Brainfuck Minesweeper: a leaderboard, and a round with its players in step."""
 
 from __future__ import annotations
 
@@ -33,10 +33,6 @@ _FRAMES = 30  # at most
 _FRAME_TIME, _LAST_FRAME_TIME = 350, 3000  # milliseconds
 _PANEL, _HEADING = 4.4, 0.4  # inches: the longer side of a board, and the room above all boards
 _ENDING_COLOURS = {"halted": style.PALETTE[0], "limit": style.PALETTE[4], "killed": style.PALETTE[6]}
-
-
-def plot_run(run: Run, ax: Axes | None) -> Axes:
-    return boards.plot(scenes.of_ending(run.position(), run.minefield, run.fatal, str(run)), ax)
 
 
 def plot_leaderboard(table: pd.DataFrame, title: str, ax: Axes | None) -> Axes:
