@@ -7,7 +7,7 @@ import os
 import selectors
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from subprocess import Popen, TimeoutExpired
 from typing import IO, cast
 
@@ -22,20 +22,11 @@ _STDERR_KEPT = 2000
 @contextmanager
 def contestant(command: Sequence[str]) -> Iterator[Contestant]:
     """The running program, which is killed afterwards with all that it started."""
-    with supervised(command) as process, selectors.DefaultSelector() as selector, _collector_paused():
+    with supervised(command) as process, selectors.DefaultSelector() as selector, ExitStack() as afterwards:
+        if gc.isenabled():  # a full collection here can take longer than a turn, and would be charged to the bot
+            gc.disable()
+            afterwards.callback(gc.enable)
         yield Contestant(process, selector)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A full garbage collection here can take longer than a turn, and would be charged to the bot."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 class Contestant:
