@@ -25,7 +25,7 @@ from msolve.inference.constraints import Constraints
 from msolve.inference.grids import GridConstraints
 from msolve.strategies.next_move import Advice, advise
 from msolve.strategies.record import Strategy
-from msolve.viz import terminal
+from msolve.viz import scenes, terminal
 from msolve.wording import percent, percent_range, plural
 
 Adviser = Callable[[], Advice | None]
@@ -160,7 +160,7 @@ def _played_out(analysis: Analysis, playouts: int | None) -> list[dict[str, Any]
 def _print_text(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser, playouts: int | None) -> Advice | None:
     colour, width = terminal.stdout_settings()
     advice = adviser() if analysis.safe else None  # a safe cell is known at once, so the board can mark it
-    board = terminal.render(analysis, advice.cell if advice else None, colour, width=width)
+    board = terminal.grid(scenes.of_analysis(analysis, advice), colour, width)
     click.echo(f"{board}\n\n{_summary(analysis)}", color=colour)  # echo flushes
     answers.print_remarks(analysis, analysis.position, asked)
     advice = advice or adviser()

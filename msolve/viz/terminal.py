@@ -1,19 +1,12 @@
 """Boards as text."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys
 from functools import cache
-from typing import TYPE_CHECKING
 
-from msolve.board import CellLike
 from msolve.viz import scenes
 from msolve.viz.faces import colours
-
-if TYPE_CHECKING:
-    from msolve.inference.analysis import Analysis
 
 _CELL_WIDTH = 3
 _SYMBOLS = {"0": ".", "hidden": "?", "flag": "F", "safe": "ok", "mine": "*", "blast": "X", "<1%": "<1", ">99%": ">99"}
@@ -29,22 +22,16 @@ def stdout_settings() -> tuple[bool, int | None]:
     return bool(wanted) and not os.environ.get("NO_COLOR"), shutil.get_terminal_size().columns if on_screen else None
 
 
-def render(
-    analysis: Analysis, advised: CellLike | None = None, colour: bool = False, *, width: int | None = None
-) -> str:
-    """The heat map with row and column numbers and a key; `advised` stands in brackets.
+def render_scene(scene: scenes.Scene, colour: bool = False, *, width: int | None = None) -> str:
+    """The grid under its title."""
+    return f"{scene.title.replace(scenes.TIMES, 'x')}\n\n{grid(scene, colour, width)}"
+
+
+def grid(scene: scenes.Scene, colour: bool = False, width: int | None = None) -> str:
+    """The cells with row and column numbers and a key; an advised or clicked one stands in brackets.
 
     A board wider than `width` characters is cut into bands of columns.
     """
-    return _grid(scenes.of_analysis(analysis, advised), colour, width)
-
-
-def render_scene(scene: scenes.Scene, colour: bool = False, *, width: int | None = None) -> str:
-    """Any scene, under its title."""
-    return f"{scene.title.replace(scenes.TIMES, 'x')}\n\n{_grid(scene, colour, width)}"
-
-
-def _grid(scene: scenes.Scene, colour: bool, width: int | None) -> str:
     faces = scene.faces.tolist()
     height, columns = scene.faces.shape
     marks = [mark for mark in _BRACKETED if scene.marks.get(mark)][-1:]
@@ -65,8 +52,8 @@ def _grid(scene: scenes.Scene, colour: bool, width: int | None) -> str:
     shown = set().union(*faces)
     key = ["two digits: % chance of a mine"] if any(face.endswith("%") for face in shown) else []
     key += [f"{_SYMBOLS[face]}: {meaning}" for face, meaning in _MEANINGS.items() if face in shown]
-    grid = "\n".join([*lines, "   ".join(key + [f"[ ]: {mark}" for mark in marks])]).rstrip()
-    return f"{grid}\n\n{scene.warning}" if scene.warning else grid
+    text = "\n".join([*lines, "   ".join(key + [f"[ ]: {mark}" for mark in marks])]).rstrip()
+    return f"{text}\n\n{scene.warning}" if scene.warning else text
 
 
 def _row(faces: list[str], marked: int | None, colour: bool, gap: str) -> str:

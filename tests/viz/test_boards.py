@@ -64,7 +64,7 @@ def test_an_uncertain_cell_never_looks_certain(mines, face, risk, ax):
     analysis = msolve.analyze(Position(np.full((50, 50), -1), mines))
     assert {symbol.split()[-1] for symbol in drawn(analysis.plot(ax, advised=(0, 0)))} == {face, "advised"}
     assert f"{risk} risk" in ax.get_title()
-    assert terminal.render(analysis).splitlines()[1].count(face[:-1]) == 50
+    assert terminal.grid(scenes.of_analysis(analysis, None)).splitlines()[1].count(face[:-1]) == 50
 
 
 def test_heat_darkens_steadily_and_labels_stay_legible():
@@ -146,7 +146,7 @@ def test_large_boards_keep_to_a_sensible_picture(shape, cell_pixels):
 def test_text_form():
     analysis = msolve.analyze(position_of(["1?1?????", "????????"], 2))
     # One mine shared by both clues and one of 8 far cells (2 x 8 ways), or one for each clue (1 x 3 ways).
-    assert terminal.render(analysis, (1, 7)).splitlines() == [
+    assert terminal.grid(scenes.of_analysis(analysis, (1, 7))).splitlines() == [
         "    0  1  2  3  4  5  6  7",
         "0   1 42  1 05 11 11 11 11",
         "1  16 42 05 05 11 11 11[11]",
@@ -157,7 +157,7 @@ def test_text_form():
 
 def test_colour_adds_nothing_but_colour_and_bands_fit_the_width():
     analysis = msolve.analyze(Position.read(ROOT / "data/examples/expert.txt"))
-    plain, coloured = (terminal.render(analysis, (15, 29), colour, width=60) for colour in (False, True))
+    plain, coloured = (terminal.grid(scenes.of_analysis(analysis, (15, 29)), colour, 60) for colour in (False, True))
     assert "\x1b" in coloured
     assert re.sub("\x1b.*?m", "", coloured) == plain
     assert max(map(len, plain.splitlines()[:-1])) <= 60
