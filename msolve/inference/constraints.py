@@ -63,10 +63,10 @@ class Constraints(Frozen, Drawable):
             trust_flags: Whether flags count as mines.
             hidden, flag, zero: As in `Position.parse`.
         """
-        from msolve.formats import puzzles, symbols
+        from msolve.formats import positions, symbols
         from msolve.inference.grids import GridConstraints
 
-        puzzle = puzzles.parse(text, mines, topology, symbols.chosen_legend(hidden, flag, zero))
+        puzzle = positions.parse_puzzle(text, mines, topology, symbols.chosen_legend(hidden, flag, zero))
         return GridConstraints(puzzle, puzzle.position.flags if trust_flags else ())
 
     def to_dimacs(self, total: bool = True, *, weighted: bool = False) -> str:
