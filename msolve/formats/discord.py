@@ -3,7 +3,7 @@
 import re
 
 from msolve.errors import FormatError
-from msolve.formats.table import Grid, Row, notice, notice_gap
+from msolve.formats.table import Grid, Row, notice_gap
 from msolve.formats.text.lines import Line, quoted
 
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight")
@@ -61,13 +61,9 @@ def read_discord(lines: list[Line]) -> tuple[Grid, list[list[bool]]]:
         cells = [cell for cell in _CELL.finditer(text) if (cell["spoiler"] or cell["bare"]) in _SYMBOLS]
         if len(cells) >= table.size[0] and (len(cells) > 2 or any(cell["spoiler"] for cell in cells)):
             raise FormatError(f"line {number} has a row of cells and other text; put the row on a line of its own")
-        others = list(_CELL.finditer(text))
-        if (
-            len(others) == table.size[0]
-            and number in (numbers[0] - 1, numbers[-1] + 1)
-            and not _CELL.sub("", text).strip()
-        ):
-            notice(f"skipped line {number}, which has as many emoji as a row but no known cell")
+        is_beside = number in (numbers[0] - 1, numbers[-1] + 1)
+        if is_beside and len(_CELL.findall(text)) == table.size[0] and not _CELL.sub("", text).strip():
+            raise FormatError(f"line {number} has as many emoji as a row but no known cell; if it is no row, remove it")
     return table, covered
 
 

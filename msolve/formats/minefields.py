@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from msolve.board import Minefield
 from msolve.errors import FormatError
@@ -11,7 +12,7 @@ from msolve.formats import discord, files, mbf, symbols
 from msolve.formats.arrays import table_of
 from msolve.formats.links import read_link
 from msolve.formats.padding import without_padding
-from msolve.formats.table import EMPTY, Grid, is_number, notice
+from msolve.formats.table import EMPTY, Grid, is_number
 from msolve.formats.text.cells import Alphabet
 from msolve.formats.text.lines import checked
 from msolve.formats.text.pastes import read_grid, split_paste, text_of
@@ -43,10 +44,10 @@ def parse(data: str | bytes, mine: Any) -> Minefield:
     field = _minefield(table, mines | chosen, clear, told=bool(chosen) or header.mines is not None)
     if header.total(field.shape, field.mines) not in (None, field.mines):
         raise FormatError(f"the header gives {header.mines} mines, but the grid places {field.mines}")
-    if header.form == "mine" and (wrong := _wrong_clue(table, field)):
-        raise FormatError(wrong)
+    if header.form == "mine":
+        _check_clues(table, field, zeros=True)
     if field.mask.all() and header.mines is None and any("*" in line and " " in line for _, line in paste.lines):
-        notice(f"read a board that is all mines; {ADVICE}")
+        raise FormatError(f"without its spaces the board is all mines; {ADVICE}")
     return field
 
 
@@ -71,10 +72,10 @@ def _alphabet(usual: set[str], chosen: set[str]) -> Alphabet:
     return Alphabet(cells, chosen, lambda used: any(clear in used for clear in (".", "0", "False", "false")))
 
 
-def discord_minefield(table: Grid) -> Minefield:
+def discord_minefield(table: Grid, revealed: ArrayLike = False) -> Minefield:
+    """A square may only say that there is no mine, so it is the clue 0 only where a position has `revealed` it."""
     field = _minefield(table, _MINES, _CLEAR, told=True)
-    if wrong := _wrong_clue(table, field):
-        notice(f"{wrong}; is part of the board missing?")
+    _check_clues(table, field, revealed, "; is part of the board missing?")
     return field
 
 
@@ -93,10 +94,9 @@ def _minefield(table: Grid, mines: Collection[str], clear: Collection[str], told
     return Minefield(table.translate({symbol: symbol in mines for symbol in table.symbols}))
 
 
-def _wrong_clue(table: Grid, field: Minefield) -> str | None:
-    """A message about the first number that the mines around it do not bear out."""
+def _check_clues(table: Grid, field: Minefield, zeros: ArrayLike, hint: str = "") -> None:
+    """Refuse the first number that the mines around it do not bear out. A 0 is checked where `zeros` is true."""
     shown = table.translate({symbol: symbols.CLUES.get(symbol, -1) for symbol in table.symbols})
-    for row, col in np.argwhere((shown >= 0) & ~field.mask & (shown != field.clues))[:1]:
+    for row, col in np.argwhere((shown >= np.where(zeros, 0, 1)) & ~field.mask & (shown != field.clues))[:1]:
         place = table.where(table.rows[row], col)
-        return f"the {shown[row, col]} ({place}) has {field.clues[row, col]} mines around it"
-    return None
+        raise FormatError(f"the {shown[row, col]} ({place}) has {field.clues[row, col]} mines around it{hint}")

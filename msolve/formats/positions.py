@@ -91,7 +91,7 @@ def _discord_cells(lines: list[Line]) -> tuple[np.ndarray, int]:
     table, covered = discord.read_discord(lines)
     if not np.any(covered):
         raise FormatError(_NOT_A_POSITION.format("a Discord board without spoilers", "read"))
-    field = discord_minefield(table)
+    field = discord_minefield(table, revealed=np.logical_not(covered))
     shown = table.translate(symbols.GRID)
     return np.where(covered, HIDDEN, shown), field.mines
 

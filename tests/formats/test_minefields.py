@@ -92,6 +92,7 @@ def test_damaged_mbf(data, message, tmp_path):
         (discord(NAMES) + "||:one:||", "line 3 has a width of 5"),
         ("Try this: " + discord(NAMES), "line 1 has 'Try this:'"),
         ("Try this: " + discord(NAMES, "{}"), "line 1 has a row of cells and other text"),
+        ("⬛⬛⬛⬛\n" + discord(NAMES), "line 1 has as many emoji as a row but no known cell"),
         (discord(NAMES)[:-4], "line 3"),
         (discord(NAMES)[:-27], "line 3"),
         (discord(NAMES).replace("\n", "\nand then\n"), "line 2"),
@@ -103,9 +104,18 @@ def test_refusals_name_the_cause(text, message):
         Minefield.parse(text)
 
 
-def test_a_discord_board_with_a_row_missing_gets_a_notice():
-    with pytest.warns(UserWarning, match=r"the 1 \(line 2, column 1\) has 0 mines around it"):
-        Minefield.parse(discord(NAMES).rpartition("\n")[0])
+@pytest.mark.parametrize("kind", [Minefield, Position])
+def test_a_discord_board_with_a_row_missing_is_refused(kind):
+    with pytest.raises(FormatError, match=r"the 1 \(line 2, column 1\) has 0 mines around it; is part of the board"):
+        kind.parse(discord(NAMES).rpartition("\n")[0])
+
+
+def test_a_discord_square_is_a_zero_only_where_a_position_reveals_it():
+    squares = EMOJI | {"1": "⬜"}
+    assert Minefield.parse(discord(squares)) == Minefield.parse(discord(squares, "{}")) == FIELD
+    assert Position.parse(discord(squares)) == Position(np.full(FIELD.shape, -1), 2)
+    with pytest.raises(FormatError, match=r"the 0 \(line 1, column 1\) has 1 mines"):
+        Position.parse("⬜||💣||")
 
 
 def test_a_discord_board_as_a_position_keeps_its_spoilers_covered():

@@ -218,7 +218,7 @@ def test_a_doubt_is_announced(text, rows, message):
 def test_spaces_in_a_minefield():
     with pytest.raises(FormatError, match="line 1 has spaces"):
         Minefield.parse("   \n * \n   ")
-    with pytest.warns(UserWarning, match="all mines"):
+    with pytest.raises(FormatError, match="without its spaces the board is all mines"):
         Minefield.parse("\n  *\n")
 
 
