@@ -53,11 +53,21 @@ def sweep_chart(sweep: Sweep, ax: Axes | None, x: str | None, marks: Sequence[Ma
 
 
 def _key(frame: pd.DataFrame, name: str, varied: tuple[str, ...]) -> pd.Series:
-    """What tells a setting's values apart. One asked density rounds differently on each size, so sizes share a mean."""
-    if name == "density" and "size" in varied:
-        place = frame.groupby("size")["density"].rank(method="dense")
-        return frame["density"].groupby(place).transform("mean").map("{:.1%}".format)
-    return frame[name].map("{:.1%}".format if name == "density" else str)
+    """What tells a setting's values apart."""
+    if name != "density":
+        return frame[name].map(str)
+    return (_shared_densities(frame) if "size" in varied else frame[name]).map("{:.1%}".format)
+
+
+def _shared_densities(frame: pd.DataFrame) -> pd.Series:
+    """One asked density rounds differently on each size, so the n-th points of all sizes share their mean.
+
+    A small board can round two densities to one point. So they share it only if one density rounds to them all.
+    """
+    density, slack = frame["density"], 0.501 / (frame["width"] * frame["height"])
+    place = density.groupby(frame["size"]).rank(method="dense")
+    are_one = (density - slack).groupby(place).transform("max") <= (density + slack).groupby(place).transform("min")
+    return density.groupby(place).transform("mean").where(are_one, density)
 
 
 def _name(setting: str, value: str) -> str:
