@@ -1,18 +1,13 @@
 """An Analysis as pandas tables."""
 
-from __future__ import annotations
-
 import warnings
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from msolve.errors import BudgetExceeded
+from msolve.inference.analysis import Analysis
 from msolve.wording import listing
-
-if TYPE_CHECKING:
-    from msolve.inference.analysis import Analysis
 
 STATES = ["revealed", "safe", "mine", "uncertain"]
 

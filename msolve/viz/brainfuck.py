@@ -1,16 +1,15 @@
 """Pictures of Brainfuck Minesweeper: a leaderboard, and a round with its players in step."""
 
-from __future__ import annotations
-
 import io
 import math
 import os
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib.style
 import numpy as np
+import pandas as pd
 from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -18,15 +17,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from PIL import Image
 
+from msolve.brainfuck.machine import Run
+from msolve.brainfuck.standings import Round
 from msolve.output import write_whole
 from msolve.viz import boards, charts, scenes, style
 from msolve.wording import plural
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from msolve.brainfuck.machine import Run
-    from msolve.brainfuck.standings import Round
 
 ROUND_FORMATS = ("gif", "png", "svg", "pdf")
 _FRAMES = 30  # at most

@@ -4,19 +4,13 @@ A face is a clue ("0" to "8"), a chance ("<1%", "1%" to "99%", ">99%"), or "hidd
 "blast" or "hole".
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
 from msolve.board import Position
+from msolve.inference.analysis import Analysis
+from msolve.inference.sat import Odds
 from msolve.wording import percent
-
-if TYPE_CHECKING:
-    from msolve.inference.analysis import Analysis
-    from msolve.inference.sat import Odds
 
 Faces = NDArray[np.str_]
 

@@ -1,10 +1,8 @@
 """Charts of a sweep: curves with 95% bands, and a heat map of first clicks."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -15,11 +13,9 @@ from matplotlib.transforms import offset_copy
 from msolve.errors import MsolveError
 from msolve.lab.naming import label
 from msolve.lab.published import Published
+from msolve.lab.sweep import Sweep
 from msolve.viz.charts import finish, new_axes, percent_ticks, series_style, whole_ticks
 from msolve.viz.style import plain
-
-if TYPE_CHECKING:
-    from msolve.lab.sweep import Sweep
 
 _AXIS_LABELS = {
     "density": "mine density (share of the cells)",
