@@ -16,7 +16,6 @@ from scipy.stats import t
 import msolve
 from msolve import Rules, kernels
 from msolve.strategies.player import Player
-from msolve.strategies.registry import guesser_for
 
 RUNS = {  # and their shares of --games
     Rules.expert(): 1,
@@ -30,7 +29,7 @@ BASE, BATCH = msolve.strategy("best", version=2), 20
 
 def play_batch(rules, seed, games, layouts):
     """For each game: its differing moves, their gain in points, and its cost in calls."""
-    deep, base = Player(rules, msolve.strategy("deep"), seed), guesser_for(BASE, rules.shape)
+    deep, base = Player(rules, msolve.strategy("deep"), seed), BASE._guesser(rules.shape)
     timing = runpy.run_path(str(ROOT / "benchmarks" / "_timing.py"))
     loop, call, rows = kernels.PlayoutLoop(base.searcher), timing["call_seconds"](timing["POSITIONS"][:100]), []
     for game in games:

@@ -21,5 +21,5 @@ boards = {rules: max(round(share * args.games), 1) for rules, share in shares.it
 seeds = range(args.first_seed, args.first_seed + args.seeds)
 path = args.out / "msolve" / "strategies" / "builtin" / "network.json"
 path.parent.mkdir(parents=True, exist_ok=True)
-msolve.tune(boards, seeds=seeds, store=args.out / "runs" / "self-play", out=path, workers=args.workers)
+msolve.tune(boards, seeds=seeds, store=args.out / "runs" / "self-play", resume=True, out=path, workers=args.workers)
 print(f"wrote {path}")

@@ -6,6 +6,8 @@ stays free of Numba, pandas and matplotlib.
 
 import lazy_loader
 
+import msolve.version  # noqa: F401  # it notes the time, to tell whether the source is edited later
+
 __getattr__, __dir__, _names = lazy_loader.attach_stub(__name__, __file__)
 _NOT_STARRED = {"__version__", "board", "brainfuck", "codingame", "errors", "lab", "viz"}
 __all__ = [name for name in _names if name not in _NOT_STARRED]

@@ -15,8 +15,7 @@ from .inference.constraints import Constraints as Constraints
 from .inference.explanation import Explanation as Explanation
 from .inference.features import Endgame as Endgame
 from .inference.stacks import probabilities as probabilities
-from .lab.compare import compare as compare
-from .lab.expected import expected_wins as expected_wins
+from .lab.compare import compare as compare, expected_wins as expected_wins
 from .lab.paired_results import Comparison as Comparison
 from .lab.regret import regret as regret
 from .lab.results import Results as Results

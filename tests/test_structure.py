@@ -38,7 +38,7 @@ MAY_IMPORT = {
     "viz": PLAY | {"lab", "reviews", "brainfuck"},
     "cli": PLAY | {"lab", "reviews", "codingame", "brainfuck", "viz"},
     "__main__": {"cli"},
-    "__init__": set(),
+    "__init__": {"version"},
 }
 # Convenience methods, such as .plot() and Position.parse, import against the direction when they are called.
 CONVENIENCES = {

@@ -14,7 +14,7 @@ from msolve.brainfuck.source import compile_source, file_or_example
 from msolve.cli import options
 from msolve.cli.runs import pictures, report
 from msolve.errors import FormatError
-from msolve.strategies.own.kinds import find
+from msolve.strategies.own.loading import find
 from msolve.viz import scenes, terminal
 
 _DEALING_OPTIONS = (*options.BOARD_OPTIONS, "seed", "number")

@@ -50,6 +50,7 @@ def bot(spec: str | None, settings: tuple[str, ...]) -> None:
 @click.option("--turn-ms", type=float, default=TURN_MS, show_default=True, help="Time for each later turn.")
 @click.option("--name", help="A label for the results.  [default: the command]")
 @click.option("--out", type=click.Path(path_type=Path), help="A folder that stores the games, to resume or replay.")
+@runs.resume_option
 @click.option("--workers", type=int, default=1, show_default=True, help="How many games run at once.")
 @options.json_option
 @options.progress_option

@@ -14,6 +14,9 @@ from msolve.lab.setup import SCORES
 
 _CONNECT_SECONDS = 10
 
+resume_option = click.option(
+    "--resume", is_flag=True, help="Vouch that the code is unchanged, so that the games in --out are not played again."
+)
 run_options = options.stack(
     click.option(
         "--score",
@@ -24,6 +27,7 @@ run_options = options.stack(
     options.workers_option,
     click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster of this scheduler."),
     click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Store the games here, or resume."),
+    resume_option,
     click.option("--plot", type=options.OutputFile(), help="Save a chart (.png, .svg, .pdf)."),
     click.option("--csv", type=options.OutputFile(), help="Save the table."),
     options.json_option,

@@ -1,18 +1,13 @@
 """Refereeing a program over many games."""
 
-import hashlib
 import math
 import os
 import shlex
 import shutil
-import sys
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from functools import partial
-from itertools import chain
 from numbers import Real
-from typing import Any
 
 from msolve.codingame.match import RULES, Limits, play_match
 from msolve.codingame.protocol import FIRST_TURN_MS, TURN_MS
@@ -28,7 +23,6 @@ from msolve.parallel.jobs import Job
 from msolve.parallel.runner import Runner
 from msolve.strategies.record import Strategy
 
-_CHECKED_GAMES = 8  # of a stored run. A difference is only a warning, as many bots never repeat their games.
 Command = FilePath | Sequence[FilePath]
 
 
@@ -43,6 +37,7 @@ def referee(
     workers: int | None = 1,
     executor: Executor | None = None,
     out: FilePath | None = None,
+    resume: bool = False,
     progress: bool = True,
 ) -> RefereeResults:
     """Play a program, started afresh for each game, on the boards of `Rules.expert("opening")`.
@@ -53,37 +48,31 @@ def referee(
         turn_ms: The time for each later turn.
         name: A label for the results. By default the command.
         workers: How many games run at once; None for one on each core. Games that share a core take longer to answer.
-        games, seed, executor, out, progress: As in `simulate`.
+        games, seed, executor, out, resume, progress: As in `simulate`.
     """
     words, games = _checked_command(command), check_games(games)
     limits = Limits(_checked_limit(first_turn_ms, "first turn's"), _checked_limit(turn_ms, "later turns'"))
-    player = Strategy(name or shlex.join(words), "none", _fingerprint(words), limits._asdict())
-    setup = Setup(RULES, player, check_seed(seed), None, OUTSIDE)
-    job, told = Job(player.name, partial(_referee_games, words, setup.seed, limits)), set()
-    with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, out) as played:
-        if not played.stored_games_repeat(job._replace(work=partial(_games_only, job.work)), runner, _CHECKED_GAMES):
-            causes = "something that it uses has changed, or it plays by chance or by the clock"
-            warnings.warn(f"the bot plays some games of {out} differently now: {causes}", stacklevel=2)
+    player = Strategy(name or shlex.join(words), "none", parameters=limits._asdict(), kind="program")
+    setup, notes = Setup(RULES, player, check_seed(seed), None, OUTSIDE), dict[int, Note]()
 
-        def keep(results: list[list[tuple[Games, Note]]]) -> None:
-            played.add([game for game, _ in chain.from_iterable(results)])
-            for _, note in chain.from_iterable(results):
-                if note.forfeit and note.verdict not in told and progress and games > 1:
-                    told.add(note.verdict)
-                    runner.bar.clear()
-                    print(f"msolve: {note.forfeit.splitlines()[0]}", file=sys.stderr)
+    def games_of(refereed: dict[int, tuple[Games, Note]]) -> Games:
+        for number, (_, note) in refereed.items():
+            notes[number] = note
+            if note.forfeit and progress and games > 1:
+                runner.say(note.forfeit.splitlines()[0], topic=note.verdict)
+        return Games.merge(game for game, _ in refereed.values())
 
-        refereed = chain.from_iterable(runner.map(job, *played.missing(games, runner), keep=keep))
-        return RefereeResults(setup, played.first(games), [note for _, note in refereed])
+    with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, runner, out, resume) as played:
+        job = Job(player.name, partial(_referee_games, words, setup.seed, limits))
+        refereed = played.play(games, job=job, games_of=games_of)
+    return RefereeResults(setup, refereed, [notes[number] for number in sorted(notes) if number < games])
 
 
-def _referee_games(words: list[str], seed: int, limits: Limits, numbers: Sequence[int]) -> list[tuple[Games, Note]]:
+def _referee_games(
+    words: list[str], seed: int, limits: Limits, numbers: Sequence[int]
+) -> dict[int, tuple[Games, Note]]:
     matches = ((number, play_match(words, seed, number, limits)) for number in numbers)
-    return [(review(match, seed, number), Note.of(number, match)) for number, match in matches]
-
-
-def _games_only(referee_games: Callable[[Any], list[tuple[Games, Note]]], numbers: Sequence[int]) -> Games:
-    return Games.merge(game for game, _ in referee_games(numbers))
+    return {number: (review(match, seed, number), Note.of(number, match)) for number, match in matches}
 
 
 def _checked_command(command: Command) -> list[str]:
@@ -104,13 +93,3 @@ def _checked_limit(ms: float, whose: str) -> float:
     if isinstance(ms, bool) or not isinstance(ms, Real) or not 0 < float(ms) < math.inf:
         raise MsolveError(f"the {whose} time limit must be a positive number of milliseconds, not {ms!r}")
     return float(ms)
-
-
-def _fingerprint(words: list[str]) -> str:
-    """A hash of the command and of the files that it names, so that a stored run refuses a bot that has changed."""
-    digest = hashlib.sha256(os.fsencode(shlex.join(words)))
-    for path in filter(os.path.isfile, words):
-        if os.access(path, os.R_OK):
-            with open(path, "rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:12]

@@ -38,7 +38,7 @@ class Note(NamedTuple):
 class RefereeResults(Results):
     """The lab's Results, as `referee` returns them.
 
-    Turn times and forfeits cover the games played by this call, not those that `out` already held.
+    Turn times and forfeits cover the games played by this call, not those that `resume` took from `out`.
 
     Attributes:
         verdicts: How many games ended in each way, such as "won", "mine" or "timeout".

@@ -33,7 +33,7 @@ def review(match: Match, seed: int, number: int) -> Games:
     if match.verdict == Verdict.MINE:
         loss = LOSSES[classify_loss(kernels.Solver.of(game.position, deduction="none"), match.clicks[-1])]
     losses = name_losses([loss])
-    outcome = number, game.won, losses.index(loss), moves["guess"].sum(), game.opened, 0
+    outcome = number, game.won, losses.index(loss), moves["guess"].sum(), game.opened, 0, 0, 0
     return Games(np.array([outcome], OUTCOME), losses, {number: moves})
 
 

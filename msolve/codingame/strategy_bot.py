@@ -14,13 +14,12 @@ from msolve.codingame.protocol import UNOPENED, WIDTH, write_move
 from msolve.inference.analysis import analyze
 from msolve.strategies.games import load_kernels
 from msolve.strategies.record import Strategy
-from msolve.strategies.registry import guesser_for
 from msolve.strategies.turn import Chance, Turn
 
 
 class StrategyPlayer:
     def __init__(self, strategy: Strategy) -> None:
-        self._guesser, self._deduction = guesser_for(strategy, RULES.shape), strategy.deduction
+        self._guesser, self._deduction = strategy._guesser(RULES.shape), strategy.deduction
         self._flagged: frozenset[Cell] = frozenset()
 
     def answer(self, board: str) -> str:

@@ -1,21 +1,26 @@
 """Playing several strategies on the same boards."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msolve.board import CellLike, Position, Rules
 from msolve.errors import MsolveError
 from msolve.lab import naming
 from msolve.lab.paired_results import Comparison
 from msolve.lab.results import Results
-from msolve.lab.setup import Score, Setup, as_json, check_games, describe_board
+from msolve.lab.setup import Score, Setup, check_games, describe_board
+from msolve.lab.simulate import simulate
 from msolve.lab.store.played import PlayedGames
 from msolve.lab.store.subfolders import run_folders
-from msolve.lab.store.versions import as_begun
 from msolve.output import FilePath
 from msolve.parallel.runner import Runner
-from msolve.strategies.record import Strategy, StrategyLike
+from msolve.strategies.record import StrategyLike
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Contestants = Iterable[StrategyLike | Results] | Mapping[str, StrategyLike | Results]
 
@@ -36,6 +41,7 @@ def compare(
     workers: int | None = None,
     executor: Executor | None = None,
     out: FilePath | None = None,
+    resume: bool = False,
     progress: bool = True,
 ) -> Comparison:
     """Play several strategies on the same boards, and test their differences.
@@ -50,7 +56,7 @@ def compare(
         sequential: Whether to stop before `games`, once every pair is shown to differ or to lie within `margin`.
         margin: A difference too small to matter; 0.01 is one point.
         out: A folder, inside which each strategy's games are stored in a folder of their own.
-        start, engine, workers, executor, progress: As in `simulate`.
+        start, engine, workers, executor, resume, progress: As in `simulate`.
     """
     board, listed = (rules, strategies or []) if isinstance(rules, Rules | Position) or strategies else (None, rules)
     given = naming.named(listed)
@@ -63,12 +69,13 @@ def compare(
     setups = {
         name: Setup.checked(board, given[name], seed, start, engine, score) for name in given if name not in finished
     }
-    setups = dict(zip(setups, as_begun(setups.values(), out), strict=True))
     with Runner(games * len(setups), workers, executor, progress) as runner:
-        folders = run_folders(out, setups.items())
-        played = dict(zip(setups, map(runner.enter_context, map(PlayedGames, setups.values(), folders)), strict=True))
+        played = {
+            name: runner.enter_context(PlayedGames(setups[name], runner, folder, resume))
+            for name, folder in zip(setups, run_folders(out, [*setups.items()], resume), strict=True)
+        }
         for count in _looks(games) if sequential else [games]:
-            results = _play(setups, played, count, runner)
+            results = _play(setups, played, count)
             results = {name: results.get(name) or _first(finished[name], count) for name in given}
             comparison = Comparison(results, sequential, margin)
             if comparison.decided:
@@ -76,19 +83,47 @@ def compare(
     return comparison
 
 
-def _play(setups: dict[str, Setup], played: dict[str, PlayedGames], count: int, runner: Runner) -> dict[str, Results]:
-    """Tweaks go first: a game in which one changed no move need not be played again by its base."""
+def expected_wins(
+    rules: Rules,
+    strategies: naming.Strategies,
+    games: int = 10_000,
+    seed: int = 0,
+    *,
+    start: CellLike | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """The `frame` of `compare` with the score "expected", for one strategy or more.
+
+    Args:
+        strategies: A strategy with exact deduction, a list of them, or a dict of them by name.
+        rules, games, seed, start, workers, executor, progress: As in `simulate`.
+    """
+    players = naming.named(strategies)
+    how: dict[str, Any] = {"start": start, "workers": workers, "executor": executor, "progress": progress}
+    if len(players) > 1:
+        comparison = compare(rules, players, games, seed, score="expected", **how)
+    else:
+        comparison = Comparison(
+            {name: simulate(rules, it, games, seed, score="expected", **how) for name, it in players.items()}
+        )
+    frame = comparison.frame.rename(columns={"wins": "seed"}).assign(seed=seed)
+    return frame.drop(columns="p_value").fillna(0.0)
+
+
+def _play(setups: dict[str, Setup], played: dict[str, PlayedGames], count: int) -> dict[str, Results]:
+    """Tweaks go first: a game in which one changed no move is its base's too, if that is built in.
+
+    A user's base may take chance from elsewhere than `rng`. It would then keep just the draws that the tweak liked.
+    """
     results: dict[str, Results] = {}
     for name, setup in sorted(setups.items(), key=lambda item: not item[1].strategy.base):
-        tweaks = [run for run in results.values() if _is_base(setup.strategy, run.strategy)]
-        results[name] = Results(setup, played[name].play(count, runner, [run._games.untweaked() for run in tweaks]))
+        tweaks = [
+            run for run in results.values() if setup.strategy.kind == "built-in" and run.strategy.base == setup.strategy
+        ]
+        results[name] = Results(setup, played[name].play(count, [run._games.untweaked() for run in tweaks]))
     return results
-
-
-def _is_base(strategy: Strategy, tweak: Strategy) -> bool:
-    if tweak.base is None or strategy.base:
-        return False
-    return tweak.base.function is strategy.function and as_json(tweak.base.identity) == as_json(strategy.identity)
 
 
 def _settle(

@@ -1,13 +1,15 @@
 """What strategies are called in tables and charts."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from enum import Enum
 from numbers import Number
 from pathlib import PurePath
 from typing import Any
 
+from msolve.errors import MsolveError
 from msolve.lab.reports import Report
-from msolve.lab.setup import HASHED
+from msolve.lab.store.parameters import STAND_IN
 from msolve.strategies import registry
 from msolve.strategies.record import Strategy, StrategyLike
 from msolve.wording import distinct
@@ -17,11 +19,14 @@ Strategies = StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike]
 
 def label(strategy: Strategy) -> str:
     """Its name, and the settings that are not the usual ones: `best(effort=2)`. A tweak's usual base is `best`."""
-    deduction = strategy.deduction if strategy.base else "none" if strategy.is_batched else "exact"
-    original = registry.original_of(strategy)
-    usual = _settings(original or Strategy(strategy.name, deduction, code=strategy.code))
-    usual |= {"version": short(registry.BUILT_IN[original.name].version)} if original else {}
-    unusual = [f"{key}={text}" for key, text in _settings(strategy).items() if text != usual.get(key)]
+    usual: dict[str, Any]
+    usual = {"deduction": strategy.deduction if strategy.base else "none" if strategy.is_batched else "exact"}
+    if strategy.kind == "built-in":
+        with suppress(MsolveError):  # a version that this msolve does not have shows all its settings
+            latest = registry.built_in(strategy.name).version
+            usual = _settings(registry.built_in(strategy.name, strategy.version)) | {"version": latest}
+    settings = _settings(strategy)
+    unusual = [f"{key}={short(it)}" for key, it in settings.items() if key not in usual or it != usual[key]]
     if strategy.base and label(strategy.base) != "best":
         unusual.insert(0, f"base={label(strategy.base)}")
     return f"{strategy.name}({', '.join(unusual)})" if unusual else strategy.name
@@ -29,8 +34,8 @@ def label(strategy: Strategy) -> str:
 
 def short(value: Any) -> str:
     """A parameter in at most 20 characters or, if it is a model or the like, as its <type>."""
-    if isinstance(value, str) and (hashed := HASHED.match(value)):
-        return f"<{hashed[1]}>"
+    if isinstance(value, str) and (stand_in := STAND_IN.match(value)):
+        return f"<{stand_in[1]}>"
     if not isinstance(value, str | Number | list | tuple | dict | set | PurePath | Enum | None):
         return f"<{type(value).__name__}>"
     text = " ".join(str(value).split())
@@ -51,6 +56,6 @@ def _resolve(spec: Any) -> Any:
     return spec if isinstance(spec, Report) else registry.strategy(spec)
 
 
-def _settings(strategy: Strategy) -> dict[str, str]:
-    settings = strategy.parameters | {key: getattr(strategy, key) for key in ("deduction", "version", "code")}
-    return {key: short(value) for key, value in settings.items()}
+def _settings(strategy: Strategy) -> dict[str, Any]:
+    marks = {key: getattr(strategy, key) for key in ("deduction", "version", "code")}
+    return strategy.parameters | {key: value for key, value in marks.items() if value is not None}

@@ -23,7 +23,7 @@ def record(setup: Setup, replays: Iterable[Replay]) -> Games:
         loss = None if replay.won else str(replay.loss or "unknown")
         losses = name_losses([*losses, loss])
         opened = setup.rules.safe_cells if replay.won else np.count_nonzero(~replay.position().hidden)
-        rows.append((game, replay.won, losses.index(loss), replay.guesses, opened, 0))
+        rows.append((game, replay.won, losses.index(loss), replay.guesses, opened, 0, 0, 0))
         moves[game] = np.array([(row * setup.rules.width + col, guess) for (row, col), guess in replay.moves], MOVE)
     return Games(np.array(rows, OUTCOME), losses, moves)
 

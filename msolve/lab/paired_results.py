@@ -13,8 +13,7 @@ from msolve.lab import statistics
 from msolve.lab.reports import Report, Table
 from msolve.lab.results import Results
 from msolve.lab.setup import Score, describe_board
-from msolve.lab.starts import note_on_starts
-from msolve.wording import percent_range, plural
+from msolve.wording import listing, percent_range, plural
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -109,7 +108,7 @@ class Comparison(Report):
         """A row per pair: strategy, baseline, gained, lost, difference, low, high, p_value."""
         import pandas as pd
 
-        return pd.DataFrame(self._pairs)
+        return pd.DataFrame(self._pairs, columns=_Pair._fields)
 
     @property
     def decided(self) -> bool:
@@ -180,7 +179,15 @@ class Comparison(Report):
 
     @cached_property
     def _note_on_starts(self) -> str | None:
-        return note_on_starts(self.results)
+        """The first click can be worth more than all later choices, so a comparison says when it differs."""
+        known = {name: cells for name, run in self.results.items() if (cells := run._some_first_clicks())}
+        if len(set(map(frozenset, known.values()))) < 2:
+            return None
+        starts = [
+            f"{name} at {tuple(min(cells))}" if len(cells) == 1 else f"{name} in varying cells"
+            for name, cells in known.items()
+        ]
+        return f"The first clicks differ: {listing(starts)}. That is part of the result; `start` sets one for all."
 
     def _notes(self) -> list[str]:
         notes = ["The games are scored without luck."] * (self.score == "expected")
@@ -189,6 +196,7 @@ class Comparison(Report):
         for name, run in self.results.items():
             if run.strategy.base:
                 notes.append(f"{name} changed a move in {plural(run._tweaked_games, 'game')}.")
+            notes += [f"{name}: {note}." for note in run._notes()]
         if len(self._pairs) > 1:
             notes.append(f"Differences and p-values are corrected for {len(self._pairs)} pairs.")
         if self.sequential:

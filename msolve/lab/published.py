@@ -61,7 +61,5 @@ PUBLISHED = [
 
 def published_for(setup: Setup) -> list[tuple[Published, bool]]:
     """The figures for a run's rules, each with whether it is of the run's strategy. A set start has none."""
-    original = registry.original_of(setup.strategy)
-    played = original and (original.name, setup.strategy.parameters)
     figures = [figure for figure in PUBLISHED if figure.rules == setup.rules and setup.start is None]
-    return [(figure, (figure.strategy.name, figure.strategy.parameters) == played) for figure in figures]
+    return [(figure, figure.strategy == setup.strategy) for figure in figures]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -18,13 +19,15 @@ from msolve.dealing import check_seed, deal, minefield_of
 from msolve.errors import MsolveError
 from msolve.game import Replay
 from msolve.lab import naming, outside
-from msolve.lab.games import Games
+from msolve.lab.games import Games, describe_reuse
 from msolve.lab.reports import Report, Table
-from msolve.lab.setup import HASHED, OUTSIDE, Score, Setup, check_rules, describe_board
+from msolve.lab.setup import OUTSIDE, Score, Setup, check_rules, describe_board
 from msolve.lab.statistics import Interval, MeanScore, wilson
+from msolve.lab.store.parameters import STAND_IN
 from msolve.output import FilePath
+from msolve.parallel.runner import Runner
 from msolve.strategies import registry
-from msolve.strategies.player import Player
+from msolve.strategies.outcomes import OUTCOME
 from msolve.strategies.record import Strategy, StrategyLike, lineage
 from msolve.wording import percent_range, plural
 
@@ -32,7 +35,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-_CHECKED_GAMES = 20
+_SAMPLED_STARTS = 8
 
 
 class Results(Report):
@@ -43,6 +46,8 @@ class Results(Report):
         win_rate, interval: The share of wins with Wilson's 95% interval or, with the score "expected", the mean score
             with its own.
         fallbacks: How many guesses were made by a cheaper rule, because a budget ran out.
+        reused: How many of the games were in `out` already: "same_code" on msolve's word, "played_again" to check
+            them, and "vouched_for" on the word of `resume=True`.
         rules, strategy, seed, start, engine: What was played.
     """
 
@@ -61,13 +66,14 @@ class Results(Report):
             mean = MeanScore(games.scores)
             self.win_rate, self.interval = mean.mean, mean.interval()
         self.fallbacks: int = int(games.outcomes["fallbacks"].sum())
+        self.reused: dict[str, int] = games.reused
 
     @classmethod
     def load(cls, folder: FilePath) -> Results:
         """The games stored in a `folder`, whether or not their run has finished."""
-        from msolve.lab.store import folder as store
+        from msolve.lab.store.folder import load
 
-        return cls(*store.load(Path(folder).expanduser()))
+        return cls(*load(Path(folder).expanduser()))
 
     @classmethod
     def from_replays(cls, rules: Rules, player: str, seed: int, replays: Iterable[Replay]) -> Results:
@@ -79,19 +85,22 @@ class Results(Report):
             replays: Its games. Number i must be on `deal(rules, its first click, seed=seed, game=i)`. Its `loss`
                 may be any short text, such as "timeout".
         """
-        setup = Setup(check_rules(rules), Strategy(str(player), "none"), check_seed(seed), None, OUTSIDE)
+        setup = Setup(
+            check_rules(rules), Strategy(str(player), "none", kind="program"), check_seed(seed), None, OUTSIDE
+        )
         return cls(setup, outside.record(setup, replays))
 
     def save(self, folder: FilePath) -> None:
         """Store the games as `out=` would have. The `folder` may hold games of the same run, and no others."""
-        from msolve.lab.store import folder as store
+        from msolve.lab.store.folder import writing
 
-        with store.writing(Path(folder).expanduser(), self._setup) as writer:
-            if not self._games.agrees_with(writer.stored):
-                raise MsolveError(
-                    f"{folder} holds games with these numbers that went differently: choose another folder"
-                )
-            writer.add([self._games.select(~np.isin(self._games.numbers, writer.stored.numbers))])
+        with writing(Path(folder).expanduser(), self._setup) as writer:
+            if (game := self._games.first_difference(writer.stored)) is not None:
+                raise MsolveError(f"{folder} holds a game {game} that went differently: choose another folder")
+            new = self._games.without(writer.stored)
+            if new and len(writer.stored.without(self._games).without(writer.trusted)):
+                raise MsolveError(f"{folder} holds other games, which may be of other code: choose another folder")
+            writer.add([new])
 
     @property
     def score(self) -> Score:
@@ -142,20 +151,29 @@ class Results(Report):
             return (minefield_of(rules.shape, kernels.draw_layout(position, seed, game)) for game in games)
         if self.start is not None or rules.first_click == "any":
             return (deal(rules, self.start or (0, 0), seed=seed, game=game) for game in games)
-        player = self._first_clicker()
-        return (deal(rules, player.begin(game) or (0, 0), seed=seed, game=game) for game in games)
-
-    def _first_clicker(self) -> Player:
-        """A player that makes the first clicks of these games again, as their boards depend on them."""
         try:
-            strategy = registry.strategy(lineage(self.strategy)[-1])  # a tweak leaves the first click to its base
+            starts = self._first_clicks(games)
         except MsolveError:
             fix = "use replay(game, strategy).minefield.three_bv"
             raise MsolveError(f"the boards depend on where {self.name} starts, which is not stored: {fix}") from None
-        if strategy.function is not None:  # a user's code may have changed since, and a replay then raises
-            for game in self._games.numbers[:_CHECKED_GAMES].tolist():
-                self.replay(game)
-        return Player(self.rules, strategy, self.seed, self.engine)
+        if lineage(self.strategy)[-1].function:  # a user's code may have changed since
+            with Runner(len(games), 1, None, False) as runner:
+                self._check_repeats(Games.merge(runner.map(self._setup.job(Setup.play), games)))
+        return (deal(rules, start or (0, 0), seed=seed, game=game) for game, start in zip(games, starts, strict=True))
+
+    def _first_clicks(self, games: list[int]) -> Iterator[Cell | None]:
+        """Made again. A tweak leaves them to its base."""
+        player = replace(self._setup, strategy=registry.strategy(lineage(self.strategy)[-1])).player()
+        return (player.begin(game, self.start) for game in games)
+
+    def _some_first_clicks(self) -> set[Cell]:
+        """None are known of a loaded run of a user's function, and none are made in a game under way."""
+        games = self._games.numbers[:_SAMPLED_STARTS].tolist()
+        if self.engine == OUTSIDE:
+            return {move.cell for game in games for move in self.replay(game).moves[:1]}
+        with suppress(MsolveError):
+            return {self.start} if self.start else set(filter(None, self._first_clicks(games)))
+        return set()
 
     @property
     def losses(self) -> dict[str, int]:
@@ -168,33 +186,34 @@ class Results(Report):
         found = np.flatnonzero(self._games.numbers == whole_number(game, "game"))
         if not found.size:
             raise MsolveError(f"game {game} is not among these {plural(self.games, 'game')}, which count from 0")
-        outcome = self._games.outcomes[found[0]]
         if game in self._games.moves:
-            return outside.restore(self._setup, self._games, outcome)
-        replay = self._playable(strategy).replay(game)
-        if (replay.won, replay.guesses) != (outcome["won"], outcome["guesses"]):
-            raise MsolveError(
-                f"game {game} went differently now: {self.name} has changed, or has a source of chance besides rng"
-            )
+            return outside.restore(self._setup, self._games, self._games.outcomes[found[0]])
+        player = replace(self._setup, strategy=self._playable(strategy)).player()
+        replay = player.replay(game, self.start)
+        self._check_repeats(Games(np.array([player.outcome()[: len(OUTCOME.descr)]], OUTCOME)))
         return replay
 
-    def _playable(self, given: StrategyLike | None) -> Setup:
-        """The setup with a strategy that can play. A name or a function takes on the settings of these games."""
+    def _check_repeats(self, again: Games) -> None:
+        if (game := again.first_difference(self._games)) is not None:
+            raise MsolveError(f"game {game} went differently now: {self.name} has changed, or its moves do not repeat")
+
+    def _playable(self, given: StrategyLike | None) -> Strategy:
+        """The strategy of these games, able to play. A name or a function takes on their settings."""
         known = self.strategy
-        as_it_is = given is None or isinstance(given, Strategy) or (isinstance(given, str) and ":" not in given)
-        hashed = [name for name, value in known.parameters.items() if HASHED.search(repr(value))]
-        if hashed and not (as_it_is or known.function):
-            fix = f"give msolve.strategy({known.name}, {hashed[0]}=...) as the strategy"
-            raise MsolveError(f"the stored run holds only a hash of the parameter {hashed[0]}: {fix}")
-        spec = known if given is None or given == known.name else given
-        setup = replace(self._setup, strategy=registry.strategy(spec) if as_it_is else registry.restored(known, spec))
-        if given is not None and (differences := setup.differences(self._setup)):
-            raise MsolveError(f"these games were played with {'; '.join(differences[:3])}")
-        return setup
+        if given is None or given == known.name:
+            return registry.strategy(known)
+        as_it_is = isinstance(given, Strategy) or (isinstance(given, str) and ":" not in given)
+        lacking = [name for name, value in known.parameters.items() if STAND_IN.search(repr(value))]
+        if lacking and not (as_it_is or known.function):
+            fix = f"give msolve.strategy({known.name}, {lacking[0]}=...) as the strategy"
+            raise MsolveError(f"the stored run does not hold the parameter {lacking[0]}: {fix}")
+        strategy = registry.strategy(given) if as_it_is else registry.restored(known, given)
+        replace(self._setup, strategy=strategy).check_same(self._setup, "these games were played", "give that")
+        return strategy
 
     def to_dict(self) -> dict[str, Any]:
         """The summary and the setup, as JSON values."""
-        figures = {name: getattr(self, name) for name in ("games", "wins", "win_rate", "losses", "fallbacks")}
+        figures = {name: getattr(self, name) for name in ("games", "wins", "win_rate", "losses", "fallbacks", "reused")}
         return figures | {"interval": list(self.interval), "mean_guesses": self._mean_guesses} | self._setup.describe()
 
     def plot(self, ax: Axes | None = None, *, kind: str | None = None) -> Axes:
@@ -211,6 +230,10 @@ class Results(Report):
     def _mean_guesses(self) -> float:
         return float(self._games.outcomes["guesses"].mean()) if self.games else math.nan
 
+    def _notes(self) -> list[str]:
+        """What every report of these games must say."""
+        return describe_reuse(self.reused)
+
     def _blocks(self) -> list[str | Table]:
         start = "" if self.start is None else f", starting at {tuple(self.start)}"
         title = f"{self.name} on {describe_board(self._setup.board)}{start}, seed {self.seed}"
@@ -225,6 +248,7 @@ class Results(Report):
             lines.append(f"it changed a move in {plural(self._tweaked_games, 'game')}")
         if self.fallbacks:
             lines.append(f"{plural(self.fallbacks, 'move')} fell back to a cheaper guess when the budget ran out")
+        lines += self._notes()
         shares = {name: count / self.games for name, count in self.losses.items()}
         rows = [(name, f"{count:,}", f"{shares[name]:.2%}") for name, count in self.losses.items()]
         losses = [Table(("why lost", "games", "of all"), rows, list(shares.values()))] if rows else []

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any, Literal, cast, get_args
 
@@ -15,18 +14,18 @@ from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Replay
 from msolve.inference.analysis import analyze, check_engine
 from msolve.lab.games import Games
+from msolve.lab.store.parameters import as_json, without_hashes
 from msolve.parallel.jobs import Job
 from msolve.strategies import registry
-from msolve.strategies.code_hash import FIRST_HASHES, SCHEME, code_hash
 from msolve.strategies.games import games_in_step, load_kernels, play_games
 from msolve.strategies.player import Player
-from msolve.strategies.record import Strategy, StrategyLike, functions_of
+from msolve.strategies.record import Strategy, StrategyLike, functions_of, lineage
+from msolve.version import source_hash
 
 Score = Literal["wins", "expected"]
 SCORES: tuple[Score, ...] = get_args(Score)
 MOST_GAMES = 10**12
-# How `as_json` writes what JSON cannot hold: its type, and then its hash or the repr of a plain value.
-HASHED = re.compile(r"<(\w+) (?:[0-9a-f]{16}>|-?inf>|nan>|\w*[('<])")
+DESCRIBED = "rules", "strategy", "seed", "start", "engine", "position", "score"
 OUTSIDE = "outside"  # in place of an engine, for games that another program played
 
 
@@ -39,9 +38,9 @@ class Setup:
     seed: int
     start: Cell | None
     engine: str
-    hash_scheme: int = field(default=SCHEME, compare=False)  # a stored run keeps the one that it began with
     position: Position | None = None  # where the games start. The rules then promise the first click nothing
     score: Score = "wins"
+    source: str = field(default_factory=source_hash, compare=False)  # of the msolve that made this setup
 
     @classmethod
     def checked(
@@ -62,7 +61,7 @@ class Setup:
                 "count its wins"
             )
         cell = None if start is None else rules.check_start(start)
-        return cls(rules, strategy, check_seed(seed), cell, check_engine(engine), SCHEME, position, cast(Score, score))
+        return cls(rules, strategy, check_seed(seed), cell, check_engine(engine), position, cast(Score, score))
 
     @property
     def board(self) -> Rules | Position:
@@ -74,8 +73,11 @@ class Setup:
         how = self.start, self.engine, self.position, self.score
         return Games(play_games(self.rules, self.strategy, self.seed, games, *how))
 
+    def player(self) -> Player:
+        return Player(self.rules, self.strategy, self.seed, self.engine, self.position)
+
     def replay(self, game: int) -> Replay:
-        return Player(self.rules, self.strategy, self.seed, self.engine, self.position).replay(game, self.start)
+        return self.player().replay(game, self.start)
 
     def job(self, work: Callable[[Setup, Any], Any]) -> Job:
         """For the runner: `work` on this setup and some game numbers."""
@@ -85,17 +87,14 @@ class Setup:
 
     def describe(self) -> dict[str, Any]:
         """The setup as plain JSON values."""
-        identity = self.strategy.identity
-        if self.strategy.function is not None and self.hash_scheme != SCHEME:
-            identity["code"] = FIRST_HASHES.get(identity["code"]) or code_hash(self.strategy.function, self.hash_scheme)
         game: dict[str, Any] = {"seed": self.seed, "start": self.start, "engine": self.engine}
         unusual = {"position": self.position and str(self.position).splitlines(), "score": self.score}
         game |= {key: value for key, value in unusual.items() if value not in (None, "wins")}
-        return as_json({"rules": asdict(self.rules), "strategy": identity, **game}, self.hash_scheme)
+        return as_json({"rules": asdict(self.rules), "strategy": self.strategy.identity, **game})
 
     @classmethod
-    def from_description(cls, described: dict[str, Any], hash_scheme: int) -> Setup:
-        """The setup that `describe` wrote. An own heuristic comes back without its function."""
+    def from_description(cls, described: dict[str, Any]) -> Setup:
+        """The setup that `describe` wrote. Its strategy is a record."""
         rules = Rules(**described["rules"])
         start = None if described["start"] is None else rules.check_start(described["start"])
         strategy, seed = _strategy_of(**described["strategy"]), whole_number(described["seed"], "seed")
@@ -104,19 +103,29 @@ class Setup:
         if position and position.shape != rules.shape:
             raise MsolveError("its position does not have the size of its rules")
         score = one_of(described.get("score", "wins"), "score", SCORES)
-        return cls(rules, strategy, seed, start, described["engine"], hash_scheme, position, score)
+        return cls(rules, strategy, seed, start, described["engine"], position, score)
 
-    def differences(self, other: Setup) -> list[str]:
-        """What `other` has in place of this setup's values, such as "seed 1, not 0"."""
-        mine = _flatten(replace(self, hash_scheme=other.hash_scheme).describe() | {"score": self.score})
-        theirs = _flatten(other.describe() | {"score": other.score})
-        return [
-            "another position to start from"
+    def differences(self, stored: Setup) -> dict[str, str]:
+        """By key, what `stored` has in place of this setup's values, such as "seed 1, not 0"."""
+        mine, theirs = (_flatten(each.describe() | {"score": each.score}) for each in (self, stored))
+        return {
+            key: "another position to start from"
             if key == "position"
             else f"{key} {json.dumps(theirs.get(key))}, not {json.dumps(mine.get(key))}"
             for key in {**mine, **theirs}
-            if key not in mine or key not in theirs or mine[key] != theirs[key]
-        ]
+            if key not in mine or key not in theirs or theirs[key] not in (mine[key], without_hashes(mine[key]))
+        }
+
+    def check_same(self, stored: Setup, problem: str, remedy: str) -> None:
+        """Refuse the games of another setup, and tell how to ask for an earlier version if they are of one."""
+        if differences := self.differences(stored):
+            root, other = (lineage(each.strategy)[-1] for each in (self, stored))
+            if (root.name, root.kind) == (other.name, "built-in") and root.version != other.version:
+                asked = (
+                    f'msolve.strategy("{root.name}", version={other.version}) or {root.name},version={other.version}'
+                )
+                remedy = f"go on with {asked}, or {remedy}"
+            raise MsolveError(f"{problem}, with {'; '.join([*differences.values()][:3])}: {remedy}")
 
 
 def describe_board(board: Rules | Position) -> str:
@@ -156,17 +165,6 @@ def check_rules(rules: Any) -> Rules:
     if not isinstance(rules, Rules):
         raise MsolveError(f"rules must be Rules, such as Rules.expert(), not {rules!r:.60}")
     return rules
-
-
-def as_json(value: Any, scheme: int = SCHEME) -> Any:
-    """A value as standard JSON can hold it; a parameter that it cannot hold stands as its hash."""
-    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        return {key: as_json(item, scheme) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [as_json(item, scheme) for item in value]
-    if value is None or isinstance(value, str | int) or (isinstance(value, float) and value - value == 0):
-        return value
-    return f"<{type(value).__name__} {code_hash(value, scheme, is_parameter=True)}>"
 
 
 def _flatten(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:

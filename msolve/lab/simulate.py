@@ -6,7 +6,6 @@ from msolve.board import CellLike, Position, Rules
 from msolve.lab.results import Results
 from msolve.lab.setup import Score, Setup, check_games
 from msolve.lab.store.played import PlayedGames
-from msolve.lab.store.versions import as_begun
 from msolve.output import FilePath
 from msolve.parallel.runner import Runner
 from msolve.strategies.record import StrategyLike
@@ -24,6 +23,7 @@ def simulate(
     workers: int | None = None,
     executor: Executor | None = None,
     out: FilePath | None = None,
+    resume: bool = False,
     progress: bool = True,
 ) -> Results:
     """Play games 0 to `games` - 1 of a seed. They are the same games for any workers or executor.
@@ -40,10 +40,11 @@ def simulate(
         engine: "sweep", or the far slower "sat". The moves are the same.
         workers: How many cores to use. By default all.
         executor: A `concurrent.futures.Executor` or a Dask client to play on, in place of this machine's cores.
-        out: A folder in which games are stored as they finish. Those already there are not played again.
+        out: A folder in which games are stored as they finish. Those already there are reused if this very msolve
+            played them with a built-in strategy. Any others are played again, and must go the same way.
+        resume: Vouches that the code which played the games in `out` is unchanged, so that none is played again.
         progress: Whether a long run shows a bar on stderr.
     """
     games, setup = check_games(games), Setup.checked(rules, strategy, seed, start, engine, score)
-    [setup] = as_begun([setup], out, depth=0)
-    with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, out) as played:
-        return Results(setup, played.play(games, runner))
+    with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, runner, out, resume) as played:
+        return Results(setup, played.play(games))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from itertools import product
@@ -14,13 +15,13 @@ import pandas as pd
 from msolve.board import CellLike, FirstClick, Rules, whole_number
 from msolve.errors import MsolveError
 from msolve.lab import naming
-from msolve.lab.published import Published, published_for
+from msolve.lab.games import describe_reuse
+from msolve.lab.published import published_for
 from msolve.lab.reports import Report, Table
 from msolve.lab.results import Results
 from msolve.lab.setup import Score, Setup, check_games, check_rules
 from msolve.lab.store.played import PlayedGames
 from msolve.lab.store.subfolders import run_folders
-from msolve.lab.store.versions import as_begun
 from msolve.output import FilePath
 from msolve.parallel.runner import Runner
 from msolve.strategies import registry
@@ -39,16 +40,13 @@ _MARKED_GAP = 0.1  # a figure further from a point would squeeze the chart
 class Sweep(Report):
     """What `sweep` returns. `frame` has a row per point, with all its settings; `varied` names what was swept."""
 
-    _published: Sequence[
-        list[tuple[Published, bool]]
-    ] = ()  # by point: its board's figures, and whether each is its own
-    _score = "wins"
-
-    def __init__(self, frame: pd.DataFrame, varied: tuple[str, ...], setups: Sequence[Setup] = ()) -> None:
+    def __init__(
+        self, frame: pd.DataFrame, varied: tuple[str, ...], setups: Sequence[Setup], reused: Counter[str]
+    ) -> None:
         self.frame: pd.DataFrame = frame
-        self.varied = varied
+        self.varied, self._reused = varied, dict(reused)
         self._published = [published_for(setup) for setup in setups]
-        self._score = setups[0].score if setups else "wins"
+        self._score = setups[0].score
 
     def plot(self, ax: Axes | None = None, *, x: str | None = None, published: bool | Literal["all"] = False) -> Axes:
         """Chart the win rate against one setting, with a curve for each mix of the others.
@@ -75,7 +73,8 @@ class Sweep(Report):
 
     def to_dict(self) -> dict[str, Any]:
         """The sweep as JSON values."""
-        return {"varied": list(self.varied), "score": self._score, "points": self.frame.to_dict("records")}
+        points = self.frame.to_dict("records")
+        return {"varied": list(self.varied), "score": self._score, "reused": self._reused, "points": points}
 
     def _blocks(self) -> list[str | Table]:
         frame, shown = self.frame, self.frame.head(_SHOWN_ROWS)
@@ -96,7 +95,7 @@ class Sweep(Report):
         title = f"{plural(len(frame), 'point')} of {plural(frame['games'][0], 'game')} each, seed {frame['seed'][0]}"
         title += ", scored without luck" * (self._score == "expected")
         more = [f"and {len(frame) - len(shown):,} more in the full table"] if len(frame) > len(shown) else []
-        return [title, Table(header, rows, list(shown["win_rate"])), *more]
+        return [title, Table(header, rows, list(shown["win_rate"])), *more, *describe_reuse(self._reused)]
 
 
 def sweep(
@@ -116,6 +115,7 @@ def sweep(
     workers: int | None = None,
     executor: Executor | None = None,
     out: FilePath | None = None,
+    resume: bool = False,
     progress: bool = True,
 ) -> Sweep:
     """Play `games` games at every combination of the listed values; what is not listed stays as in `rules`.
@@ -131,7 +131,7 @@ def sweep(
         start: First clicks, as (row, col), or "all", or "quarter" for the top left one.
         parameters: Lists of values by the name of a parameter, which every strategy must have.
         out: A folder, inside which each point's games are stored in a folder of their own.
-        seed, score, engine, workers, executor, progress: As in `simulate`.
+        seed, score, engine, workers, executor, resume, progress: As in `simulate`.
     """
     games = check_games(games)
     values = {name: _listed(name, listed) for name, listed in (parameters or {}).items()}
@@ -145,20 +145,20 @@ def sweep(
         for board in boards
         for cell in _starts(board, starts)
     ]
-    setups = as_begun([setup for *_, setup in points], out)
-    points = [(name, settings, setup) for (name, settings, _), setup in zip(points, setups, strict=True)]
-    rows, folders = [], run_folders(out, [(_title(*point), point[-1]) for point in points])
+    rows, folders = [], run_folders(out, [(_title(*point), point[-1]) for point in points], resume)
+    reused = Counter[str]()
     with Runner(games * len(points), workers, executor, progress) as runner:
         for (name, settings, setup), folder in zip(points, folders, strict=True):
-            with PlayedGames(setup, folder) as played:
-                rows.append(_row(name, settings, Results(setup, played.play(games, runner))))
+            with PlayedGames(setup, runner, folder, resume) as played:
+                results = Results(setup, played.play(games))
+            rows.append(_row(name, settings, results))
+            reused.update(results.reused)
     frame = pd.DataFrame(rows).astype({"start_row": "Int64", "start_col": "Int64"})
     swept_starts = start if len(_starts(boards[0], starts)) > 1 else None
     axes: dict[str, Any] = {"start": swept_starts, "density": density, "mines": mines, "size": size}
     axes |= {**values, "first_click": first_click}
-    return Sweep(
-        frame, tuple(name for name, listed in axes.items() if listed is not None), [point[-1] for point in points]
-    )
+    varied = tuple(name for name, listed in axes.items() if listed is not None)
+    return Sweep(frame, varied, [setup for *_, setup in points], reused)
 
 
 def _listed(name: str, values: Any) -> list[Any]:

@@ -11,9 +11,8 @@ from msolve import kernels
 from msolve.board import Cell, Rules
 from msolve.errors import MsolveError
 from msolve.strategies.builtin.lookahead import LookaheadGuesser
-from msolve.strategies.games import Player
+from msolve.strategies.player import Player
 from msolve.strategies.record import Strategy
-from msolve.strategies.registry import guesser_for
 
 RIVALS = 4  # guesses played out from each position, on the same minefield
 _RIVAL_SPREAD = 0.015  # how far, as a share of the best value, rivals are drawn from
@@ -29,7 +28,7 @@ class Forks(NamedTuple):
 
 
 def check_searches(strategy: Strategy) -> Strategy:
-    if not isinstance(guesser_for(strategy, (1, 1)), LookaheadGuesser):
+    if not isinstance(strategy._guesser((1, 1)), LookaheadGuesser):
         raise MsolveError(f"only lookahead and best have estimates to tune, not {strategy.name}")
     return strategy
 

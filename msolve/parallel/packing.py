@@ -1,12 +1,12 @@
-"""Telling a user's own code from libraries, and packing it for workers that have never seen it."""
+"""Telling a user's own code from libraries, and giving workers fresh copies of it."""
 
-import copyreg
 import io
 import os
+import pickle
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import ExitStack, suppress
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from importlib.machinery import ExtensionFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -14,85 +14,86 @@ from typing import Any
 
 import cloudpickle
 
-MEMOISED = type(lru_cache(print))
+_MEMOISED = type(lru_cache(print))
+_NEVER_OWN = {"msolve", "__main__", "__mp_main__", *sys.stdlib_module_names}  # cloudpickle copies a script by itself
 
 
-def pack(value: Any, heuristics: Iterable[Any]) -> bytes:
-    """Pickle `value`, with the own code behind `heuristics` by value if possible, or else by its modules' names."""
-    packages = {package_of(heuristic) for heuristic in heuristics if heuristic}
-    with suppress(Exception), ExitStack() as registered:
-        for name, module in list(sys.modules.items()) if packages else ():
-            unregistered = name not in cloudpickle.list_registry_pickle_by_value()
-            if unregistered and _travels(name, module, packages):
-                cloudpickle.register_pickle_by_value(module)
-                registered.callback(cloudpickle.unregister_pickle_by_value, module)
-        return _Packer.dumps(value)
-    return _Packer.dumps(value)
+def pack(value: Any) -> bytes:
+    """Pickle `value` with the user's modules by value, so that a worker runs this code and not a file edited since."""
+    _Packer(file := io.BytesIO()).pack(value)
+    return file.getvalue()
 
 
-def _travels(name: str, module: Any, packages: set[str]) -> bool:
-    """What the hash follows goes by value, so that a worker plays the code that was hashed and not an edited file."""
-    is_package = "." not in name and is_local(name) and not _has_compiled_module(name)  # its modules go with it
-    wanted = is_package or (_is_loose(module) and any(is_own(name, package) for package in packages))
-    return wanted and module.__name__ == name
+def empty_caches(functions: Collection[Any]) -> None:
+    """Empty each `functools.cache` that the user's functions reach, as those of a fresh copy are empty."""
+    if not functions:
+        return
+    homes = {_package_of(each.func if isinstance(each, partial) else each) for each in functions} - _NEVER_OWN
+    homes -= own_packages()  # which leaves the installed ones, that go by name
+    installed = [module for name, module in _modules().items() if name.partition(".")[0] in homes]
+    for value in (value for module in installed for value in list(vars(module).values())):
+        if isinstance(value, _MEMOISED) and _package_of(value) in homes:
+            value.cache_clear()
+    with open(os.devnull, "wb") as nowhere:
+        packer = _Packer(nowhere, pickle.HIGHEST_PROTOCOL, buffer_callback=lambda _: False)  # arrays are not copied
+        with suppress(Exception):  # what cannot be pickled never meets a copy of itself
+            packer.pack(functions)
+    for memoised in packer.memoised:
+        memoised.cache_clear()
 
 
-def _has_compiled_module(package: str) -> bool:
-    """Compiled code cannot be copied, so such a package goes by its name."""
-    modules = [module for name, module in list(sys.modules.items()) if name.startswith(f"{package}.")]
-    return any(isinstance(getattr(module, "__loader__", None), ExtensionFileLoader) for module in modules)
+def own_packages() -> set[str]:
+    """The imported top-level modules that are the user's: not installed, and with no compiled part to copy."""
+    modules = _modules()
+    loaders = {name: vars(module).get("__loader__") for name, module in modules.items()}
+    compiled = {name.partition(".")[0] for name, loader in loaders.items() if isinstance(loader, ExtensionFileLoader)}
+    names = {name for name in modules if "." not in name} - _NEVER_OWN - compiled
+    return {name for name in names if any(map(_is_loose, _places(modules[name])))}
+
+
+def _modules() -> dict[str, ModuleType]:
+    """Read through `vars`, as a lazy module may import or warn for any attribute."""
+    found = {name: module for name, module in sys.modules.copy().items() if isinstance(module, ModuleType)}
+    return {name: module for name, module in found.items() if vars(module).get("__name__") == name}
+
+
+def _places(module: ModuleType) -> list[str]:
+    return [place for place in vars(module).get("__path__") or [vars(module).get("__file__")] if isinstance(place, str)]
+
+
+@cache
+def _is_loose(place: str) -> bool:
+    """Whether a file or a package lies neither in site-packages nor among packages that pip has installed."""
+    path = Path(place)
+    is_beside_installed = path.is_dir() and any(path.parent.glob("*.dist-info"))
+    return {"site-packages", "dist-packages"}.isdisjoint(path.parts) and not is_beside_installed
+
+
+def _package_of(value: Any) -> str:
+    return (getattr(value, "__module__", None) or "").partition(".")[0]
 
 
 class _Packer(cloudpickle.Pickler):
-    @classmethod
-    def dumps(cls, value: Any) -> bytes:
-        file = io.BytesIO()
-        cls(file).dump(value)
-        return file.getvalue()
+    def pack(self, value: Any) -> None:
+        self.memoised: list[Any] = []
+        self._own = own_packages()
+        with ExitStack() as registered:
+            for name in self._own - cloudpickle.list_registry_pickle_by_value():
+                cloudpickle.register_pickle_by_value(sys.modules[name])
+                registered.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+            self.dump(value)
 
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, MEMOISED) and is_own(value.__module__, ""):  # pickle would send only its name
+        if isinstance(value, _MEMOISED) and self._copies(_package_of(value)):  # pickle would send only its name
+            self.memoised.append(value)
             return _memoise, (value.__wrapped__, value.cache_parameters())
         if hasattr(type(value), "_packs_itself"):  # here it is being packed already
-            return copyreg.__newobj__, (type(value),), vars(value)  # type: ignore[attr-defined]
+            return object.__new__, (type(value),), vars(value)
         return super().reducer_override(value)
+
+    def _copies(self, package: str) -> bool:
+        return package in self._own or package == "__main__" or package not in sys.modules
 
 
 def _memoise(function: Any, options: dict[str, Any]) -> Any:
     return lru_cache(**options)(function)
-
-
-def package_of(value: Any) -> str:
-    inner = value.func if isinstance(value, partial) else value
-    return (getattr(inner, "__module__", None) or "").partition(".")[0]
-
-
-def _is_installed(path: str) -> bool:
-    return not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
-
-
-def _is_loose(module: ModuleType | None) -> bool:
-    """Whether a module is a Python file that belongs neither to an installed package nor to Python or msolve."""
-    path = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-    if module is None or not isinstance(path, str) or not path.endswith(".py"):
-        return False
-    return not _is_installed(path) and module.__name__.partition(".")[0] not in {"msolve", *sys.stdlib_module_names}
-
-
-def is_own(name: str | None, package: str) -> bool:
-    """Whether a module is of the heuristic's package, a notebook or script, or a single file that is not installed."""
-    if name is None or name == "__main__" or name not in sys.modules:
-        return True
-    if name.partition(".")[0] == package:
-        return package != "msolve" and package not in sys.stdlib_module_names
-    return "." not in name and _is_loose(sys.modules[name]) and not hasattr(sys.modules[name], "__path__")
-
-
-def is_local(name: str) -> bool:
-    """Whether a module is of a package that lies neither in site-packages nor among others that pip has installed."""
-    package = name.partition(".")[0]
-    module = sys.modules.get(package)
-    if not isinstance(module, ModuleType) or package == "msolve" or package in sys.stdlib_module_names:
-        return False
-    folders = vars(module).get("__path__", ())
-    return any(not _is_installed(folder) and not any(Path(folder).parent.glob("*.dist-info")) for folder in folders)

@@ -8,6 +8,7 @@ stopped in the middle of a long game.
 from __future__ import annotations
 
 import sys
+import uuid
 import warnings
 from collections.abc import Callable, Generator, Sequence
 from concurrent import futures
@@ -20,6 +21,7 @@ from msolve.board import whole_number
 from msolve.errors import MsolveError
 from msolve.parallel.batches import BATCH_SECONDS, Backlog, Finished
 from msolve.parallel.jobs import CannotTravel, Job, PackedJob
+from msolve.parallel.packing import empty_caches
 
 TRIAL_SECONDS = 0.1  # of work alone, before the pace is trusted
 WORTH_SECONDS = 1.5  # less work than this would be over before other processes could help
@@ -40,7 +42,17 @@ class Runner(ExitStack):
         self._count = None if workers is None else whole_number(workers, "workers", 1, MOST_WORKERS)
         self._given, self._seconds_alone = executor, 0.0
         self._processes: futures.Executor | None = None
+        self._run = uuid.uuid4().hex
+        self._met: dict[int, Any] = {}  # the user's functions, by their id
+        self._said: set[str] = set()
         self.bar = self.enter_context(_progress_bar(total, progress, unit))
+
+    def say(self, notice: str, topic: str | None = None) -> None:
+        """Print a notice on stderr at once, unless this run has had one of that topic."""
+        if (topic or notice) not in self._said:
+            self._said.add(topic or notice)
+            self.bar.clear()
+            print(f"msolve: {notice}", file=sys.stderr, flush=True)
 
     def map(self, job: Job, *spans: Sequence[Any], keep: Callable[[list[Any]], object] = len) -> list[Any]:
         """The results of a job on the items of all `spans`, one for each batch, in the order of the items.
@@ -48,6 +60,9 @@ class Runner(ExitStack):
         `keep` gets the results as they finish, in any order, and an empty list now and then while none is ready.
         """
         backlog = Backlog(spans, job.batch_size)
+        if new := {id(function): function for function in job.own_code if id(function) not in self._met}:
+            self._met |= new
+            empty_caches(list(new.values()))  # this process is one of the workers, and must play as the others do
         if backlog.left:
             job.prepare()
         if not self.bar.n:
@@ -101,7 +116,7 @@ class Runner(ExitStack):
 
     def _spread(self, job: Job, backlog: Backlog, executor: futures.Executor) -> Generator[list[Finished], None, None]:
         """Keep the executor busy. Beside processes of its own, this one takes shorter batches itself."""
-        sent = job if isinstance(executor, futures.ThreadPoolExecutor) else PackedJob(job)
+        sent = job if isinstance(executor, futures.ThreadPoolExecutor) else PackedJob(job, self._run)
         pending: set[futures.Future[Finished]] = set()
         answered: set[tuple[Any, ...]] = set()  # an executor does not tell its size, so count who answers
         try:

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from msolve import kernels
 from msolve.board import Rules
-from msolve.strategies.games import Player
+from msolve.strategies.player import Player
 from msolve.strategies.record import Strategy
 
 _GAMES = (
@@ -21,7 +21,8 @@ def signature(strategy: Strategy) -> str:
     for rules, games in _GAMES:
         player = Player(rules, strategy, 0)
         for game in range(0, games, step):
-            outcome = list(map(int, player.finish(start := player.begin(game))))
+            _, won, loss, _, opened, fallbacks, _, _, *extras = player.finish(start := player.begin(game))
+            outcome = list(map(int, (game, won, loss, len(player.guesses), opened, fallbacks, *extras)))
             guesses = [kernels.square_of(cell, rules.width) for cell in player.guesses]
             digest.update(repr((tuple(start or ()), guesses, outcome)).encode())
     return digest.hexdigest()[:12]

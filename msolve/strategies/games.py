@@ -71,7 +71,7 @@ def replay_game(
 
 def load_kernels(strategy: Strategy, engine: str, from_position: bool = False, score: str = "wins") -> None:
     """Load or compile the kernels that games need, by playing a few tiny ones. A user's code is not called."""
-    rehearsed = root if registry.original_of(root := lineage(strategy)[-1]) else registry.BUILT_IN["safest"]
+    rehearsed = root if (root := lineage(strategy)[-1]).kind == "built-in" else registry.BUILT_IN["safest"]
     rules, position = Rules(width=4, height=4, mines=6), Position([[1, -1, -1, -1], *[[-1] * 4] * 3], 6)
     play_games(rules, rehearsed, 0, range(8), None, engine, position if from_position else None, score)
     analyze(position, engine)

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from msolve.board import Cell, Position, Rules, Shape, as_cell
-from msolve.errors import BudgetExceeded, MsolveError, StrategyError
+from msolve.errors import MsolveError, StrategyError
 from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies.advice import Advice, advice_on
 from msolve.strategies.builtin.parameters import Ranges
@@ -49,16 +49,6 @@ class Guesser(ABC):
         position, game = turn.position, turn.chance.game
         who = self.strategy.name + ("" if game is None else f" in game {game}")
         return StrategyError(f"{who} {what}\nThe position, with {position.mines} mines:\n{position}")
-
-    def call(self, turn: Turn, *arguments: object) -> Any:
-        """What the user's function answers. What it raises becomes a StrategyError."""
-        assert self.strategy.function is not None
-        try:
-            return self.strategy.function(*arguments, **self.strategy.parameters)
-        except BudgetExceeded:
-            raise
-        except (Exception, SystemExit) as error:
-            raise self.fault(turn, f"raised {type(error).__name__}: {error}") from error
 
     def move(self, turn: Turn) -> Cell:
         """The next cell in any position: a proven one, or else the guess."""

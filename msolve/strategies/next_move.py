@@ -34,7 +34,7 @@ def advise(
     if not isinstance(position, Position):
         raise MsolveError(f"advise needs a Position, not a {type(position).__name__}; see Position.parse")
     promise = None if first_click is None else one_of(first_click, "first_click", FIRST_CLICKS)
-    guesser = registry.guesser_for(registry.strategy(strategy), position.shape)
+    guesser = registry.strategy(strategy)._guesser(position.shape)
     try:
         analysis = analysis or guesser.analyse(position)
     except BudgetExceeded:

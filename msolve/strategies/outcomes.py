@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -27,16 +27,27 @@ OUTCOME = np.dtype(
         ("guesses", np.int32),  # clicks without proof of safety; a protected first click is not one
         ("opened", np.int32),  # safe cells revealed
         ("fallbacks", np.int32),  # guesses made by the cheaper rule because a budget ran out
-    ],
-    align=True,
+        ("checksum", np.uint16),  # of the cells that the strategy chose; 0 where that is not known
+        ("origin", np.uint8),  # an index into ORIGINS
+    ]
 )
 EXTRAS = {"score": np.float64, "tweaked": np.int32}  # of games scored without luck, and the moves that a tweak changed
+
+# Where a run got a game from. The first three are known to be as this msolve plays them.
+ORIGINS = ("played", "played_again", "same_code", "vouched_for", "loaded")
 
 
 def outcome_with(extras: Collection[str]) -> np.dtype:
     """OUTCOME, followed by those of the EXTRAS that are named."""
-    fields = [(name, OUTCOME[name]) for name in OUTCOME.names or ()]
-    return np.dtype(fields + [extra for extra in EXTRAS.items() if extra[0] in extras], align=True)
+    return np.dtype(OUTCOME.descr + [extra for extra in EXTRAS.items() if extra[0] in extras])
+
+
+def checksum_of(cells: Iterable[Cell]) -> int:
+    """From 1 to 65,521. Stored runs hold it, so it must stay as it is."""
+    checksum = 0
+    for row, col in cells:
+        checksum = (checksum * 40_499 + row * 512 + col + 1) % 65_521
+    return checksum + 1
 
 
 def classify_loss(solver: kernels.Solver, cell: Cell) -> int:

@@ -17,9 +17,8 @@ from msolve.game import Game, Move, Replay
 from msolve.inference.analysis import Analysis, analyze, check_engine
 from msolve.inference.deferred import DeferredAnalysis
 from msolve.inference.sat import Odds
-from msolve.strategies import registry
 from msolve.strategies.guesser import Guesser
-from msolve.strategies.outcomes import LOSSES, classify_loss, outcome_with
+from msolve.strategies.outcomes import LOSSES, checksum_of, classify_loss, outcome_with
 from msolve.strategies.record import Strategy
 from msolve.strategies.turn import Chance, Turn
 
@@ -45,7 +44,7 @@ class Player:
         self._sat_deduces = engine == "sat" and strategy.deduction == "exact"
         deduction = "single-clue" if self._sat_deduces else strategy.deduction
         self.loop: kernels.GameLoop = kernels.GameLoop(rules.shape, deduction, beside.loop if beside else None)
-        self.guesser: Guesser = beside.guesser if beside else registry.guesser_for(strategy, rules.shape)
+        self.guesser: Guesser = beside.guesser if beside else strategy._guesser(rules.shape)
 
     def begin(self, game: int, start: Cell | None = None, mines: NDArray[Any] | None = None) -> Cell | None:
         """Lay the mines of that game number, or else `mines`, each as row * width + col.
@@ -76,6 +75,7 @@ class Player:
         return self.outcome()
 
     def open_first(self, start: Cell | None) -> None:
+        self._start = [start] if start else []
         if start is None:
             self._status = self.loop.play_on()
         elif self.rules.first_click == "any" and self.rules.safe_cells and not self._first_odds[1][start]:
@@ -137,7 +137,8 @@ class Player:
 
     def _outcome_now(self, won: bool) -> tuple[Any, ...]:
         loss = 0 if won else classify_loss(self.loop.solver, self.guesses[-1])
-        return self._chance.game, won, loss, len(self.guesses), self.loop.solver.opened, self._fallbacks
+        counts = len(self.guesses), self.loop.solver.opened, self._fallbacks
+        return self._chance.game, won, loss, *counts, checksum_of(self._start + self.guesses), 0
 
     def _analysis(self) -> Analysis:
         return DeferredAnalysis(self.loop.solver, self._engine, self._deduction, self.rules)

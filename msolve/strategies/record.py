@@ -1,34 +1,37 @@
-"""What a strategy is."""
+"""What a run records of a strategy. The classes that can play build on it."""
 
-import pickle
+from __future__ import annotations
+
 from collections.abc import Callable
-from contextlib import suppress
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, get_args
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from msolve.parallel.packing import pack
+from msolve.board import Shape
+from msolve.errors import MsolveError
+
+if TYPE_CHECKING:
+    from msolve.strategies.guesser import Guesser
 
 Deduction = Literal["none", "single-clue", "exact"]
 DEDUCTIONS: tuple[Deduction, ...] = get_args(Deduction)
-Heuristic = Callable[..., Any]  # (analysis, rng, **parameters) -> cell
+Kind = Literal["built-in", "heuristic", "tweak", "model", "program"]
+Function = Callable[..., Any]
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """A way to play, as `msolve.strategy` returns it and as stored runs record it. Its guesser does the playing.
+    """The record of a way to play. `strategy`, `tweak` and `batched` return subclasses, which can also play it.
 
     Attributes:
         name, description: What it is called, and a line about it.
         deduction: Which safe cells the game loop opens for it. The strategy picks all other moves.
         version: Changes whenever a built-in strategy's play does. An own heuristic's is the user's to set.
         parameters: Its settings by name.
-        function: The function of an own heuristic or a tweak, or the model of `batched`.
-        network: The content of the network file of `lookahead` or `best`.
-        code: The hash of the function or of the network.
+        kind: "built-in", "heuristic", "tweak", "model", or "program" for one that played outside msolve.
+        code: The hash of the network of `lookahead` or `best`.
         base: The strategy that a tweak changes.
-        is_batched: Whether the function is a model, which scores many positions at once.
-        is_pinned: Whether the version of a built-in strategy was asked for, so that no other may stand in.
+        function: The function of an own heuristic or a tweak, or the model of `batched`. No record has it.
+        network: The content of the network file of `lookahead` or `best`. No record has it.
     """
 
     name: str
@@ -36,36 +39,40 @@ class Strategy:
     version: str | None = None
     parameters: dict[str, Any] = field(default_factory=dict, hash=False)
     description: str = ""
-    function: Heuristic | None = field(default=None, compare=False, repr=False)
-    code: str | None = None
-    network: bytes | None = field(default=None, compare=False, repr=False)
-    base: "Strategy | None" = field(default=None, repr=False)
-    is_batched: bool = field(default=False, repr=False)
-    is_pinned: bool = field(default=False, compare=False, repr=False)
+    kind: Kind | None = field(default=None, kw_only=True)
+    code: str | None = field(default=None, kw_only=True)
+    base: Strategy | None = field(default=None, kw_only=True, repr=False)
+    function: Function | None = field(default=None, init=False, repr=False, hash=False)
+    network: bytes | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def identity(self) -> dict[str, Any]:
-        """All that decides its play, as stored results record it."""
-        usual = {key: getattr(self, key) for key in ("name", "version", "deduction", "parameters", "code")}
-        kind = {"base": self.base and self.base.identity, "is_batched": self.is_batched}
-        return usual | {key: value for key, value in kind.items() if value}
+        """What stored results record of it."""
+        plain = {key: getattr(self, key) for key in ("name", "kind", "version", "deduction", "parameters", "code")}
+        return plain | ({"base": self.base.identity} if self.base else {})
 
-    _packs_itself = True  # tells `pack` not to call `__reduce__`, which calls `pack`
+    @property
+    def is_batched(self) -> bool:
+        """Whether it is a model, which scores many positions at once."""
+        return self.kind == "model"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Plain pickle sends a function by its name, which one from a file or a lambda does not have."""
-        with suppress(Exception):  # then its name is the last chance
-            return pickle.loads, (pack(self, ()),)
-        return Strategy, tuple(vars(self).values())
+    def _guesser(self, shape: Shape) -> Guesser:
+        """What plays it on boards of one shape."""
+        raise self._unplayable()
 
-    def __copy__(self) -> "Strategy":
-        return replace(self)
+    def _changed(self, deduction: Deduction | None, version: str | None, parameters: dict[str, Any]) -> Strategy:
+        """The same with these settings of `msolve.strategy`."""
+        raise self._unplayable()
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Strategy":
-        return replace(self, parameters=deepcopy(self.parameters, memo))
+    def _unplayable(self) -> MsolveError:
+        if self.kind is None:
+            return MsolveError(f"Strategy({self.name!r}) is only a record, and cannot play: use msolve.strategy")
+        if self.kind == "program":
+            return MsolveError(f"{self.name} played outside msolve, and cannot play in it: compare its Results")
+        return MsolveError(f"a stored run holds no code and no network: give {self.name} itself as the strategy")
 
 
-StrategyLike = str | Heuristic | Strategy
+StrategyLike = str | Function | Strategy
 
 
 def lineage(strategy: Strategy) -> list[Strategy]:
@@ -73,6 +80,6 @@ def lineage(strategy: Strategy) -> list[Strategy]:
     return [strategy, *(lineage(strategy.base) if strategy.base else ())]
 
 
-def functions_of(*strategies: Strategy) -> list[Heuristic]:
+def functions_of(*strategies: Strategy) -> list[Function]:
     """The user's code that they call."""
     return [each.function for strategy in strategies for each in lineage(strategy) if each.function is not None]

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import textwrap
 import time
-import warnings
 from pathlib import Path
 
 import psutil
@@ -241,24 +240,27 @@ def test_a_stored_run_resumes_and_refuses_a_changed_bot(tmp_path):
     source.write_text(PRELUDE + FIRST_HIDDEN)
     command = [sys.executable, "-I", "-S", source]
     codingame.referee(command, 2, out=out, **PATIENT)
-    resumed = codingame.referee(command, 5, out=out, **PATIENT)
+    resumed = codingame.referee(command, 4, out=out, resume=True, **PATIENT)
     assert "turn times leave out 2 stored games" in str(resumed)
-    whole, loaded = codingame.referee(command, 5, **PATIENT), msolve.Results.load(out)
+    assert "2 stored games reused on your word" in str(resumed)
+    whole, loaded = codingame.referee(command, 5, out=out, **PATIENT), msolve.Results.load(out)
+    assert whole.reused["played_again"] == 4
     assert [loaded.replay(game) for game in range(5)] == [whole.replay(game) for game in range(5)]
-    assert codingame.referee(command, 3, out=out, **PATIENT).games == 3
     source.write_text(PRELUDE)
-    with pytest.raises(MsolveError, match="holds another run"):
+    with pytest.raises(MsolveError, match=r"now plays game 0 of .* differently"):
         codingame.referee(command, 6, out=out, **PATIENT)
 
 
-def test_a_stored_run_warns_of_a_change_that_the_command_does_not_show():
+def test_a_bots_old_wins_do_not_count_once_its_helper_crashes():
     command = program("exec(open('library.py').read())")
-    Path("library.py").write_text(FIRST_HIDDEN)
-    with warnings.catch_warnings(action="error"):
-        assert [codingame.referee(command, games, out="run", **PATIENT).games for games in (2, 3)] == [2, 3]
-    Path("library.py").write_text("say('junk')")
-    with pytest.warns(UserWarning, match="plays some games of run differently"):
-        codingame.referee(command, 3, out="run", **PATIENT)
+    Path("library.py").write_text(f"for line in {winning_lines()}: read(); say(line)")
+    assert codingame.referee(command, 1, out="run", **PATIENT).wins == 1
+    Path("library.py").write_text("1 / 0")
+    with pytest.raises(MsolveError, match="now plays game 0 of run differently"):
+        codingame.referee(command, 1, out="run", **PATIENT)
+    limits = "--first-turn-ms", 60_000, "--turn-ms", 60_000
+    vouched = cli("codingame referee --games 1 --json --out run --resume", *limits, "--", *command).json
+    assert (vouched["wins"], vouched["reused"]["vouched_for"]) == (1, 1)
 
 
 def test_the_command_reports_as_json():

@@ -58,5 +58,5 @@ def surface():
             is_error = inspect.isclass(value) and issubclass(value, Exception)
             found[f"{module.__name__}.{name}"] = parameters(value) if callable(value) and not is_error else []
     for value in returned_values():
-        found.update(members(type(value).__name__, value))
+        found.update(members("Strategy" if isinstance(value, msolve.Strategy) else type(value).__name__, value))
     return found

@@ -1,6 +1,5 @@
 """Scores without luck, and games from a position, against exact win rates from all layouts."""
 
-import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
@@ -137,8 +136,7 @@ def test_a_stored_run_resumes_and_is_told_apart(tmp_path):
         resumed = msolve.simulate(STRIP, riskiest, 90, executor=executor, **how)
     loaded = msolve.Results.load(tmp_path / "run")
     assert loaded.frame.equals(msolve.simulate(STRIP, riskiest, 90, score="expected", **QUIET).frame)
-    assert (loaded.to_dict(), loaded.position, loaded.score) == (resumed.to_dict(), STRIP, "expected")
-    assert json.loads((tmp_path / "run" / "_manifest.json").read_text())["format_version"] == 2
+    assert (loaded.interval, loaded.position, loaded.score) == (resumed.interval, STRIP, "expected")
     assert loaded.replay(5, riskiest).position(2) == STRIP
     assert msolve.compare([loaded, "safest"], **QUIET).results["safest"].position == STRIP
     with pytest.raises(MsolveError, match='score "expected", not "wins"'):

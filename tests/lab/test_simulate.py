@@ -1,5 +1,6 @@
 """simulate, its workers and its Results."""
 
+import functools
 import multiprocessing
 import os
 import sys
@@ -162,15 +163,39 @@ def test_a_long_run_shows_its_progress(capsys, monkeypatch):
     assert "5/5 games" in capsys.readouterr().err
 
 
-def test_a_worker_of_another_release_is_refused(monkeypatch):
-    packed = jobs.PackedJob(jobs.Job("counting", len))
-    monkeypatch.setattr(jobs, "__version__", "0.0.1")
-    with pytest.raises(MsolveError, match=r"a worker has msolve 0\.0\.1"):
+def test_a_worker_with_other_code_of_msolve_is_refused(monkeypatch):
+    packed = jobs.PackedJob(jobs.Job("counting", len), "run")
+    monkeypatch.setattr(jobs, "source_hash", lambda: "another")
+    with pytest.raises(MsolveError, match="a worker has other code of msolve"):
         packed.do(batches.Batch(0, range(1)))
 
 
-def test_dask_survives_a_killed_worker(tmp_path):
+@pytest.fixture(scope="module")
+def dask():
     from distributed import Client, LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None, "silence_logs": 50}
+    scheduler = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, scheduler_kwargs=scheduler, **options) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def test_dask_starts_each_run_with_fresh_copies_and_survives_a_killed_worker(tmp_path, dask):
+    @functools.cache
+    def place():
+        return int((tmp_path / "weights").read_text())
+
+    def cached(analysis, rng):
+        return np.argwhere(analysis.position.hidden & ~analysis.mine_mask)[place()]
+
+    for weights in (0, -1):
+        (tmp_path / "weights").write_text(str(weights))
+        there = msolve.simulate(RULES, cached, 200, executor=dask)
+        assert there.frame.equals(msolve.simulate(RULES, cached, 200, workers=1).frame)
+        assert there.replay(0).moves[0].cell == (8 * -weights, 8 * -weights)
 
     marker = tmp_path / "killed"
 
@@ -181,17 +206,7 @@ def test_dask_survives_a_killed_worker(tmp_path):
         return noisy(analysis, rng)
 
     parent = os.getpid()
-    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None, "silence_logs": 50}
-    with (
-        LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-            **options,
-        ) as cluster,
-        Client(cluster) as client,
-    ):
-        there = msolve.simulate(RULES, fatal_once, 600, executor=client.get_executor())
+    there = msolve.simulate(RULES, fatal_once, 600, executor=dask.get_executor())
     assert marker.exists()
     assert there.frame.equals(msolve.simulate(RULES, fatal_once, 600, workers=1).frame)
 

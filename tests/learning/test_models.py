@@ -51,21 +51,6 @@ def test_with_exact_deduction_it_is_safest(how):
     assert runs[0].frame.equals(runs[1].frame)
 
 
-def test_a_stored_run_knows_the_models_weights(tmp_path):
-    class Linear:
-        def __init__(self, seed):
-            self.weights = np.random.default_rng(seed).random(RULES.shape)
-
-        def __call__(self, clues):
-            return self.weights + 0 * clues
-
-    first = msolve.simulate(RULES, msolve.batched(Linear(0)), 30, out=tmp_path)
-    assert msolve.simulate(RULES, msolve.batched(Linear(0)), 50, out=tmp_path).frame[:30].equals(first.frame)
-    assert msolve.Results.load(tmp_path).replay(2, Linear(0)) == first.replay(2)
-    with pytest.raises(MsolveError, match=r"strategy\.code"):
-        msolve.simulate(RULES, msolve.batched(Linear(1)), 50, out=tmp_path)
-
-
 @pytest.mark.parametrize(
     ("fault", "message"),
     [

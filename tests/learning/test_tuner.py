@@ -14,7 +14,7 @@ from scipy.stats import chisquare
 
 import msolve
 from msolve import FormatError, MsolveError, Rules, kernels
-from msolve.learning import examples, fitting, self_play
+from msolve.learning import examples, fitting, fork_store, self_play
 from msolve.strategies.bench import signature
 from msolve.strategies.builtin import network
 from msolve.strategies.builtin.lookahead import LookaheadGuesser
@@ -132,7 +132,24 @@ def test_a_store_with_wrong_numbers(tmp_path, field, change):
     forks = self_play.forks(SMALL, msolve.strategy("lookahead"), 0, range(20))._asdict()
     np.savez(tmp_path / "wrong.forks.npz", **forks | {field: forks[field] + change})
     with pytest.raises(FormatError, match=r"wrong\.forks\.npz holds no examples"):
-        msolve.tune(SMALL, "lookahead", 1, [], store=tmp_path, **QUIET)
+        msolve.tune(SMALL, "lookahead", 1, [], store=tmp_path, resume=True, **QUIET)
+
+
+def test_a_store_counts_only_for_the_strategy_that_filled_it(capsys, monkeypatch):
+    def tune(strategy, seeds, **more):
+        return msolve.tune(SMALL, strategy, 40, seeds, store="store", **more, **QUIET), capsys.readouterr().err
+
+    first, _ = tune("lookahead", [1])
+    again, notices = tune("lookahead", [1])
+    assert (again, "1 stored file reused on msolve's word" in notices) == (first, True)
+    other = msolve.strategy("lookahead", learned=0)
+    for seeds, resume in [([1], False), ([1], True), ([2], False)]:
+        with pytest.raises(MsolveError, match="was played by a strategy with other parameters"):
+            tune(other, seeds, resume=resume)
+    monkeypatch.setattr(fork_store, "source_hash", lambda: "another")
+    again, notices = tune("lookahead", [1])
+    assert (again, "resume=True" in notices, "1 stored file played again" in notices) == (first, True, True)
+    assert "1 stored file reused on your word" in tune(other, [2], resume=True)[1]
 
 
 def test_what_cannot_be_tuned():

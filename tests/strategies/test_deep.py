@@ -10,14 +10,14 @@ from reference import guess_positions, reference_cases
 import msolve
 from msolve import Position, Rules, advise, analyze, kernels
 from msolve.strategies import registry
-from msolve.strategies.registry import guesser_for
+from msolve.strategies.builtin.lookahead import LookaheadGuesser
 
 BLIND = {"endgame_layouts": 0, "narrow_layouts": 0, "sealed": 0}  # so that the network and the playouts have to choose
 
 
 def test_playouts_average_to_the_exact_value_of_each_click():
     for position, _ in guess_positions(6):
-        analysis, searcher = analyze(position), guesser_for(msolve.strategy("best"), position.shape).searcher
+        analysis, searcher = analyze(position), LookaheadGuesser(msolve.strategy("best"), position.shape).searcher
         values = {cell: value for cell, value in analysis.endgame().values.items() if cell not in analysis.mines}
         scores = kernels.PlayoutLoop(searcher).scores(position, list(values), 0, range(300))
         scores *= [1 - analysis.probabilities[cell] for cell in values]

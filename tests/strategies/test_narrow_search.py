@@ -7,7 +7,7 @@ from reference import reference_cases
 
 import msolve
 from msolve import kernels
-from msolve.strategies.registry import guesser_for
+from msolve.strategies.builtin.lookahead import LookaheadGuesser
 
 
 @cache
@@ -28,9 +28,9 @@ def test_at_full_width_it_picks_the_best_of_its_rivals():
     strategy = msolve.strategy("best", endgame_layouts=0, learned=0, narrow_width=62, narrow_rivals=4)
     changed = 0
     for position, values in endgames():
-        plain = guesser_for(msolve.strategy(strategy, narrow_layouts=0), position.shape).searcher
+        plain = LookaheadGuesser(msolve.strategy(strategy, narrow_layouts=0), position.shape).searcher
         rivals = plain.guess(kernels.Solver.of(position)).rivals["square"][:4]
-        searcher = guesser_for(strategy, position.shape).searcher
+        searcher = LookaheadGuesser(strategy, position.shape).searcher
         choice = searcher.guess(kernels.Solver.of(position))
         if len(rivals) and set(rivals) <= set(searcher.search.endgame.squares()):  # none lies in a sealed region
             cells = [kernels.cell_of(square, position.width) for square in rivals]

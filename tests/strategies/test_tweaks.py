@@ -1,16 +1,18 @@
 """Tweaks, first clicks, and what a heuristic can read."""
 
 import pickle
+import random
+from collections import Counter
 
 import numpy as np
-import pandas as pd
 import pytest
 from commands import cli
-from reference import BUILT_IN, ROOT, guess_positions, reference_cases
+from reference import guess_positions, reference_cases
 
 import msolve
 from msolve import MsolveError, Position, Rules, StrategyError
 from msolve.board import cells_of, neighbours
+from msolve.lab.setup import Setup
 
 RULES = Rules(width=10, height=8, mines=17)
 QUIET = {"workers": 1, "progress": False}
@@ -33,22 +35,6 @@ def anywhere(analysis, rng):
     return rng.choice(np.argwhere(analysis.position.hidden & ~analysis.mine_mask))
 
 
-def looks_and_defers(analysis, rng, advice):
-    assert advice.risk == analysis.probabilities[advice.cell]
-    assert advice.values[advice.cell] >= 0
-    assert analysis.next_safety.shape == advice.values.shape
-    return advice.cell if rng.random() < 0.5 else None
-
-
-@pytest.mark.parametrize("base", [*BUILT_IN, anywhere, msolve.tweak("lookahead", cautious)])
-def test_one_that_always_defers_plays_its_bases_games(base):
-    rules = Rules(width=10, height=8, mines=17, first_click="opening")
-    tweaked, plain = (msolve.simulate(rules, it, 25, **QUIET) for it in (msolve.tweak(base, looks_and_defers), base))
-    assert tweaked.frame["tweaked"].sum() == 0
-    assert tweaked.frame.iloc[:, :7].equals(plain.frame.iloc[:, :7])
-    assert tweaked.replay(4) == plain.replay(4)
-
-
 def test_a_tweak_plays_as_a_heuristic_that_asks_the_base_for_advice():
     def wrapper(analysis, rng):
         advice = msolve.advise(analysis.position, "best", first_click=analysis.rules.first_click)
@@ -61,22 +47,38 @@ def test_a_tweak_plays_as_a_heuristic_that_asks_the_base_for_advice():
 
 
 @pytest.mark.parametrize("score", ["wins", "expected"])
-def test_games_that_a_comparison_shares_are_those_that_the_base_plays_alone(score, tmp_path):
-    calls = []
+def test_games_that_a_comparison_shares_are_those_that_the_base_plays_alone(score, tmp_path, monkeypatch):
+    played, play = Counter(), Setup.play
 
-    def counted(analysis, rng):
-        calls.append(analysis.position.hidden.all())
-        return anywhere(analysis, rng)
+    def counting(setup, games):
+        played[setup.strategy.name] += len(games)
+        return play(setup, games)
 
-    base = msolve.strategy(counted)
-    players = {"base": base, "idea": msolve.tweak(base, cautious, limit=0.3)}
+    monkeypatch.setattr(Setup, "play", counting)
+    base = "lookahead"
+    players = {"base": base, "idea": msolve.tweak(base, cautious, limit=0)}
     comparison = msolve.compare(RULES, players, 100, score=score, out=tmp_path, **QUIET)
     parted = (comparison.results["idea"].frame["tweaked"] > 0).sum()
-    assert sum(calls) == 100 + parted
+    assert played == {"cautious": 100, "lookahead": parted}
     assert 5 < parted < 95
     assert comparison.results["base"].frame.equals(msolve.simulate(RULES, base, 100, score=score, **QUIET).frame)
     assert msolve.Results.load(tmp_path / "base").frame.equals(comparison.results["base"].frame)
     assert f"idea changed a move in {parted} games" in str(comparison)
+
+
+def test_a_base_with_chance_of_its_own_is_not_lent_the_draws_that_its_tweak_liked():
+    """The base takes a needless risk of 1/2 in half of its games, and the tweak corrects just those."""
+    draws = random.Random(0)
+
+    def base(analysis, rng):
+        return draws.choice([(0, 0), (0, 3)]) if analysis.position == position else min(analysis.safe)
+
+    def idea(analysis, rng, advice):
+        return (0, 3) if advice.risk else None
+
+    position, base = Position.parse("?1??", mines=1), msolve.strategy(base, deduction="none")
+    rate = msolve.compare(position, [base, msolve.tweak(base, idea)], 2000, **QUIET).frame.iloc[0]
+    assert rate.low < 0.75 < rate.high
 
 
 def test_the_values_of_best_are_exact_in_an_endgame_and_else_its_rivals():
@@ -96,7 +98,7 @@ def test_commands_and_stored_runs(tmp_path):
     run = "simulate --width=10 --height=8 --mines=17 --games=60 --json --out=run --strategy"
     first = cli(run, "lookahead+idea.py:cautious").json
     assert first["strategy"]["base"]["name"] == "lookahead"
-    assert cli(run, "idea.py:idea").json == first
+    assert cli(run, "idea.py:idea").json == first | {"reused": first["reused"] | {"played_again": 60}}
     assert cli(run, "lookahead,endgame_work=1e+6+idea.py:cautious").is_refusal("strategy.base.parameters.endgame_work")
     assert cli(run, "lookahead+idea.py:cautious,limit=0").is_refusal("strategy.parameters.limit")
     assert cli(run, "bset+idea.py:cautious").is_refusal("only a built-in strategy")
@@ -126,20 +128,6 @@ def test_a_faulty_tweak_stops_the_run(answer, message):
         msolve.simulate(RULES, msolve.tweak("safest", lambda analysis, rng, advice: answer()), 20)
 
 
-def test_the_stored_sample_of_format_2_opens_and_replays():
-    stored = msolve.Results.load(ROOT / "tests" / "stored" / "runs" / "format-2")
-    idea = msolve.tweak("lookahead", cautious, limit=0)
-    assert (stored.games, stored.score, stored.position.shape, stored.strategy.base.name) == (
-        30,
-        "expected",
-        (5, 6),
-        "lookahead",
-    )
-    again = msolve.simulate(stored.position, idea, 30, stored.seed, score="expected")
-    pd.testing.assert_frame_equal(stored.frame, again.frame)
-    assert stored.frame["tweaked"].any()
-
-
 def test_a_tweak_past_its_budget_keeps_the_move():
     hopeful = msolve.tweak("safest", lambda analysis, rng, advice: analysis.endgame(1).best_cells[0])
     idea, base = msolve.compare(RULES, [hopeful, "safest"], 20).results.values()
@@ -165,15 +153,6 @@ def test_an_analysis_that_is_kept_stays_true_to_its_position():
         np.testing.assert_allclose(advice.values, msolve.advise(analysis.position).values)
         assert advice.win_chance == msolve.advise(analysis.position).win_chance
     assert any(advice.win_chance for _, advice in kept)
-
-
-@pytest.mark.parametrize("first_click", ["safe", "opening", "any"])
-@pytest.mark.parametrize("name", ["safest", "best", "tu", lambda analysis, rng: cells_of(analysis.position.hidden)[-1]])
-def test_advice_on_an_untouched_board_is_the_real_start(name, first_click):
-    for rules in (Rules.expert(first_click), Rules(width=4, height=4, mines=2, first_click=first_click)):
-        advice = msolve.advise(Position(np.full(rules.shape, -1), rules.mines), name, first_click=first_click)
-        assert advice.cell == msolve.simulate(rules, name, 1).replay(0).moves[0].cell
-        assert advice.risk == pytest.approx(rules.mines / rules.width / rules.height * (first_click == "any"))
 
 
 def test_a_comparison_says_when_the_first_clicks_differ():

@@ -11,20 +11,19 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import filelock
 
-from msolve.board import whole_number
 from msolve.errors import FormatError, MsolveError
 from msolve.lab.games import Games
-from msolve.lab.setup import Setup
-from msolve.lab.store import parameters, shards
+from msolve.lab.setup import DESCRIBED, Setup
+from msolve.lab.store import migrations, parameters, shards
 from msolve.output import UNFINISHED, write_whole
 from msolve.version import __version__
 
-FORMAT, FORMAT_VERSIONS = "msolve-run", (1, 2)
+FORMAT, FORMAT_VERSION = "msolve-run", 3
 MANIFEST = "_manifest.json"  # Parquet readers skip names that begin with "_" or ".", so they can read the whole folder
 _LOCK = ".msolve.lock"
 SHARD_SECONDS = 2.0
@@ -34,26 +33,40 @@ _MANIFEST_BYTES = 16 * 2**20
 def load(folder: Path) -> tuple[Setup, Games]:
     """A stored run, finished or not."""
     with _naming_errors("read", folder):
-        setup = _read_manifest(folder)
-        games, values = _read_shards(folder, setup, set_aside=False), parameters.read(folder, setup.strategy.parameters)
-        return replace(setup, strategy=replace(setup.strategy, parameters=values)), games
+        setup, described = _read_manifest(folder)
+        return setup, Games.merge(games for games, _ in _read_shards(folder, described, set_aside=False))
 
 
-def runs_inside(folder: Path, depth: int = 1) -> dict[str, Setup]:
-    """The setups of the runs in a folder's subfolders or, at depth 0, in itself, by their folder's name."""
+def runs_inside(folder: Path) -> dict[str, Setup]:
+    """The setups of the runs in a folder's subfolders, by their folder's name."""
     found = {}
-    for manifest in sorted(folder.glob("*/" * depth + MANIFEST)):
+    for manifest in sorted(folder.glob(f"*/{MANIFEST}")):
         with suppress(OSError, MsolveError):  # whoever opens it will be told
-            found[manifest.parent.name] = _read_manifest(manifest.parent)
+            found[manifest.parent.name] = _read_manifest(manifest.parent)[0]
     return found
 
 
 class Writer:
-    """Adds games to a folder that is locked for it."""
+    """Starts a run in a folder that is locked for it, or goes on with the same run.
 
-    def __init__(self, folder: Path, setup: Setup, stored: Games) -> None:
-        self.stored = stored
-        self._folder, self._setup = folder, setup.describe()
+    Of the games that were there, the `trusted` ones were played by code that msolve knows, all of it, to be the same.
+    """
+
+    def __init__(self, folder: Path, setup: Setup) -> None:
+        self._folder, self._source, self._described = folder, setup.source, setup.describe()
+        if is_begun := (folder / MANIFEST).exists():
+            found, self._described = _read_manifest(folder)  # all its shards state the setup as the manifest does
+            setup.check_same(found, f"{folder} holds another run", "choose another folder")
+        parts = _read_shards(folder, self._described, set_aside=True)
+        self.stored = Games.merge(games for games, _ in parts)
+        known = [games for games, source in parts if source == setup.source and setup.strategy.kind == "built-in"]
+        self.trusted = Games.merge(known).with_origin("same_code")
+        if not is_begun:
+            manifest = {"format": FORMAT, "format_version": FORMAT_VERSION, "msolve_version": __version__}
+            parameters.write(folder, setup.strategy.parameters)
+            write_whole(folder / MANIFEST, f"{json.dumps(manifest | self._described, indent=2)}\n".encode())
+        for unfinished in folder.glob(UNFINISHED):
+            shutil.rmtree(unfinished, ignore_errors=True)
         self._unwritten: list[Games] = []
         self._written_at = time.monotonic()
 
@@ -65,7 +78,7 @@ class Writer:
 
     def flush(self) -> None:
         if games := Games.merge(self._unwritten):
-            name, content = shards.encode(games, self._setup)
+            name, content = shards.encode(games, self._described, self._source if games.is_known.all() else "")
             try:
                 write_whole(self._folder / name, content)
             except MsolveError as error:
@@ -75,21 +88,10 @@ class Writer:
 
 @contextmanager
 def writing(folder: Path, setup: Setup) -> Iterator[Writer]:
-    """Start a run in `folder`, or go on with the same run. Whatever ends it, the games added so far are written."""
+    """Whatever ends it, the games added so far are written."""
     with _locked(folder):
         with _naming_errors("write to", folder):
-            if known := (folder / MANIFEST).exists():
-                found = _read_manifest(folder)
-                _check_same(setup, found, f"{folder} holds another run", "choose another folder")
-                setup = found
-            writer = Writer(folder, setup, _read_shards(folder, setup, set_aside=True))
-            if not known:
-                manifest = {"format": FORMAT, "format_version": _version(setup), "msolve_version": __version__}
-                manifest["hash_scheme"] = setup.hash_scheme
-                parameters.write(folder, setup.strategy.parameters)
-                write_whole(folder / MANIFEST, f"{json.dumps(manifest | setup.describe(), indent=2)}\n".encode())
-            for unfinished in folder.glob(UNFINISHED):
-                shutil.rmtree(unfinished, ignore_errors=True)
+            writer = Writer(folder, setup)
         try:
             yield writer
         except BaseException:
@@ -99,12 +101,8 @@ def writing(folder: Path, setup: Setup) -> Iterator[Writer]:
         writer.flush()
 
 
-def _version(setup: Setup) -> int:
-    """1 for a run that version 1 can hold, so that older releases read what they can and refuse the rest."""
-    return 2 if setup.position or setup.score != "wins" or setup.strategy.base or setup.strategy.is_batched else 1
-
-
-def _read_manifest(folder: Path) -> Setup:
+def _read_manifest(folder: Path) -> tuple[Setup, dict[str, Any]]:
+    """The setup, and its description as it is stored."""
     path = folder / MANIFEST
     if not path.is_file():
         raise FormatError(
@@ -113,36 +111,36 @@ def _read_manifest(folder: Path) -> Setup:
     with path.open("rb") as file, _understanding(path):
         manifest = json.loads(file.read(_MANIFEST_BYTES))
         kind, version = manifest["format"], manifest["format_version"]
-    if kind != FORMAT or version not in FORMAT_VERSIONS:
-        raise FormatError(f"{path} has format {kind} version {version}; this msolve reads {FORMAT} version 1 and 2")
+    if kind != FORMAT or version not in range(1, FORMAT_VERSION + 1):
+        raise FormatError(
+            f"{path} has format {kind} version {version}; this msolve reads {FORMAT} 1 to {FORMAT_VERSION}"
+        )
+    described = {key: manifest[key] for key in DESCRIBED if key in manifest}
     with _understanding(path):
-        return Setup.from_description(manifest, whole_number(manifest.get("hash_scheme", 1), "hash_scheme", 1))
+        strategy = described["strategy"] | {"parameters": parameters.read(folder, described["strategy"]["parameters"])}
+        return Setup.from_description(migrations.migrate(described | {"strategy": strategy})), described
 
 
-def _read_shards(folder: Path, setup: Setup, set_aside: bool) -> Games:
-    parts, damaged, expected = [], [], setup.describe()
+def _read_shards(folder: Path, expected: dict[str, Any], set_aside: bool) -> list[tuple[Games, str]]:
+    """Each shard's games, with the hash of the source that played them."""
+    parts, damaged = [], []
     for path in sorted(path for path in folder.iterdir() if shards.NAME.fullmatch(path.name)):
         try:
-            games, described = shards.decode(path.name, path.read_bytes())
+            games, described, source = shards.decode(path.name, path.read_bytes())
         except shards.Damaged:
             damaged.append(path)
             continue
         if described != expected:
             with _understanding(path):
-                other = Setup.from_description(described, setup.hash_scheme)
-            _check_same(setup, other, f"{path} belongs to another run", "move it away")
-        parts.append(games)
+                setup, other = (Setup.from_description(migrations.migrate(each)) for each in (expected, described))
+            setup.check_same(other, f"{path} belongs to another run", "move it away")
+        parts.append((games.with_origin("loaded"), source))
     for path in damaged:
         if set_aside:
             path.replace(path.with_name(f"_{path.stem}.damaged"))
         remedy = "are played again" if set_aside else "are left out until the run is resumed"
         warnings.warn(f"{path} is damaged; its games {remedy}", stacklevel=1)
-    return Games.merge(parts)
-
-
-def _check_same(wanted: Setup, found: Setup, problem: str, remedy: str) -> None:
-    if differences := wanted.differences(found):
-        raise MsolveError(f"{problem}, with {'; '.join(differences[:3])}: {remedy}")
+    return parts
 
 
 @contextmanager
@@ -171,5 +169,5 @@ def _naming_errors(action: str, folder: Path) -> Iterator[None]:
 def _understanding(path: Path) -> Iterator[None]:
     try:
         yield
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise FormatError(f"{path} is damaged: {type(error).__name__}: {error}") from error

@@ -1,10 +1,9 @@
-"""The games of one setup so far, in memory and, given a folder, on disk."""
+"""The games of one setup so far, in memory and, given a folder, on disk. This decides which stored games count."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from msolve.errors import MsolveError
 from msolve.lab.games import Games
@@ -12,67 +11,81 @@ from msolve.lab.setup import Setup
 from msolve.output import FilePath
 from msolve.parallel.jobs import Job
 from msolve.parallel.runner import Runner
-from msolve.strategies.registry import original_of
 
-_FEWEST_CHECKED, _MOST_CHECKED, _CHECKED_SHARE = 32, 256, 0.01  # of an own heuristic's stored games
 _SHORT_SPAN = 1_000
 
 
+def notice_of_replay(what: str) -> str:
+    again = f"playing the stored games again before they count, as msolve cannot know that {what} is unchanged"
+    return f"{again}; if it is, resume=True (--resume) skips this"
+
+
 class PlayedGames(ExitStack):
-    """It holds the folder's lock until it is closed. Whatever closes it, the games added so far are written."""
+    """It holds the folder's lock until it is closed. Whatever closes it, the games added so far are written.
 
-    def __init__(self, setup: Setup, out: FilePath | None = None) -> None:
+    A stored game counts if msolve knows all the code that played it, if the user vouches for that code by `resume`, or
+    once it has been played again and has gone the same way.
+    """
+
+    def __init__(self, setup: Setup, runner: Runner, out: FilePath | None, resume: bool) -> None:
         super().__init__()
-        self._setup, self._writer, self._expected = setup, None, 0
+        self._setup, self._runner, self._out, self._expected = setup, runner, out, 0
+        self._writer, self._parts, self._doubted = None, list[Games](), Games.merge([])
         if out is not None:
-            from msolve.lab.store import folder as store
+            from msolve.lab.store.folder import writing
 
-            self._writer = self.enter_context(store.writing(Path(out).expanduser(), setup))
-        self._unchecked = self._writer.stored if self._writer else Games.merge([])
-        self._parts, self._out = [self._unchecked], out
+            self._writer = self.enter_context(writing(Path(out).expanduser(), setup))
+            self._parts, self._doubted = [self._writer.trusted], self._writer.stored.without(self._writer.trusted)
+        if resume:
+            self._parts, self._doubted = [*self._parts, self._doubted.with_origin("vouched_for")], Games.merge([])
+        if self._doubted:
+            runner.say(notice_of_replay(f"the code of {setup.strategy.name}"))
 
-    def first(self, count: int) -> Games:
-        """Those of the first `count` games that have been played."""
+    def play(
+        self,
+        count: int,
+        known: Iterable[Games] = (),
+        job: Job | None = None,
+        games_of: Callable[[Any], Games] = lambda games: games,
+    ) -> Games:
+        """The first `count` games. Those that are missing are played now, unless they are among the `known` ones.
+
+        Another `job` than the setup's own may play them, with `games_of` to find them in each of its results.
+        """
+        job, held = job or self._setup.job(Setup.play), Games.merge([self._first(count), self._doubted.below(count)])
+        due = self._doubted if len(held) < count else self._doubted.below(count)  # new games join only checked ones
+        self._runner.bar.total += len(due) - len(held) + self._expected
+        self._runner.map(job, *_batched(due.spans), keep=lambda results: self._check(list(map(games_of, results))))
+        self._doubted = self._doubted.without(due)
+        for games in known:
+            self._add([new := games.without(self._first(count))])
+            self._runner.bar.total -= len(new)
+        missing, self._expected = self._first(count).missing(count), count
+        self._runner.map(job, *_batched(missing), keep=lambda results: self._add(list(map(games_of, results))))
+        if self._writer:
+            self._writer.flush()
+        return self._first(count)
+
+    def _first(self, count: int) -> Games:
         self._parts = [Games.merge(self._parts)]
         return self._parts[0].below(count)
 
-    def missing(self, count: int, runner: Runner) -> list[range]:
-        """The numbers under `count` that are still to play. The others are taken off the runner's bar."""
-        missing = self.first(count).missing(count)
-        runner.bar.total -= count - self._expected - sum(map(len, missing))
-        self._expected = count
-        return missing
+    def _check(self, parts: list[Games]) -> None:
+        again = Games.merge(parts)
+        if (game := again.first_difference(self._doubted)) is not None:
+            raise MsolveError(
+                f"{self._setup.strategy.name} now plays game {game} of {self._out} differently: its code or something "
+                "that it uses has changed, or its moves do not repeat; choose another folder"
+            )
+        self._parts.append(again.with_origin("played_again"))
 
-    def add(self, parts: list[Games]) -> None:
+    def _add(self, parts: list[Games]) -> None:
         self._parts += parts
         if self._writer:
             self._writer.add(parts)
 
-    def play(self, count: int, runner: Runner, known: Iterable[Games] = ()) -> Games:
-        """The first `count` games. Those that are missing are played now, unless they are among the `known` ones."""
-        if not original_of(self._setup.strategy) and not self.stored_games_repeat(self._setup.job(Setup.play), runner):
-            raise MsolveError(
-                f"{self._out} holds games that {self._setup.strategy.name} plays differently now: something that it "
-                "uses has changed, or it has a source of chance besides rng; choose another folder"
-            )
-        for games in known:
-            self.add([games.select(~np.isin(games.numbers, self.first(count).numbers))])
-        missing = self.missing(count, runner)
-        scattered = [game for span in missing if len(span) < _SHORT_SPAN for game in span]  # or each would be a batch
-        spans = [scattered, *(span for span in missing if len(span) >= _SHORT_SPAN)]
-        runner.map(self._setup.job(Setup.play), *spans, keep=self.add)
-        if self._writer:
-            self._writer.flush()
-        return self.first(count)
 
-    def stored_games_repeat(self, job: Job, runner: Runner, most: int = _MOST_CHECKED) -> bool:
-        """No hash sees all that decides a player's moves, so `job` plays some of the stored games again, once.
-
-        They are spread over the run. Of each stretch, the game with the most guesses asks the player most.
-        """
-        stored, self._unchecked = self._unchecked, Games.merge([])
-        size = min(len(stored), _FEWEST_CHECKED + int(_CHECKED_SHARE * len(stored)), most)
-        stretches = np.array_split(stored.outcomes, size) if size else []
-        runner.bar.total += size
-        again = runner.map(job, [int(stretch["game"][stretch["guesses"].argmax()]) for stretch in stretches])
-        return Games.merge(again).agrees_with(stored)
+def _batched(spans: list[range]) -> list[Sequence[int]]:
+    """The short spans are joined, or each would be a batch of its own."""
+    scattered = [game for span in spans if len(span) < _SHORT_SPAN for game in span]
+    return [scattered, *(span for span in spans if len(span) >= _SHORT_SPAN)]

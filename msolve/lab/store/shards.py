@@ -11,19 +11,21 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from msolve.lab.games import MOVE, Games, name_losses
+from msolve.lab.store import migrations
 from msolve.strategies.outcomes import outcome_with
 
 NAME = re.compile(r"games-\d{12}-\d{12}-[0-9a-f]{16}\.parquet")  # any other file is the user's
 _NUMBERS = {"game": "int64", "won": "bool", "guesses": "int32", "opened": "int32", "fallbacks": "int32"}
-_SETUP_KEY = b"msolve.setup"
+_NUMBERS |= {"checksum": "uint16"}
+_SETUP_KEY, _SOURCE_KEY = b"msolve.setup", b"msolve.source"
 
 
 class Damaged(Exception):
     """A shard is not as it was written."""
 
 
-def encode(games: Games, setup: dict[str, Any]) -> tuple[str, bytes]:
-    """A shard's name and content."""
+def encode(games: Games, setup: dict[str, Any], source: str) -> tuple[str, bytes]:
+    """A shard's name and content. `source` is the hash of the msolve that played the games, or empty."""
     columns = {name: pa.array(games.outcomes[name], kind) for name, kind in _NUMBERS.items()}
     columns["loss"] = pa.array(games.losses, pa.string()).take(pa.array(games.outcomes["loss"]))
     columns |= {name: pa.array(games.outcomes[name]) for name in games.extras}
@@ -33,7 +35,7 @@ def encode(games: Games, setup: dict[str, Any]) -> tuple[str, bytes]:
         columns["guessed"] = pa.array([clicks["guess"].tolist() for clicks in moves], pa.list_(pa.bool_()))
     file = pa.BufferOutputStream()
     pq.write_table(
-        pa.table(columns, metadata={_SETUP_KEY: json.dumps(setup)}),
+        pa.table(columns, metadata={_SETUP_KEY: json.dumps(setup), _SOURCE_KEY: source}),
         file,
         compression="zstd",
         use_dictionary=["guesses", "opened", "fallbacks", "loss"],
@@ -43,13 +45,14 @@ def encode(games: Games, setup: dict[str, Any]) -> tuple[str, bytes]:
     return f"games-{games.numbers[0]:012}-{games.numbers[-1]:012}-{_digest(content)}.parquet", content
 
 
-def decode(name: str, content: bytes) -> tuple[Games, dict[str, Any]]:
-    """A shard's games, and the setup that they were played with."""
+def decode(name: str, content: bytes) -> tuple[Games, dict[str, Any], str]:
+    """A shard's games, and the setup and the source that they were played with."""
     if not name.endswith(f"-{_digest(content)}.parquet"):
         raise Damaged
     try:
         table = pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
-        return _games_of(table), json.loads(table.schema.metadata[_SETUP_KEY])
+        metadata = table.schema.metadata
+        return _games_of(table), json.loads(metadata[_SETUP_KEY]), metadata.get(_SOURCE_KEY, b"").decode()
     except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
         raise Damaged from error
 
@@ -57,7 +60,7 @@ def decode(name: str, content: bytes) -> tuple[Games, dict[str, Any]]:
 def _games_of(table: Any) -> Games:
     outcomes = np.zeros(table.num_rows, outcome_with(table.column_names))
     for name in (*_NUMBERS, *Games(outcomes).extras):
-        outcomes[name] = table[name].to_numpy()
+        outcomes[name] = table[name].to_numpy() if name in table.column_names else migrations.ADDED_COLUMNS[name]
     coded = table["loss"].combine_chunks().dictionary_encode(null_encoding="encode")
     names = coded.dictionary.to_pylist()
     losses = name_losses(names)

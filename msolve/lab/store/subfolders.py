@@ -2,47 +2,63 @@
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
+from msolve.errors import MsolveError
 from msolve.lab.setup import Setup
+from msolve.lab.store.parameters import without_hashes
 from msolve.output import FilePath
 
 
-def run_folders(out: FilePath | None, titled: Collection[tuple[str, Setup]]) -> list[Path | None]:
-    """For each setup the folder that holds its run already, wherever it stood in the list, or else one by its title."""
+def run_folders(out: FilePath | None, titled: Sequence[tuple[str, Setup]], resume: bool) -> list[Path | None]:
+    """For each setup the folder that holds its run already, wherever it stood in the list, or else one by its title.
+
+    Two functions of a user can have the same record, so theirs is only ever a folder of their title.
+    """
     if out is None:
         return [None] * len(titled)
     from msolve.lab.store.folder import runs_inside
 
-    held, holding = runs_inside(root := Path(out).expanduser()), defaultdict(list)
+    held, alike = runs_inside(root := Path(out).expanduser()), defaultdict(list)
     for name, setup in held.items():
-        holding[_key(setup)].append(name)
-    schemes = sorted({setup.hash_scheme for setup in held.values()}, reverse=True)
-    found = []
-    for _, setup in titled:
-        homes = (holding[_key(replace(setup, hash_scheme=scheme))] for scheme in schemes)
-        found.append(next((names.pop(0) for names in homes if names), None))
+        alike[_key(setup)].append(name)
+    found: list[str | None] = []
+    twins = Counter((repr(setup.describe()), _stem(re.sub(r" #\d+", "", title))) for title, setup in titled)
+    for title, setup in titled:
+        homes = [name for name in alike[_key(setup)] if name not in found and not setup.differences(held[name])]
+        if setup.strategy.kind != "built-in":
+            homes = [name for name in homes if re.fullmatch(rf"{_stem(title)}(_\d+)?", name)]
+            if resume and homes and twins[repr(setup.describe()), _stem(title)] > 1:
+                raise MsolveError(
+                    f"several runs look like {title}, so resume cannot tell which folder of {out} is whose: "
+                    "name the strategies in a dict, or leave resume out"
+                )
+        found.append(next(iter(homes), None))
     taken = set(found)
     return [root / (name or _new_name(*entry, held, taken)) for name, entry in zip(found, titled, strict=True)]
 
 
-def _key(setup: Setup) -> tuple[int, str]:
-    return setup.hash_scheme, json.dumps(setup.describe(), sort_keys=True)
+def _key(setup: Setup) -> str:
+    """The same for setups that have no differences, whether a number is written as 2 or as 2.0."""
+    return json.dumps(json.loads(json.dumps(without_hashes(setup.describe())), parse_int=float), sort_keys=True)
+
+
+def _stem(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))[:120] or "run"
 
 
 def _new_name(title: str, setup: Setup, held: dict[str, Setup], taken: set[str | None]) -> str:
     """A harmless name. Titles such as 0.1 and -0.1 give the same, so it passes over the runs of other parameters.
 
-    It does not pass over a run of other code or of another seed: the store refuses that, and tells the difference.
+    It does not pass over a run of another version or seed: the store refuses that, and tells the difference.
     """
-    stem = "-".join(re.findall(r"\w+", title.lower()))[:120] or "run"
-    for name in (f"{stem}_{number}" if number > 1 else stem for number in count(1)):
-        differences = setup.differences(held[name]) if name in held and name not in taken else []
-        if name not in taken and not any(it.startswith(("strategy.parameters", "strategy.name")) for it in differences):
+    for name in (_stem(title) + f"_{number}" * (number > 1) for number in count(1)):
+        keys = setup.differences(held[name]) if name in held and name not in taken else {}
+        is_other = any(key.startswith(("strategy.parameters", "strategy.name")) for key in keys)
+        if name not in taken and (not is_other or {"seed", "strategy.version"} & keys.keys()):
             break
     taken.add(name)
     return name

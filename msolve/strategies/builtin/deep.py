@@ -16,11 +16,11 @@ from msolve.errors import BudgetExceeded
 from msolve.inference.analysis import Analysis
 from msolve.strategies.advice import Advice, with_estimate
 from msolve.strategies.builtin.lookahead import LookaheadGuesser, Rivals
-from msolve.strategies.builtin.parameters import Range, Ranges, defaults_of, settings_of
+from msolve.strategies.builtin.parameters import BEST, LOOKAHEAD, Range, Ranges, settings_of
 from msolve.strategies.turn import Turn
 
-DEFAULTS = defaults_of("best", 3) | {"playout_work": 6e7, "stake": 0.003}
-DEFAULTS |= {"endgame_layouts": 10_000, "endgame_work": 1e7, "narrow_layouts": 500_000, "narrow_work": 2e8}
+DEEP = BEST | {"playout_work": 6e7, "stake": 0.003}
+DEEP |= {"endgame_layouts": 10_000, "endgame_work": 1e7, "narrow_layouts": 500_000, "narrow_work": 2e8}
 
 _RIVALS, _LAYOUTS_A_ROUND = 8, 16
 _FEWEST_OPEN_CELLS = 7  # before that, playouts find no fault with the network
@@ -98,8 +98,7 @@ class DeepGuesser(LookaheadGuesser):
     @cached_property
     def _loop(self) -> kernels.PlayoutLoop:
         """It plays on as `lookahead` does, with this strategy's network."""
-        settings = settings_of(defaults_of("lookahead", 2))
-        return kernels.PlayoutLoop(kernels.Searcher(self.shape, settings, self.layers))
+        return kernels.PlayoutLoop(kernels.Searcher(self.shape, settings_of(LOOKAHEAD), self.layers))
 
 
 def _unknown_cells(analysis: Analysis) -> int:

@@ -18,7 +18,7 @@ from msolve.errors import FormatError
 Layers = tuple[NDArray[np.float32], ...]  # a row for each input, then the bias
 FORMAT = "msolve-network-1"
 _MAX_BYTES = 16 * 2**20
-_FIRST_FEATURES = 70  # a file with fewer is filled up, as msolve 0.1.0 did
+_FIRST_FEATURES = 70  # a file with fewer is filled up, as stored runs hold the hash of that
 
 
 def read(path: str | os.PathLike[str] | None = None) -> bytes:

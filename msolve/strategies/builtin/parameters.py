@@ -40,12 +40,11 @@ Ranges = dict[str, Range | Letters]
 
 
 class Parameter(NamedTuple):
-    lookahead: float | None
+    lookahead: float
     best: float
     low: float
     high: float
     meaning: str
-    version: int = 2  # the first that has it; earlier ones play as if it were 0
 
     @property
     def range(self) -> Range:
@@ -71,21 +70,17 @@ PARAMETERS = {
     "third_margin": Parameter(0.02, 0.02, 0, 1, "how close to the best value they must be, as a share of it"),
     "second_weight": Parameter(0.2, 0.2, 0, 1, "two-move safety: share of the second-safest cell"),
     "progress_weight": Parameter(0.04, 0.04, 0, 1, "two-move safety: bonus for freeing a cell"),
-    "narrow_layouts": Parameter(None, 50_000, 0, 1_000_000, "search narrowly when at most this many layouts remain", 3),
-    "narrow_work": Parameter(None, 2e7, 0, 1e12, "steps after which it keeps the best candidate so far", 3),
-    "narrow_rivals": Parameter(None, 8, 1, 128, "how many of the best candidates it compares", 3),
-    "narrow_width": Parameter(None, 2, 1, 62, "how many of the safest guesses it tries at each later move", 3),
+    "narrow_layouts": Parameter(0, 50_000, 0, 1_000_000, "search narrowly when at most this many layouts remain"),
+    "narrow_work": Parameter(2e7, 2e7, 0, 1e12, "steps after which it keeps the best candidate so far"),
+    "narrow_rivals": Parameter(8, 8, 1, 128, "how many of the best candidates it compares"),
+    "narrow_width": Parameter(2, 2, 1, 62, "how many of the safest guesses it tries at each later move"),
 }
 SCALED_BY_EFFORT = ("candidates", "third_move", *(name for name in PARAMETERS if name.endswith(("_layouts", "_work"))))
-
-
-def defaults_of(strategy: str, version: int) -> dict[str, float]:
-    return {
-        name: getattr(parameter, strategy) for name, parameter in PARAMETERS.items() if parameter.version <= version
-    }
+LOOKAHEAD = {name: parameter.lookahead for name, parameter in PARAMETERS.items()}
+BEST = {name: parameter.best for name, parameter in PARAMETERS.items()}
 
 
 def settings_of(parameters: dict[str, Any]) -> dict[str, float]:
     """The parameters as the kernels read them, with the effort applied."""
-    given = {name: parameters.get(name, 0) for name in PARAMETERS}
+    given = {name: parameters[name] for name in PARAMETERS}
     return given | {key: min(ceil(given[key] * given["effort"]), PARAMETERS[key].high) for key in SCALED_BY_EFFORT}

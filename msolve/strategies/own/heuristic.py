@@ -1,11 +1,24 @@
-"""The guesses of a user's own heuristic."""
+"""A user's own heuristic, which makes every guess itself."""
 
-from msolve.board import Cell, Rules
+from dataclasses import dataclass, field
+
+from msolve.board import Cell, Rules, Shape
 from msolve.strategies.guesser import Guesser, usual_start
+from msolve.strategies.own.function import OwnGuesser, OwnStrategy
+from msolve.strategies.record import Kind
 from msolve.strategies.turn import Turn
 
 
-class OwnGuesser(Guesser):
+@dataclass(frozen=True)
+class Heuristic(OwnStrategy):
+    kind: Kind = field(default="heuristic", init=False)
+    arguments = "analysis", "rng"
+
+    def _guesser(self, shape: Shape) -> Guesser:
+        return HeuristicGuesser(self, shape)
+
+
+class HeuristicGuesser(OwnGuesser):
     """Asks the strategy's function. On an untouched board it may answer None."""
 
     def guess(self, turn: Turn) -> Cell:

@@ -1,18 +1,30 @@
-"""The moves of a model that scores many positions in one call."""
+"""A user's model, which scores many positions in one call."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import HIDDEN, Cell, Rules
+from msolve.board import HIDDEN, Cell, Rules, Shape
 from msolve.errors import BudgetExceeded, StrategyError
 from msolve.strategies.guesser import Guesser
+from msolve.strategies.own.function import OwnGuesser, OwnStrategy
+from msolve.strategies.record import Kind
 from msolve.strategies.turn import Turn
 
 
-class ModelGuesser(Guesser):
+@dataclass(frozen=True)
+class Model(OwnStrategy):
+    kind: Kind = field(default="model", init=False)
+    arguments = ("clues",)
+
+    def _guesser(self, shape: Shape) -> Guesser:
+        return ModelGuesser(self, shape)
+
+
+class ModelGuesser(OwnGuesser):
     """Opens the hidden cell with the highest score, and among equals the first in cell order."""
 
     def guess(self, turn: Turn) -> Cell:

@@ -1,15 +1,28 @@
-"""The guesses of a tweak: its base's, but where the user's function answers with another."""
+"""A user's tweak, which guesses as its base does, but where its function answers with another cell."""
 
-from msolve.board import Cell, Position, Rules
+from dataclasses import dataclass, field
+
+from msolve.board import Cell, Position, Rules, Shape
 from msolve.errors import BudgetExceeded
 from msolve.inference.analysis import Analysis
 from msolve.strategies.advice import deferred_advice
 from msolve.strategies.guesser import Guesser
-from msolve.strategies.record import Strategy, lineage
+from msolve.strategies.own.function import OwnGuesser, OwnStrategy
+from msolve.strategies.record import Kind, Strategy, lineage
 from msolve.strategies.turn import Turn
 
 
-class TweakGuesser(Guesser):
+@dataclass(frozen=True)
+class Tweak(OwnStrategy):
+    kind: Kind = field(default="tweak", init=False)
+    base: Strategy = field(kw_only=True, repr=False)
+    arguments = "analysis", "rng", "advice"
+
+    def _guesser(self, shape: Shape) -> Guesser:
+        return TweakGuesser(self, self.base._guesser(shape))
+
+
+class TweakGuesser(OwnGuesser):
     """Shows the function what the base would do. If the function is past its budget, that move stands."""
 
     def __init__(self, strategy: Strategy, base: Guesser) -> None:

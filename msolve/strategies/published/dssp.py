@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from msolve.board import Cell, Rules
 from msolve.strategies.builtin.parameters import Range, Ranges
-from msolve.strategies.builtin.random import RandomGuesser
+from msolve.strategies.builtin.simple import RandomGuesser
 from msolve.strategies.guesser import start_or_corner
 from msolve.strategies.turn import Turn
 

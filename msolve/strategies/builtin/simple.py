@@ -1,4 +1,4 @@
-"""The guesses of `safest`."""
+"""The guesses of `random`, `single-clue` and `safest`."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +7,13 @@ from msolve.board import Cell
 from msolve.inference.analysis import Analysis
 from msolve.strategies.guesser import Guesser
 from msolve.strategies.turn import Reasoning, Turn
+
+
+class RandomGuesser(Guesser):
+    """Opens any cell that is not known to be a mine."""
+
+    def guess(self, turn: Turn) -> Cell:
+        return turn.random_cell()
 
 
 class SafestGuesser(Guesser):
