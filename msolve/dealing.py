@@ -10,6 +10,7 @@ from msolve.board import Cell, CellLike, Minefield, Rules, Shape, whole_number
 from msolve.errors import BudgetExceeded, MsolveError
 
 MAX_SEED = 2**63 - 1
+FIRST_TRAINING_GAME = 2**62  # the lab never gets this far, so nothing is measured on a board that it learned from
 CANDIDATES = 1_000
 _STEPS_A_CANDIDATE = 500_000  # on average. This ends the search on large boards, where one candidate can take seconds
 
@@ -19,6 +20,11 @@ NoGuess = bool | Literal["repair"]
 def check_seed(value: int, name: str = "seed") -> int:
     """A seed or a game number as an int that the kernels can hold."""
     return whole_number(value, name, 0, MAX_SEED)
+
+
+def first_game(lab_boards: bool) -> int:
+    """The number from which whatever makes training data deals its games."""
+    return 0 if lab_boards else FIRST_TRAINING_GAME
 
 
 def deal(

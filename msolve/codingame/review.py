@@ -12,7 +12,7 @@ from msolve.errors import BudgetExceeded
 from msolve.game import Game
 from msolve.inference.analysis import analyze
 from msolve.lab.games import MOVE, Games, name_losses
-from msolve.strategies.outcomes import LOSSES, OUTCOME, classify_loss
+from msolve.strategies.outcomes import LOSSES, OUTCOME, classify_loss, outside_outcome
 
 _BUDGET = 200_000  # past it a click counts as a guess
 
@@ -33,8 +33,8 @@ def review(match: Match, seed: int, number: int) -> Games:
     if match.verdict == Verdict.MINE:
         loss = LOSSES[classify_loss(kernels.Solver.of(game.position, deduction="none"), match.clicks[-1])]
     losses = name_losses([loss])
-    outcome = number, game.won, losses.index(loss), moves["guess"].sum(), game.opened, 0, 0, 0
-    return Games(np.array([outcome], OUTCOME), losses, {number: moves})
+    outcome = number, game.won, losses.index(loss), moves["guess"].sum(), game.opened
+    return Games(np.array([outside_outcome(*outcome)], OUTCOME), losses, {number: moves})
 
 
 def _proved_safe(position: Position) -> NDArray[np.bool_]:

@@ -27,6 +27,7 @@ from msolve.board import (
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
 from msolve.inference.constraints import Constraints
 from msolve.inference.dimacs import frontier_dimacs
+from msolve.inference.exact_use import note_exact_use
 from msolve.inference.explanation import Explanation, FlagClash, explain, explain_clash
 from msolve.inference.features import Features
 from msolve.inference.grids import GridConstraints
@@ -111,6 +112,7 @@ class Analysis(Features, PlayerView):
         known_mines: frozenset[Cell] = frozenset(),
         budget: int = DEFAULT_BUDGET,
     ) -> None:
+        note_exact_use()
         self.position = position
         self.engine = engine
         self.probabilities, self.safe_mask, self.mine_mask = odds

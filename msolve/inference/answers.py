@@ -12,6 +12,7 @@ from msolve.errors import BudgetExceeded, MsolveError
 from msolve.inference.cnf import SatOracle, clause_count
 from msolve.inference.constraints import Constraints
 from msolve.inference.counting import spending
+from msolve.inference.exact_use import note_exact_use
 from msolve.inference.explanation import Explanation, explain, inconsistency
 from msolve.inference.frontier import Contradiction, settle, split
 from msolve.inference.grids import constraints_of
@@ -70,6 +71,7 @@ def deduce_some(position: Position, budget: int = DEFAULT_BUDGET) -> Deduced:
 
 def _deduce(problem: Constraints, use: SolverUse, budget: int, must_finish: bool = True) -> Deduced:
     """The easiest cells come first."""
+    note_exact_use()
     certain, tick = dict.fromkeys(problem._known, True), spending(budget)  # cell: is it a mine?
     try:
         components = split(settle(problem._clues, certain))

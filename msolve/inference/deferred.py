@@ -7,6 +7,7 @@ from typing import Any
 from msolve import kernels
 from msolve.board import PLAY_BUDGET, Cell, Rules
 from msolve.inference.analysis import Analysis, analyze
+from msolve.inference.exact_use import note_exact_use
 
 _NONE: frozenset[Cell] = frozenset()
 
@@ -39,6 +40,7 @@ class DeferredAnalysis(Analysis):
         self._live = live if deduction == "exact" else None
 
     def _find_odds(self) -> None:
+        note_exact_use()
         if odds := self.engine == "sweep" and kernels.quick_odds(self.position.clues, self.position.mines):
             self.probabilities, self.safe_mask, self.mine_mask = odds
         else:

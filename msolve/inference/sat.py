@@ -10,6 +10,7 @@ from msolve.errors import BudgetExceeded, InconsistentPosition
 from msolve.inference.cnf import SatOracle
 from msolve.inference.constraints import Constraints
 from msolve.inference.counting import spending
+from msolve.inference.exact_use import note_exact_use
 from msolve.inference.explanation import given, inconsistency
 from msolve.inference.frontier import Contradiction
 from msolve.inference.proofs import possible_totals, runs
@@ -22,6 +23,7 @@ Odds = tuple[NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]  # proba
 
 def count_layouts(problem: Constraints, budget: int, use: SolverUse | None = None) -> Count:
     """The exact count, or InconsistentPosition with the reason why nothing fits."""
+    note_exact_use()
     hidden, mines, known = problem._hidden, problem.mines, problem._known
     try:
         count = Count(problem._clues, hidden, mines, known, oracle=partial(SatOracle, use=use), tick=spending(budget))

@@ -7,6 +7,7 @@ from msolve import kernels
 from msolve.board import HIDDEN, Position
 from msolve.errors import MsolveError
 from msolve.inference.analysis import analyze
+from msolve.inference.exact_use import note_exact_use
 
 
 def probabilities(clues: ArrayLike, mines: ArrayLike) -> NDArray[np.float64]:
@@ -18,6 +19,7 @@ def probabilities(clues: ArrayLike, mines: ArrayLike) -> NDArray[np.float64]:
         clues: Whole numbers [position, row, col] from 0 to 8, and -1 where hidden. One grid [row, col] gives one grid.
         mines: The mine total of all the positions, or one for each.
     """
+    note_exact_use()
     given, totals = _checked(clues, mines)
     stack, chances = given.reshape(-1, *given.shape[-2:]), np.empty(given.shape)
     for index, (grid, total, out) in enumerate(zip(stack, totals, chances.reshape(stack.shape), strict=True)):

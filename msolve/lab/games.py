@@ -80,7 +80,7 @@ class Games:
     def untweaked(self) -> Games:
         """Of a tweak's games, those in which it is known to have changed no move and met no budget."""
         kept = self.outcomes[(self.outcomes["tweaked"] == 0) & (self.outcomes["fallbacks"] == 0) & self.is_known]
-        dtype = outcome_with(set(self.extras) - {"tweaked"})
+        dtype, kept["read_odds"] = outcome_with(set(self.extras) - {"tweaked"}), False
         return Games(kept[list(dtype.names or ())].astype(dtype), self.losses).with_origin("played")
 
     def without(self, other: Games) -> Games:
@@ -110,7 +110,7 @@ class Games:
         losses = name_losses(self.losses + other.losses)
         first, second = mine._outcomes_with(losses), theirs._outcomes_with(losses)
         differs = (first["checksum"] != second["checksum"]) & (first["checksum"] > 0) & (second["checksum"] > 0)
-        for name in ("won", "loss", "guesses", "opened", "fallbacks", *(set(mine.extras) & set(theirs.extras))):
+        for name in ("won", "loss", "choices", "opened", "fallbacks", *(set(mine.extras) & set(theirs.extras))):
             differs |= ~np.isclose(first[name], second[name], rtol=0, atol=1e-9)
         moved = [game for game, moves in mine.moves.items() if not np.array_equal(moves, theirs.moves.get(game, ()))]
         return min([*mine.numbers[differs].tolist(), *moved], default=None)

@@ -12,7 +12,7 @@ from msolve.lab.reports import Report
 from msolve.lab.store.parameters import STAND_IN
 from msolve.strategies import registry
 from msolve.strategies.record import Strategy, StrategyLike
-from msolve.wording import distinct
+from msolve.wording import distinct, listing
 
 Strategies = StrategyLike | Iterable[StrategyLike] | Mapping[str, StrategyLike]
 
@@ -40,6 +40,12 @@ def short(value: Any) -> str:
         return f"<{type(value).__name__}>"
     text = " ".join(str(value).split())
     return text if len(text) <= 20 else f"{text[:17]}..."
+
+
+def odds_note(frame: Any) -> list[str]:
+    """A line on the strategies of a comparison's or a sweep's frame that knew more than their deduction gives."""
+    names = list(frame["strategy"][frame["read_exact_odds"]].unique()) if "read_exact_odds" in frame else []
+    return [f"{listing(names)} read the exact odds"] if names else []
 
 
 def named(strategies: Any) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from msolve.errors import MsolveError
 from msolve.game import Move, Replay
 from msolve.lab.games import MOVE, Games, name_losses
 from msolve.lab.setup import Setup
-from msolve.strategies.outcomes import OUTCOME
+from msolve.strategies.outcomes import OUTCOME, outside_outcome
 
 
 def record(setup: Setup, replays: Iterable[Replay]) -> Games:
@@ -22,8 +22,8 @@ def record(setup: Setup, replays: Iterable[Replay]) -> Games:
             raise MsolveError(f"replay {game} is not on the board of game {game} of seed {setup.seed} of {setup.rules}")
         loss = None if replay.won else str(replay.loss or "unknown")
         losses = name_losses([*losses, loss])
-        opened = setup.rules.safe_cells if replay.won else np.count_nonzero(~replay.position().hidden)
-        rows.append((game, replay.won, losses.index(loss), replay.guesses, opened, 0, 0, 0))
+        opened = setup.rules.safe_cells if replay.won else int(np.count_nonzero(~replay.position().hidden))
+        rows.append(outside_outcome(game, replay.won, losses.index(loss), replay.guesses, opened))
         moves[game] = np.array([(row * setup.rules.width + col, guess) for (row, col), guess in replay.moves], MOVE)
     return Games(np.array(rows, OUTCOME), losses, moves)
 

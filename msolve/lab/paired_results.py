@@ -101,7 +101,9 @@ class Comparison(Report):
 
         against_first = self.pairs[: len(self._rates) - 1][["strategy", "difference", "low", "high", "p_value"]]
         renamed = against_first.rename(columns={"low": "difference_low", "high": "difference_high"})
-        return pd.DataFrame(self._rates).merge(renamed, how="left", on="strategy")
+        frame = pd.DataFrame(self._rates).merge(renamed, how="left", on="strategy")
+        read = [run.read_exact_odds for run in self.results.values()]
+        return frame.assign(read_exact_odds=read) if any(read) else frame
 
     @cached_property
     def pairs(self) -> pd.DataFrame:

@@ -46,6 +46,7 @@ class Results(Report):
         win_rate, interval: The share of wins with Wilson's 95% interval or, with the score "expected", the mean score
             with its own.
         fallbacks: How many guesses were made by a cheaper rule, because a budget ran out.
+        read_exact_odds: Whether a strategy without exact deduction asked for exact answers, such as `mine_mask`.
         reused: How many of the games were in `out` already: "same_code" on msolve's word, "played_again" to check
             them, and "vouched_for" on the word of `resume=True`.
         rules, strategy, seed, start, engine: What was played.
@@ -66,6 +67,7 @@ class Results(Report):
             mean = MeanScore(games.scores)
             self.win_rate, self.interval = mean.mean, mean.interval()
         self.fallbacks: int = int(games.outcomes["fallbacks"].sum())
+        self.read_exact_odds: bool = bool(games.outcomes["read_odds"].any())
         self.reused: dict[str, int] = games.reused
 
     @classmethod
@@ -213,7 +215,8 @@ class Results(Report):
 
     def to_dict(self) -> dict[str, Any]:
         """The summary and the setup, as JSON values."""
-        figures = {name: getattr(self, name) for name in ("games", "wins", "win_rate", "losses", "fallbacks", "reused")}
+        names = "games", "wins", "win_rate", "losses", "fallbacks", "read_exact_odds", "reused"
+        figures = {name: getattr(self, name) for name in names}
         return figures | {"interval": list(self.interval), "mean_guesses": self._mean_guesses} | self._setup.describe()
 
     def plot(self, ax: Axes | None = None, *, kind: str | None = None) -> Axes:
@@ -232,7 +235,12 @@ class Results(Report):
 
     def _notes(self) -> list[str]:
         """What every report of these games must say."""
-        return describe_reuse(self.reused)
+        notes, deduction = describe_reuse(self.reused), self.strategy.deduction
+        if self.read_exact_odds:
+            notes.append(f'it read the exact odds, so it knew more than the deduction "{deduction}" gives')
+        if deduction != "exact" and self.engine != OUTSIDE and not self._games.outcomes["checksum"].all():
+            notes.append("as stored by msolve 0.4, its guesses include proven clicks, and it may have read exact odds")
+        return notes
 
     def _blocks(self) -> list[str | Table]:
         start = "" if self.start is None else f", starting at {tuple(self.start)}"

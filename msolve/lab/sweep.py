@@ -31,7 +31,7 @@ from msolve.wording import percent_range, plural
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_FIGURES = ("seed", "games", "wins", "win_rate", "low", "high", "mean_guesses", "fallbacks")
+_FIGURES = ("seed", "games", "wins", "win_rate", "low", "high", "mean_guesses", "fallbacks", "read_exact_odds")
 _BOARD = ("width", "height", "mines", "density", "first_click", "start_row", "start_col")
 _SHOWN_ROWS = 60
 _MARKED_GAP = 0.1  # a figure further from a point would squeeze the chart
@@ -95,7 +95,8 @@ class Sweep(Report):
         title = f"{plural(len(frame), 'point')} of {plural(frame['games'][0], 'game')} each, seed {frame['seed'][0]}"
         title += ", scored without luck" * (self._score == "expected")
         more = [f"and {len(frame) - len(shown):,} more in the full table"] if len(frame) > len(shown) else []
-        return [title, Table(header, rows, list(shown["win_rate"])), *more, *describe_reuse(self._reused)]
+        notes = [*more, *naming.odds_note(frame), *describe_reuse(self._reused)]
+        return [title, Table(header, rows, list(shown["win_rate"])), *notes]
 
 
 def sweep(
@@ -154,6 +155,7 @@ def sweep(
             rows.append(_row(name, settings, results))
             reused.update(results.reused)
     frame = pd.DataFrame(rows).astype({"start_row": "Int64", "start_col": "Int64"})
+    frame = frame if frame["read_exact_odds"].any() else frame.drop(columns="read_exact_odds")
     swept_starts = start if len(_starts(boards[0], starts)) > 1 else None
     axes: dict[str, Any] = {"start": swept_starts, "density": density, "mines": mines, "size": size}
     axes |= {**values, "first_click": first_click}

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from msolve.board import Rules
+from msolve.dealing import first_game
 from msolve.errors import FormatError, MsolveError
 from msolve.lab.games import describe_reuse
 from msolve.lab.store.played import notice_of_replay
@@ -27,7 +28,7 @@ from msolve.parallel.runner import Runner
 from msolve.strategies.record import Strategy
 from msolve.version import source_hash
 
-_NAME = re.compile(r"(\d+)-(\d+)x(\d+)-(\d+)-(\w+)-(\d+)\.forks\.npz")
+_NAME = re.compile(r"(\d+)-(\d+)x(\d+)-(\d+)-(\w+)-(\d+)(\.training)?\.forks\.npz")
 _GAMES_WORTH_WORKERS = 500
 Files = dict[Path, bytes]  # workers pass files' contents, not their names, as they may not see the store
 
@@ -38,17 +39,19 @@ class Task(NamedTuple):
     rules: Rules
     seed: int
     games: int
+    lab_boards: bool
 
     def path(self, folder: Path) -> Path:
         board = f"{self.rules.width}x{self.rules.height}-{self.rules.mines}-{self.rules.first_click}"
-        return folder / f"{self.seed}-{board}-{self.games}.forks.npz"
+        return folder / f"{self.seed}-{board}-{self.games}{'' if self.lab_boards else '.training'}.forks.npz"
 
     @classmethod
     def of(cls, path: Path) -> "Task":
         if not (match := _NAME.fullmatch(path.name)):
             raise MsolveError(f"{path} cannot be played again, as its name does not say how; resume=True takes it in")
         seed, width, height, mines, games = map(int, match.group(1, 2, 3, 4, 6))
-        return cls(Rules(width=width, height=height, mines=mines, first_click=cast(Any, match[5])), seed, games)
+        rules = Rules(width=width, height=height, mines=mines, first_click=cast(Any, match[5]))
+        return cls(rules, seed, games, lab_boards=not match[7])
 
 
 def examples_of(
@@ -72,6 +75,8 @@ def examples_of(
                 write_whole(path, content)
             files[path] = content
 
+    if on_lab_boards := [path for path in files if path not in asked and ".training." not in path.name]:
+        runner.say(f"{on_lab_boards[0]} holds boards of the lab: do not measure on the seeds that begin such names")
     if doubted:
         runner.say(notice_of_replay(f"the player of {store}"))
     is_slow = sum(task.games for task in doubted + due) >= _GAMES_WORTH_WORKERS
@@ -108,7 +113,8 @@ def _check_same(path: Path, *contents: bytes) -> None:
 def _play(player: Strategy, folder: Path, tasks: Sequence[Task]) -> Files:
     files = {}
     for task in tasks:
-        forks = self_play.forks(task.rules, player, task.seed, range(task.games))
+        first = first_game(task.lab_boards)
+        forks = self_play.forks(task.rules, player, task.seed, range(first, first + task.games))
         np.savez_compressed(content := io.BytesIO(), played_by=json.dumps(_played_by(player)), **forks._asdict())
         files[task.path(folder)] = content.getvalue()
     return files

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import CellLike, Rules
+from msolve.board import Cell, CellLike, Rules
+from msolve.dealing import first_game
 from msolve.errors import BudgetExceeded
 from msolve.game import Game
 from msolve.inference.analysis import analyze
@@ -23,7 +24,8 @@ class Labels(NamedTuple):
 
     Attributes:
         clues, hidden: 0 to 8, or -1 where hidden.
-        probabilities: The exact chance of a mine; NaN where revealed.
+        probabilities: The exact chance of a mine; NaN where revealed. Before a protected first click, it is that given
+            the click.
         safe, mines: The certain cells.
         minefield: Where the mines really were.
         click: The (row, col) played next.
@@ -49,6 +51,7 @@ def labelled_positions(
     seed: int = 0,
     *,
     every_move: bool = False,
+    lab_boards: bool = False,
     start: CellLike | None = None,
     engine: str = "sweep",
     workers: int | None = None,
@@ -61,9 +64,12 @@ def labelled_positions(
 
     Args:
         every_move: Whether to give the position before every click, not only before the guesses.
+        lab_boards: Whether to play the boards of `simulate`, in place of training boards that the lab never uses.
         rules, strategy, games, seed, start, engine, workers, executor, progress: As in `simulate`.
     """
-    job = Setup.checked(rules, strategy, seed, start, engine).job(partial(_label_games, every_move))
+    job = Setup.checked(rules, strategy, seed, start, engine).job(
+        partial(_label_games, every_move, first_game(lab_boards))
+    )
     with Runner(check_games(games), workers, executor, progress) as runner:
         parts, skipped = zip(*runner.map(job, range(games)), strict=True)
     if sum(skipped):
@@ -71,17 +77,18 @@ def labelled_positions(
     return Labels(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _label_games(every_move: bool, setup: Setup, games: range) -> tuple[Labels, int]:
+def _label_games(every_move: bool, first: int, setup: Setup, games: range) -> tuple[Labels, int]:
     """The labels of these games, and how many positions were left out."""
     rows: list[tuple[Any, ...]] = []
     skipped = 0
     for number in games:
-        replay = setup.replay(number)
+        replay = setup.replay(first + number)
         game = Game(replay.minefield)
         for step, move in enumerate(replay.moves):
             if every_move or move.guess:
                 try:
-                    rows.append((*_grids(game, setup.engine), move.cell, number, step, replay.won))
+                    protected = [] if step else setup.rules.protected(move.cell)
+                    rows.append((*_grids(game, setup.engine, protected), move.cell, number, step, replay.won))
                 except BudgetExceeded:
                     skipped += 1
             game.open(move.cell)
@@ -91,8 +98,13 @@ def _label_games(every_move: bool, setup: Setup, games: range) -> tuple[Labels, 
     return Labels(*(table[name] for name in Labels._fields)), skipped
 
 
-def _grids(game: Game, engine: str) -> tuple[NDArray[Any], ...]:
+def _grids(game: Game, engine: str, protected: list[Cell]) -> tuple[NDArray[Any], ...]:
     position = game.position
-    analysis = analyze(position, engine)
-    answers = analysis.probabilities, analysis.safe_mask, analysis.mine_mask
+    if protected:
+        chances = np.full(position.shape, position.mines / max(position.clues.size - len(protected), 1))
+        chances[*np.transpose(protected)] = 0
+        answers = chances, chances == 0, chances == 1
+    else:
+        analysis = analyze(position, engine)
+        answers = analysis.probabilities, analysis.safe_mask, analysis.mine_mask
     return position.clues, position.hidden, *answers, game.minefield.mask

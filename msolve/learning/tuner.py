@@ -31,6 +31,7 @@ def tune(
     seeds: Iterable[int] = range(20),
     *,
     fresh: bool = False,
+    lab_boards: bool = False,
     store: FilePath | None = None,
     resume: bool = False,
     out: FilePath | None = None,
@@ -38,7 +39,7 @@ def tune(
     executor: Executor | None = None,
     progress: bool = True,
 ) -> Strategy:
-    """`lookahead` or `best`, with its network refitted to self-play. Check it with `expected_wins`, on other seeds.
+    """`lookahead` or `best`, with its network refitted to self-play. Check it with `compare`.
 
     Args:
         boards: The Rules to play, or a dict from Rules to the number of games of each for every seed.
@@ -46,6 +47,7 @@ def tune(
         games: How many games each seed plays, unless `boards` says.
         seeds: The seeds to play.
         fresh: Whether the fit starts from nothing.
+        lab_boards: Whether to play the boards of `simulate`, in place of training boards that the lab never uses.
         store: A folder for the positions. A stopped run resumes, and the fit takes in all that earlier runs left there.
             As with `simulate`'s `out`, what this very msolve did not play with this strategy is played again first.
         resume: Takes in the store without playing it again, also what other strategies played there on other tasks.
@@ -57,7 +59,9 @@ def tune(
         raise MsolveError(f"cannot write the network to {out}: it must be a file in a folder that exists")
     counts = boards if isinstance(boards, Mapping) else {boards: games}
     tasks = [
-        Task(check_rules(rules), check_seed(seed), check_games(counts[rules])) for seed in seeds for rules in counts
+        Task(check_rules(rules), check_seed(seed), check_games(counts[rules]), lab_boards)
+        for seed in seeds
+        for rules in counts
     ]
     with Runner(0, workers, executor, progress, "task") as runner:
         played = examples_of(registry.strategy(start, **_QUICK_PLAY), tasks, store, resume, runner)

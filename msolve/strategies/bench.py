@@ -4,6 +4,7 @@ from hashlib import sha256
 
 from msolve import kernels
 from msolve.board import Rules
+from msolve.strategies.outcomes import OUTCOME
 from msolve.strategies.player import Player
 from msolve.strategies.record import Strategy
 
@@ -21,8 +22,9 @@ def signature(strategy: Strategy) -> str:
     for rules, games in _GAMES:
         player = Player(rules, strategy, 0)
         for game in range(0, games, step):
-            _, won, loss, _, opened, fallbacks, _, _, *extras = player.finish(start := player.begin(game))
-            outcome = list(map(int, (game, won, loss, len(player.guesses), opened, fallbacks, *extras)))
-            guesses = [kernels.square_of(cell, rules.width) for cell in player.guesses]
+            _, won, loss, _, opened, fallbacks, *_ = played = player.finish(start := player.begin(game))
+            extras = played[len(OUTCOME.descr) :]
+            outcome = list(map(int, (game, won, loss, len(player.choices), opened, fallbacks, *extras)))
+            guesses = [kernels.square_of(cell, rules.width) for cell in player.choices]
             digest.update(repr((tuple(start or ()), guesses, outcome)).encode())
     return digest.hexdigest()[:12]

@@ -50,14 +50,13 @@ class LuckFreePlayer(Player):
                 rests |= {key: scores[-1] / score for key, score in passed.items() if score}
         return scores
 
-    def _guess(self, cell: Cell) -> None:
+    def _open(self, cell: Cell) -> None:
         """A guess whose risk is past the budget, or is certain, runs that risk."""
         solver = self.loop.solver
         safety = 1 - solver.risk(cell) if solver.deduce("exact") else 0  # counted anew, as trials overwrite the risks
-        self.guesses.append(cell)
         if safety:
             self._score *= safety
             if self.loop.is_mine(cell):
                 self._loss = self._loss or self._outcome_now(won=False)
                 self.loop.make_safe(cell, self.seed, self._chance.game or 0)
-        self._status = self.loop.click(cell)
+        super()._open(cell)

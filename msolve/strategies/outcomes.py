@@ -24,10 +24,12 @@ OUTCOME = np.dtype(
         ("game", np.int64),
         ("won", np.bool_),
         ("loss", np.uint8),
-        ("guesses", np.int32),  # clicks without proof of safety; a protected first click is not one
+        ("guesses", np.int32),  # clicks that the position did not prove safe; a protected first click is not one
         ("opened", np.int32),  # safe cells revealed
         ("fallbacks", np.int32),  # guesses made by the cheaper rule because a budget ran out
-        ("checksum", np.uint16),  # of the cells that the strategy chose; 0 where that is not known
+        ("choices", np.uint16),  # how many cells the strategy chose, proven or not, modulo 2^16
+        ("checksum", np.uint16),  # of those cells; 0 where that is not known
+        ("read_odds", np.bool_),  # a strategy without exact deduction asked for exact answers
         ("origin", np.uint8),  # an index into ORIGINS
     ]
 )
@@ -40,6 +42,11 @@ ORIGINS = ("played", "played_again", "same_code", "vouched_for", "loaded")
 def outcome_with(extras: Collection[str]) -> np.dtype:
     """OUTCOME, followed by those of the EXTRAS that are named."""
     return np.dtype(OUTCOME.descr + [extra for extra in EXTRAS.items() if extra[0] in extras])
+
+
+def outside_outcome(game: int, won: bool, loss: int, guesses: int, opened: int) -> tuple[int, ...]:
+    """An OUTCOME of a game that another program played. Its moves are kept, so it needs no checksum."""
+    return game, won, loss, guesses, opened, 0, guesses % 2**16, 0, False, 0
 
 
 def checksum_of(cells: Iterable[Cell]) -> int:

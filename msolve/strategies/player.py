@@ -52,7 +52,9 @@ class Player:
         Returns the first click. From a position with open cells, that is only the `start` that was given.
         """
         self._chance, self._fallbacks, self._tweaked = Chance(self.seed, game), 0, 0
-        self.guesses: list[Cell] = []
+        self.choices: list[Cell] = []  # the clicks that the strategy's deduction did not make
+        self._guesses: list[Cell] = []
+        self._read_odds, self._proven = False, np.zeros(self.rules.shape, bool)
         position = self._position
         if not self.rules.safe_cells:  # the game is won before any click, so no guesser is asked
             start = Cell(0, 0)
@@ -79,7 +81,7 @@ class Player:
         if start is None:
             self._status = self.loop.play_on()
         elif self.rules.first_click == "any" and self.rules.safe_cells and not self._first_odds[1][start]:
-            self._guess(start)
+            self._choose(start)
         else:
             self._status = self.loop.click(start)
 
@@ -103,7 +105,8 @@ class Player:
         turn.end()
         self._fallbacks += turn.fell_back or cell is None
         self._tweaked += turn.was_tweaked
-        self._guess(cell or self.loop.solver.locally_safest_cell())
+        self._read_odds |= turn.read_odds and self._deduction != "exact"
+        self._choose(cell or self.loop.solver.locally_safest_cell())
 
     @property
     def outcome_dtype(self) -> np.dtype:
@@ -117,8 +120,8 @@ class Player:
         """Play a game as `begin` lays it, and record its clicks. Those of a position come first."""
         _, won, loss, *_ = self.finish(self.begin(game, start, mines))
         minefield = minefield_of(self.rules.shape, self._mines)
-        shown, guesses, moves = Game(minefield), set(self.guesses), []
-        for cell in self.loop.clicks + ([] if won else self.guesses[-1:]):
+        shown, guesses, moves = Game(minefield), set(self._guesses), []
+        for cell in self.loop.clicks + ([] if won else self.choices[-1:]):
             if not shown.over and (shown.open(cell) or shown.lost):  # cells that a zero has opened need no click
                 moves.append(Move(cell, cell in guesses))
         preset = sum(not self._position.hidden[move.cell] for move in moves) if self._position else 0
@@ -131,14 +134,27 @@ class Player:
             cell = None
         self.answer(turn, cell)
 
-    def _guess(self, cell: Cell) -> None:
-        self.guesses.append(cell)
+    def _choose(self, cell: Cell) -> None:
+        self.choices.append(cell)
+        if self._deduction == "exact" or not self._is_proven(cell):
+            self._guesses.append(cell)
+        self._open(cell)
+
+    def _open(self, cell: Cell) -> None:
         self._status = self.loop.click(cell)
 
+    def _is_proven(self, cell: Cell) -> bool:
+        """Counted apart from the loop, which would open all that it learns. A proven cell stays so."""
+        if not (self._proven[cell] or self.loop.is_mine(cell)):
+            position = self.loop.solver.position()
+            if odds := kernels.quick_odds(position.clues, position.mines):
+                self._proven = odds[1]
+        return self._proven[cell]
+
     def _outcome_now(self, won: bool) -> tuple[Any, ...]:
-        loss = 0 if won else classify_loss(self.loop.solver, self.guesses[-1])
-        counts = len(self.guesses), self.loop.solver.opened, self._fallbacks
-        return self._chance.game, won, loss, *counts, checksum_of(self._start + self.guesses), 0
+        loss = 0 if won else classify_loss(self.loop.solver, self.choices[-1])
+        counts = len(self._guesses), self.loop.solver.opened, self._fallbacks, len(self.choices) % 2**16
+        return self._chance.game, won, loss, *counts, checksum_of(self._start + self.choices), self._read_odds, 0
 
     def _analysis(self) -> Analysis:
         return DeferredAnalysis(self.loop.solver, self._engine, self._deduction, self.rules)

@@ -56,7 +56,7 @@ class Chance:
 class Turn:
     """A position, in whichever form a guesser asks for. A form that it does not use costs nothing.
 
-    In a game, `live` is what the game loop knows. Elsewhere everything comes from the analysis. The last three fields
+    In a game, `live` is what the game loop knows. Elsewhere everything comes from the analysis. The last four fields
     are the guesser's to set.
     """
 
@@ -66,6 +66,7 @@ class Turn:
     live: kernels.Solver | None = None
     fell_back: bool = False  # it had to settle for a cheaper rule
     was_tweaked: bool = False  # the move is not that of the tweak's base
+    read_odds: bool = False  # a user's function asked for exact answers
     reasoning: Reasoning | None = None
 
     @cached_property

@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, StrMethodFormatter
 
 from msolve.board import Shape, one_of
 from msolve.errors import MsolveError
+from msolve.lab.naming import odds_note
 from msolve.lab.setup import describe_board
 from msolve.lab.statistics import MeanScore, wilson_band
 from msolve.strategies.outcomes import LOSSES
@@ -81,6 +82,7 @@ def results_chart(results: Results, ax: Axes | None, kind: str | None) -> Axes:
     }
     board = describe_board(results._setup.board)
     title = f"{plain(results.name)} on {board}: {results.games:,} games, seed {results.seed}"
+    title += "\nit read the exact odds" * results.read_exact_odds
     return _draw(panels, ax, kind, title, (2, 2), (11, 7))
 
 
@@ -92,6 +94,7 @@ def comparison_chart(comparison: Comparison, ax: Axes | None, kind: str | None) 
     }
     title = f"{comparison._board}: {comparison.games:,} games each on the same boards, seed {comparison.seed}"
     title += ", scored without luck" * (comparison.score == "expected")
+    title = "\n".join([title, *map(plain, odds_note(comparison.frame))])
     return _draw(panels, ax, kind, title, (1, 2), (11, 2 + 0.5 * len(comparison.results)))
 
 

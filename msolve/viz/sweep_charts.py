@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import offset_copy
 
 from msolve.errors import MsolveError
-from msolve.lab.naming import label
+from msolve.lab.naming import label, odds_note
 from msolve.lab.published import Published
 from msolve.lab.sweep import Sweep
 from msolve.viz.charts import finish, new_axes, percent_ticks, series_style, whole_ticks
@@ -43,6 +43,7 @@ def sweep_chart(sweep: Sweep, ax: Axes | None, x: str | None, marks: Sequence[Ma
     series = [", ".join(_name(name, keys[name][row]) for name in others) for row in frame.index]
     groups = {str(name): points for name, points in frame.groupby(np.array(series), sort=False)}
     title = _title(frame, changing) + ", scored without luck" * (sweep._score == "expected")
+    title = "\n".join([title, *map(plain, odds_note(frame))])
     if x == "start":
         return _maps(groups, ax, title)
     return _curves(groups, x, keys[x], new_axes(ax, (8.5, 4.5)), title, marks)

@@ -295,11 +295,13 @@ def test_outside_games_are_kept_replayed_and_compared(tmp_path):
 
 @pytest.mark.parametrize("every_move", [False, True])
 def test_labels_are_the_exact_answers(every_move):
-    labels = msolve.labelled_positions(RULES, "safest", 12, every_move=every_move)
+    labels = msolve.labelled_positions(RULES, "safest", 12, every_move=every_move, lab_boards=True)
     results = msolve.simulate(RULES, "safest", 12)
     replays = [results.replay(game) for game in range(12)]
     assert len(labels.game) == sum(len(replay.moves) if every_move else replay.guesses for replay in replays) > 0
     for clues, hidden, chances, safe, mines, minefield, click, game, step, won in zip(*labels, strict=True):
+        if not step:
+            continue
         replay = replays[game]
         exact = msolve.analyze(replay.position(step))
         np.testing.assert_equal([clues, hidden], [exact.position.clues, exact.position.hidden])

@@ -114,7 +114,7 @@ def test_gymnasium_finds_no_fault(options):
 
 @pytest.mark.parametrize("flood_fill", [True, False])
 def test_episodes_are_the_labs_games(flood_fill):
-    env = gymnasium.make("msolve/Minesweeper-v0", rules=RULES, flood_fill=flood_fill, odds=True)
+    env = gymnasium.make("msolve/Minesweeper-v0", rules=RULES, flood_fill=flood_fill, odds=True, lab_boards=True)
     results = msolve.simulate(RULES, "safest", 12, 5)
     for game in range(12):
         (clues, info), over, steps = env.reset(seed=None if game else 5), False, 0

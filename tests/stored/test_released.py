@@ -111,6 +111,13 @@ def test_a_stored_comparison_resumes(sample, players):
     check_resumes(sample, lambda **more: msolve.compare(RULES, players, seed=11, **QUIET, **more))
 
 
+def test_old_games_without_exact_deduction_get_their_true_guesses_when_they_are_played_again():
+    out = shutil.copytree(RUNS / "format-2-single-clue", "run")
+    stored, again = Results.load(out), msolve.simulate(RULES, "single-clue", 40, 11, out=out)
+    assert again.frame.guesses.sum() < stored.frame.guesses.sum()
+    assert ("include proven clicks" in str(stored), "include proven clicks" in str(again)) == (True, False)
+
+
 def test_a_stored_sweep_resumes():
     settings = {"seed": 11, "parameters": {"noise": [-0.1, 0.1]}, **QUIET}
     check_resumes("format-1-sweep", lambda **more: msolve.sweep(RULES, NOISY, **settings, **more))
@@ -150,7 +157,8 @@ def test_network_files():
 def test_a_self_play_store_is_played_again_and_counts_only_for_its_strategy(sample, capsys):
     store, rules = shutil.copytree(RELEASED / sample, "store"), Rules(width=8, height=8, mines=14)
     assert msolve.tune(rules, "lookahead", 40, [], store=store, **QUIET).network
-    assert "1 stored file played again, with the same result" in capsys.readouterr().err
+    assert "1 stored file played again, with the same result" in (notices := capsys.readouterr().err)
+    assert "holds boards of the lab" in notices
     with pytest.raises(MsolveError, match="another player made them"):
         msolve.tune(rules, strategy("lookahead", learned=0), 40, [], store=store, **QUIET)
 

@@ -66,7 +66,7 @@ def test_outcomes_match_their_replays_and_moves_follow_from_the_position(strateg
         game = Game(replay.minefield)
         for step, move in enumerate(replay.moves):
             safe = msolve.analyze(game.position, "sweep").safe
-            assert move.guess or move.cell in safe or not step
+            assert move.guess == (move.cell not in safe if step else first_click == "any")
             if step and move.guess and strategy.deduction == "exact":
                 assert not safe
                 assert strategy.name in DRAWING or msolve.advise(game.position, strategy).cell == move.cell

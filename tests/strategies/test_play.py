@@ -135,7 +135,7 @@ def test_classes_of_loss(rows, mines, cell, loss):
 
 def test_a_position_past_the_budget_is_guessed_and_counted():
     def lattice(analysis, rng):
-        row, col = np.argwhere(analysis.position.hidden[1::2, 1::2])[0] * 2 + 1
+        row, col = np.argwhere((analysis.probabilities >= 0)[1::2, 1::2])[0] * 2 + 1
         return row, col
 
     rng = np.random.default_rng(0)

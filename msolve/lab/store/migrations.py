@@ -4,8 +4,6 @@ from typing import Any
 
 from msolve.lab.store.parameters import without_hashes
 
-ADDED_COLUMNS = {"checksum": 0}
-
 _WITHOUT_NETWORK = ("random", "single-clue", "safest", "dssp", "studholme", "tu", "minesolve")
 _WITH_NETWORK = ("lookahead", "best", "deep")
 _NO_NARROW_SEARCH = {"narrow_layouts": 0, "narrow_work": 20_000_000, "narrow_rivals": 8, "narrow_width": 2}
@@ -16,6 +14,11 @@ def migrate(described: dict[str, Any]) -> dict[str, Any]:
     if "kind" in described["strategy"]:
         return described
     return described | {"strategy": _strategy(described["strategy"], described["engine"] == "outside")}
+
+
+def added_column(name: str, outcomes: Any) -> Any:
+    """A column that a shard lacks. Its `guesses` were all the strategy's choices, the proven ones too."""
+    return {"choices": outcomes["guesses"], "checksum": 0, "read_odds": False}[name]
 
 
 def _strategy(old: dict[str, Any], is_outside: bool = False) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from msolve.strategies.outcomes import outcome_with
 
 NAME = re.compile(r"games-\d{12}-\d{12}-[0-9a-f]{16}\.parquet")  # any other file is the user's
 _NUMBERS = {"game": "int64", "won": "bool", "guesses": "int32", "opened": "int32", "fallbacks": "int32"}
-_NUMBERS |= {"checksum": "uint16"}
+_NUMBERS |= {"choices": "uint16", "checksum": "uint16", "read_odds": "bool"}
 _SETUP_KEY, _SOURCE_KEY = b"msolve.setup", b"msolve.source"
 
 
@@ -38,7 +38,7 @@ def encode(games: Games, setup: dict[str, Any], source: str) -> tuple[str, bytes
         pa.table(columns, metadata={_SETUP_KEY: json.dumps(setup), _SOURCE_KEY: source}),
         file,
         compression="zstd",
-        use_dictionary=["guesses", "opened", "fallbacks", "loss"],
+        use_dictionary=["guesses", "opened", "fallbacks", "choices", "loss"],
         column_encoding={"game": "DELTA_BINARY_PACKED"},
     )
     content = file.getvalue().to_pybytes()
@@ -60,7 +60,9 @@ def decode(name: str, content: bytes) -> tuple[Games, dict[str, Any], str]:
 def _games_of(table: Any) -> Games:
     outcomes = np.zeros(table.num_rows, outcome_with(table.column_names))
     for name in (*_NUMBERS, *Games(outcomes).extras):
-        outcomes[name] = table[name].to_numpy() if name in table.column_names else migrations.ADDED_COLUMNS[name]
+        outcomes[name] = (
+            table[name].to_numpy() if name in table.column_names else migrations.added_column(name, outcomes)
+        )
     coded = table["loss"].combine_chunks().dictionary_encode(null_encoding="encode")
     names = coded.dictionary.to_pylist()
     losses = name_losses(names)

@@ -14,6 +14,7 @@ import numpy as np
 
 from msolve.board import one_of
 from msolve.errors import BudgetExceeded, MsolveError
+from msolve.inference.exact_use import exact_uses
 from msolve.parallel.packing import pack
 from msolve.strategies.guesser import Guesser
 from msolve.strategies.own.loading import find
@@ -76,9 +77,12 @@ class OwnGuesser(Guesser):
 
     def call(self, turn: Turn, *arguments: object) -> Any:
         """What the user's function answers. What it raises becomes a StrategyError."""
+        uses = exact_uses.get()
         try:
             return self.strategy.function(*arguments, **self.strategy.parameters)
         except BudgetExceeded:
             raise
         except (Exception, SystemExit) as error:
             raise self.fault(turn, f"raised {type(error).__name__}: {error}") from error
+        finally:
+            turn.read_odds |= exact_uses.get() != uses

@@ -23,8 +23,6 @@ class HeuristicGuesser(OwnGuesser):
 
     def guess(self, turn: Turn) -> Cell:
         analysis = turn.analysis
-        if turn.deduction != "exact":  # the loop has not counted, and past the budget the function is not asked
-            _ = analysis.probabilities
         answer = self.call(turn, analysis, turn.rng)
         if answer is None and analysis.rules and analysis.position.hidden.all():
             return usual_start(analysis.rules)

@@ -45,6 +45,8 @@ class ModelGuesser(OwnGuesser):
             for turn in turns if len(turns) > 1 else ():  # to name the game, if one is to blame
                 self.guess(turn)
             raise
+        for turn in turns if turns[0].read_odds else ():
+            turn.read_odds = True
         places = np.where(hidden, np.maximum(scores, np.finfo(scores.dtype).min), -np.inf).reshape(len(turns), -1)
         best = places.argmax(axis=1)  # a NaN comes first
         for index in np.flatnonzero(np.isnan(places[np.arange(len(turns)), best])).tolist():
