@@ -3,25 +3,38 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from math import nan
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from msolve.board import HIDDEN, Cell, CellLike, Minefield, Position, Rules, Source, as_cell, neighbours, whole_number
+from msolve.board import (
+    HIDDEN,
+    PLAY_BUDGET,
+    Cell,
+    CellLike,
+    Minefield,
+    Position,
+    Rules,
+    Source,
+    as_cell,
+    neighbours,
+    whole_number,
+)
 from msolve.dealing import check_seed, deal
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.answers import deduce_some
+from msolve.inference.rearranging import Rearranger
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _ABANDONED = "abandoned"
-_READING_BUDGET = 30_000  # for each position of a file. Those of real games need less
 
 
 class Game:
@@ -63,8 +76,11 @@ class Game:
         """Whether the game is won or lost."""
         return self.won or self.lost
 
-    def open(self, cell: CellLike) -> list[Cell]:
-        """Click a `cell`. Returns the cells that this reveals: none for a mine or an open cell, many for a zero."""
+    def open(self, cell: CellLike, flags: Container[Cell] = ()) -> list[Cell]:
+        """Click a `cell`. Returns the cells that this reveals: none for a mine or an open cell, many for a zero.
+
+        An opening leaves the cells in `flags` closed, and does not spread through them.
+        """
         cell = as_cell(cell, self._board.shape)
         if self.over:
             raise MsolveError("the game is over")
@@ -79,7 +95,7 @@ class Game:
         for centre in revealed:  # grows as zeros cascade
             if field.clues[centre] == 0:
                 for near in neighbours(centre, field.shape):
-                    if self._clues[near] == HIDDEN:
+                    if self._clues[near] == HIDDEN and near not in flags:
                         self._clues[near] = field.clues[near]
                         revealed.append(near)
         self.opened += len(revealed)
@@ -87,10 +103,40 @@ class Game:
 
 
 class Move(NamedTuple):
-    """A click on `cell`. `guess` is true where the player chose it without proof that it is safe."""
+    """A `cell` that was opened. `guess` is true where that was done without proof; in a chord, on its last move."""
 
     cell: Cell
     guess: bool
+
+
+class Click(NamedTuple):
+    """One act of a player, which makes the moves at `steps` and tries to open `cells`.
+
+    A chord also has its `clue`, and the `flags` around that.
+    """
+
+    steps: range
+    cells: tuple[Cell, ...]
+    clue: Cell | None = None
+    flags: tuple[Cell, ...] = ()
+
+    def risk(self, analysis: Analysis) -> float:
+        """The chance of hitting a mine, or NaN. A chord is safe just if all its flags are mines."""
+        if self.clue is None:
+            return analysis.probabilities.item(self.cells[0])
+        if len(self.flags) != analysis.position.clues[self.clue]:  # in a Replay that was made without its flags
+            return nan
+        safety = 1.0
+        for flag in self.flags:
+            if analysis.safe_mask[flag]:
+                return 1.0
+            if not analysis.mine_mask[flag]:
+                safety *= analysis.probabilities.item(flag)
+                try:
+                    analysis = analysis.what_if(flag, "mine")
+                except BudgetExceeded:
+                    return nan
+        return 1 - safety
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,6 +153,7 @@ class Replay:
         flags: For each flag that was set or taken away, the number of moves made before, and its cell.
         notice: A sentence on rules of the game under which the usual odds do not hold.
         preset: How many of the first moves only rebuild the position from which the game started.
+        flags_stop_openings: Whether an opening leaves a flagged cell closed, as it does in most programs.
     """
 
     minefield: Minefield
@@ -118,12 +165,13 @@ class Replay:
     flags: tuple[tuple[int, Cell], ...] = ()
     notice: str | None = None
     preset: int = 0
+    flags_stop_openings: bool = False
 
     @staticmethod
     def read(path: Source) -> Replay:
         """The game in the AVF, EVF, MVF, RAWVF or RMV file at `path`, which may also be an open file.
 
-        Nothing about the player is kept. A move is a guess unless a quick count of its position proves it safe.
+        Nothing about the player is kept. A click is a guess unless its position proves it safe.
         """
         from msolve.formats import files
         from msolve.formats.replays.playback import Playback
@@ -134,10 +182,9 @@ class Replay:
             played = Playback(recording, Game(field := recording.minefield).open)
         loss = {"won": None, "lost": "hit a mine", "abandoned": _ABANDONED}[played.result]
         details = tuple(played.times), tuple(played.chords), tuple(played.flags), recording.notice
-        ungraded = Replay(field, tuple(Move(cell, False) for cell in played.cells), loss is None, loss, *details)
-        guesses = {step for step, _ in unproven_moves(ungraded, _READING_BUDGET)}
-        if field.mask[played.cells[0]]:  # so no rule protected the first click
-            guesses.add(0)
+        moves = tuple(Move(cell, False) for cell in played.cells)
+        ungraded = Replay(field, moves, loss is None, loss, *details, flags_stop_openings=recording.flags_stop_openings)
+        guesses = set(_guessing_steps(ungraded))
         return replace(ungraded, moves=tuple(Move(cell, step in guesses) for step, cell in enumerate(played.cells)))
 
     @property
@@ -157,13 +204,7 @@ class Replay:
         """
         total = len(self.moves)
         step = total if step is None else whole_number(step, "step", -total, total)
-        step += total * (step < 0)
-        step = next((steps.start for _, steps in self.chords if step in steps), step)
-        game = Game(self.minefield)
-        for move in self.moves[:step]:
-            game.open(move.cell)
-        seen, toggles = game.position, Counter(cell for made, cell in self.flags if made <= step)
-        return Position(seen.clues, seen.mines, [cell for cell in toggles if toggles[cell] % 2 and seen.hidden[cell]])
+        return self._before(step + total * (step < 0))[0]
 
     def plot(self, ax: Axes | None = None, *, step: int | None = None, key: bool = True) -> Axes:
         """Draw the end of the game, or a moment of it.
@@ -183,6 +224,33 @@ class Replay:
 
         save_gif(self, path, speed)
 
+    def _clicks(self, game: Game) -> Iterator[Click]:
+        """Play a new `game` on the minefield, and give each click just before it is made."""
+        chords = {steps.start: (steps, Cell(*clue)) for clue, steps in self.chords}
+        toggles, flags, step = deque(self.flags), set[Cell](), 0
+        while step < len(self.moves):
+            while toggles and toggles[0][0] <= step:
+                flags ^= {toggles.popleft()[1]}
+            steps, clue = chords.get(step, (range(step, step + 1), None))
+            if clue is None:
+                yield Click(steps, (as_cell(self.moves[step].cell, self.minefield.shape),))
+            else:
+                hidden = {cell for cell in neighbours(clue, self.minefield.shape) if game._clues[cell] == HIDDEN}
+                yield Click(steps, tuple(sorted(hidden - flags)), clue, tuple(sorted(hidden & flags)))
+            for step in steps:
+                game.open(self.moves[step].cell, flags if self.flags_stop_openings else ())
+            step = steps.stop
+
+    def _before(self, step: int) -> tuple[Position, Click | None]:
+        """The position before the click that makes the move at `step`, and that click. The end has none."""
+        game = Game(self.minefield)
+        click = next((click for click in self._clicks(game) if step in click.steps), None)
+        return self._flagged(game.position, step), click
+
+    def _flagged(self, seen: Position, step: int) -> Position:
+        toggles = Counter(cell for made, cell in self.flags if made <= step)
+        return Position(seen.clues, seen.mines, [cell for cell in toggles if toggles[cell] % 2 and seen.hidden[cell]])
+
     def _repr_png_(self) -> bytes:
         from msolve.viz import boards, scenes
 
@@ -197,27 +265,22 @@ class Replay:
         return f"<Replay {self.result}: {len(self.moves)} moves, {self.guesses} guesses>"
 
 
-def unproven_moves(replay: Replay, budget: int) -> Iterator[tuple[int, Analysis | None]]:
-    """The step of each move after the first that was not proved safe, with the odds before it: None past the budget."""
-    game = Game(replay.minefield)
-    proven: set[Cell] = set()
-    chord_of = {step: steps for _, steps in replay.chords for step in steps}
-    for step in range(len(replay.moves)):
-        steps = chord_of.get(step, range(step, step + 1))
-        if step != steps.start:
+def _guessing_steps(replay: Replay) -> Iterator[int]:
+    """The last step of each click without proof. A file's first click counts as protected unless it hit a mine."""
+    field, game = replay.minefield, Game(replay.minefield)
+    rearranger, proven = Rearranger(field, game._clues), frozenset[Cell]()
+    for click in replay._clicks(game):
+        if not game.opened and not field.mask[click.cells[0]]:
             continue
-        cells = {each: as_cell(replay.moves[each].cell, replay.minefield.shape) for each in steps}
-        if step >= max(replay.preset, 1) and not proven.issuperset(
-            cells.values()
-        ):  # a proof outlasts the position that gave it
-            analysis, safe = _deduce(game.position, budget)
-            proven |= safe
-            yield from ((each, analysis) for each, cell in cells.items() if cell not in proven)
-        for cell in cells.values():
-            proven.update(game.open(cell))
+        answers = [rearranger.allows_mine(cell) for cell in click.cells if cell not in proven]
+        if None in answers and not any(answers):
+            proven = safe_cells(game.position, PLAY_BUDGET)[1]
+            answers = [cell not in proven for cell in click.cells]
+        if any(answers):
+            yield click.steps[-1]
 
 
-def _deduce(position: Position, budget: int) -> tuple[Analysis | None, frozenset[Cell]]:
+def safe_cells(position: Position, budget: int) -> tuple[Analysis | None, frozenset[Cell]]:
     """The analysis, and the safe cells. Past the budget of both engines, only those that the clues alone prove."""
     for engine in ("sweep", "sat"):
         with suppress(BudgetExceeded):

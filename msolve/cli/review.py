@@ -1,5 +1,6 @@
 """`msolve review`: the graded moves of a replay file, or one table of several."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import click
 from msolve.board import PLAY_BUDGET
 from msolve.cli import options
 from msolve.cli.runs import pictures
+from msolve.errors import FormatError
 from msolve.game import Replay
 from msolve.reviews.review import review
 from msolve.reviews.text import Summaries
@@ -28,7 +30,8 @@ _MOST_CHARTS = 20
 def command(files: options.Texts, plot: Path | None, csv: Path | None, as_json: bool, **how: Any) -> None:
     """Grade each move of recorded games.
 
-    A FILE is an AVF, EVF, MVF, RAWVF or RMV replay. Several give one table.
+    A FILE is an AVF, EVF, MVF, RAWVF or RMV replay. Several give one table. One that cannot be read is
+    reported and left out, and the exit status is 2.
     """
     if plot:
         pictures().check_path(plot)
@@ -36,9 +39,11 @@ def command(files: options.Texts, plot: Path | None, csv: Path | None, as_json: 
         raise click.UsageError(f"--plot draws at most {_MOST_CHARTS} games, not {len(files)}")
     if how["playouts"] and len(files) > 1 and not as_json:
         raise click.UsageError("the table of several games does not show playouts: give one file, or --json")
-    replays = list(map(Replay.read, files))  # all of them first, so that a bad one is refused at once
-    named = [(name, review(replay, **how)) for name, replay in zip(files, replays, strict=True)]
-    report = Summaries([{"file": name} | game.summary for name, game in named]) if len(named) > 1 else named[0][1]
+    replays = [(name, replay) for name in files if (replay := _read(name))]  # first, so that a bad one shows at once
+    if not replays:
+        sys.exit(2)
+    named = [(name, review(replay, **how)) for name, replay in replays]
+    report = Summaries([{"file": name} | game.summary for name, game in named]) if len(files) > 1 else named[0][1]
     try:
         click.echo(options.json_text([{"file": name} | game.to_dict() for name, game in named]) if as_json else report)
     finally:  # also if the reader of the output has gone
@@ -48,3 +53,14 @@ def command(files: options.Texts, plot: Path | None, csv: Path | None, as_json: 
             from msolve.viz.review_charts import risk_charts
 
             pictures().save(risk_charts(named), plot)
+    if len(named) < len(files):
+        sys.exit(2)
+
+
+def _read(name: str) -> Replay | None:
+    """The game in a file, or None after a line on why there is none."""
+    try:
+        return Replay.read(name)
+    except FormatError as error:
+        click.echo(f"msolve: {error}", err=True)
+        return None

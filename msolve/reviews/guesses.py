@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
-from math import dist, nan
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
 
-from msolve.board import Cell, cells_of, rounded
+from msolve.board import Cell, Position, cells_of, rounded
 from msolve.errors import BudgetExceeded
-from msolve.inference.analysis import Analysis
+from msolve.game import Click
+from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.explanation import Explanation
 from msolve.inference.features import Endgame
 from msolve.lab.results import Results
@@ -34,32 +36,23 @@ class GivenAway(NamedTuple):
 
 @dataclass
 class PlayedGuess:
-    """A `cell` that the `analysis` does not prove safe. In a chord, `clicked` are all the cells that it opened."""
+    """A `click` that the `analysis` does not prove safe."""
 
     analysis: Analysis
-    cell: Cell
-    clicked: list[Cell]
-
-    @property
-    def risk(self) -> float:
-        return float(self.analysis.probabilities[self.cell])
-
-    @property
-    def is_needless(self) -> bool:
-        return bool(self.analysis.safe)
+    click: Click
 
     @cached_property
     def alternative(self) -> Cell | None:
         """The nearest safe cell, or else the best other guess. None if every other cell is a mine."""
-        analysis = self.analysis
-        if self.is_needless:
-            return min(analysis.safe, key=lambda cell: (cell in self.clicked, dist(cell, self.cell), cell))
-        others = [cell for cell in cells_of(analysis.position.hidden & ~analysis.mine_mask) if cell != self.cell]
+        analysis, (_, cells, clue, _) = self.analysis, self.click
+        if analysis.safe:
+            return min(analysis.safe, key=lambda cell: (cell in cells, dist(cell, clue or cells[0]), cell))
+        others = [cell for cell in cells_of(analysis.position.hidden & ~analysis.mine_mask) if (cell,) != cells]
         risks = rounded(analysis.probabilities)
         if endgame := self._endgame:
             return min(others, key=lambda cell: (-endgame.values[cell], risks[cell]), default=None)
         advice = advise(analysis.position, analysis=analysis)
-        if advice.cell != self.cell:
+        if (advice.cell,) != cells:
             return advice.cell
         values = rounded(np.nan_to_num(advice.values, nan=-1))
         return min(others, key=lambda cell: (-values[cell], risks[cell]), default=None)
@@ -68,41 +61,38 @@ class PlayedGuess:
     def proof(self) -> Explanation | None:
         """Why the alternative to a needless guess is safe, if the budget allows."""
         with suppress(BudgetExceeded):
-            if self.is_needless and self.alternative:
+            if self.analysis.safe and self.alternative:
                 return self.analysis.explain(self.alternative)
         return None
 
     @property
     def given_away(self) -> GivenAway | None:
         """Exactly, if this is an endgame."""
-        if not (endgame := self._endgame):
-            return None
-        lost = float(endgame.win_chance - endgame.values[self.cell])
-        return GivenAway(lost, lost, lost, "exact")
+        with suppress(BudgetExceeded):
+            if endgame := self._endgame:
+                value = self._chord_value() if self.click.clue else endgame.values[self.click.cells[0]]
+                lost = float(endgame.win_chance - value)
+                return GivenAway(lost, lost, lost, "exact")
+        return None
 
     def estimate(self, play_on: Callable[..., Results]) -> GivenAway | None:
-        """Before the endgame: by playing on from the cell and from its alternative, on the same layouts."""
+        """Before the endgame: by playing on from a single cell and from its alternative, on the same layouts."""
         with suppress(BudgetExceeded):
-            if not self._endgame and self.alternative:
-                position = self.analysis.position
-                other, played = (play_on(position, start=cell)._games.scores for cell in (self.alternative, self.cell))
+            if self.alternative and not self.click.clue:
+                position, starts = self.analysis.position, (self.alternative, self.click.cells[0])
+                other, played = (play_on(position, start=cell)._games.scores for cell in starts)
                 difference = MeanScore(other - played, -1)
                 return GivenAway(difference.mean, *difference.interval(), "playouts")
         return None
 
-    def chord_risk(self, flags: Iterable[Cell]) -> float:
-        """A chord is safe just if all the `flags` around its clue are mines. Its cells' risks do not tell that."""
-        analysis, safety = self.analysis, 1.0
-        try:
-            for flag in sorted(flags):
-                if analysis.safe_mask[flag]:
-                    return 1.0
-                if not analysis.mine_mask[flag]:
-                    safety *= analysis.probabilities.item(flag)
-                    analysis = analysis.what_if(flag, "mine")
-        except BudgetExceeded:
-            return nan
-        return 1 - safety
+    def _chord_value(self) -> Fraction:
+        """A chord that survives shows that its flags are mines, and opens only cells that this proves safe."""
+        analysis, seen = self.analysis, self.analysis.position
+        if self.click.risk(analysis) == 1:
+            return Fraction(0)
+        flagged = Position(seen.clues, seen.mines, self.click.flags)
+        after = analyze(flagged, trust_flags=True, budget=analysis.budget)
+        return Fraction(after.layouts, analysis.layouts) * after.endgame(_ENDGAME_LAYOUTS).win_chance
 
     @cached_property
     def _endgame(self) -> Endgame | None:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from functools import cached_property, partial
-from math import nan, prod
+from math import isnan, nan, prod
 from typing import TYPE_CHECKING, Any
 
-from msolve.board import PLAY_BUDGET, Cell, count_around, neighbours, whole_number
+import numpy as np
+
+from msolve.board import HIDDEN, PLAY_BUDGET, Cell, count_around, whole_number
 from msolve.dealing import check_seed
 from msolve.errors import BudgetExceeded, MsolveError
-from msolve.game import Game, Replay, unproven_moves
+from msolve.game import Click, Game, Replay, safe_cells
+from msolve.inference.analysis import Analysis
 from msolve.inference.explanation import Explanation
 from msolve.lab.reports import Report, Table
 from msolve.lab.results import Results
@@ -64,25 +67,26 @@ class Review(Report):
     Attributes:
         replay: The game.
         verdicts: For each move, "first click", "proven", "forced guess" or "needless guess"; None past the budget.
+            A chord that guesses has its verdict on its last move, and "same chord" on the others.
             They are at hand at once, while the other columns of `frame` are worked out on first use.
     """
 
     def __init__(self, replay: Replay, budget: int, play_on: Callable[..., Results] | None) -> None:
-        self.replay = replay
-        cells = [Cell(*move.cell) for move in replay.moves]
-        self._chords = {step: (clue, steps) for clue, steps in replay.chords for step in steps}
-        self._guesses: dict[int, PlayedGuess] = {}
+        self.replay, self._budget, total = replay, budget, len(replay.moves)
         verdicts: list[str | None] = [
-            "first click" if step < max(replay.preset, 1) else "proven" for step in range(len(cells))
+            "first click" if step < max(replay.preset, 1) else "proven" for step in range(total)
         ]
-        for step, analysis in unproven_moves(replay, budget):
-            verdicts[step] = None
-            if analysis:
-                clicked = [cells[each] for each in self._chords[step][1]] if step in self._chords else []
-                self._guesses[step] = guess = PlayedGuess(analysis, cells[step], clicked)
-                verdicts[step] = "needless guess" if guess.is_needless else "forced guess"
+        self._risks = [0.0] * total
+        if total and replay.moves[0].guess:  # no rule protected the first click
+            self._risks[0] = replay.minefield.mines / replay.minefield.mask.size
+        for click, analysis in _unproven_clicks(replay, budget):
+            *earlier, step = click.steps
+            self._risks[step] = risk = click.risk(analysis) if analysis else nan
+            verdict = "needless guess" if analysis and analysis.safe_mask.any() else "forced guess"
+            verdicts[click.steps.start : step + 1] = [*["same chord"] * len(earlier), None if isnan(risk) else verdict]
         self.verdicts = tuple(verdicts)
-        self._estimates = {step: guess.estimate(play_on) for step, guess in self._guesses.items()} if play_on else {}
+        if play_on:  # now, while the executor is open
+            self._advice = self._advise(play_on)
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -100,9 +104,11 @@ class Review(Report):
         """The game in figures, such as three_bv, speed (3BV a second), needless_guesses, survival and luck.
 
         Survival is the chance of getting through all its guesses. Luck is the number of fatal clicks that they would
-        bring on average, less the number that they did bring. What is not known is NaN.
+        bring on average, less the number that they did bring. What is not known is NaN, as both are in a mode
+        with other odds.
         """
-        replay, field, risks = self.replay, self.replay.minefield, self._click_risks()
+        replay, field = self.replay, self.replay.minefield
+        risks = [nan] if replay.notice else self._risks
         return {
             "result": replay.result,
             "width": field.width,
@@ -124,7 +130,8 @@ class Review(Report):
         step = whole_number(step, "step", -total, total - 1) % total
         if self.verdicts[step] != "needless guess":
             raise MsolveError(f"step {step} is not a needless guess; its verdict is {self.verdicts[step]!r}")
-        if not (proof := self._guesses[step].proof):
+        guess = next(guess for _, guess in self._guesses({step}))
+        if not (proof := guess.proof):
             raise BudgetExceeded("the proof needs more than the review's budget; raise the budget")
         return proof
 
@@ -139,63 +146,66 @@ class Review(Report):
         return {"summary": dict(self.summary), "moves": [dict(move) for move in self._moves]}
 
     def _blocks(self) -> list[str | Table]:
-        return text.blocks(self.summary, self._moves)
+        return text.blocks(self.summary, self._moves, self.replay.chords)
 
     @cached_property
     def _moves(self) -> list[dict[str, Any]]:
         """The rows of `frame`, with None where a column does not apply."""
-        return [dict.fromkeys(_COLUMNS) | self._facts(step) | self._advice(step) for step in range(len(self.verdicts))]
+        replay, chorded = self.replay, {step for _, steps in self.replay.chords for step in steps}
+        return [
+            dict.fromkeys(_COLUMNS)
+            | {"row": int(row), "col": int(col), "risk": self._risks[step], "verdict": self.verdicts[step]}
+            | {"move": step + 1, "seconds": replay.times[step] if replay.times else None}
+            | {"chord": step in chorded, "mine": bool(replay.minefield.mask[row, col])}
+            | self._advice.get(step, {})
+            for step, ((row, col), _) in enumerate(replay.moves)
+        ]
 
-    def _facts(self, step: int) -> dict[str, Any]:
-        replay, (row, col) = self.replay, map(int, self.replay.moves[step].cell)
-        return {
-            "row": row,
-            "col": col,
-            "risk": self._risk(step),
-            "verdict": self.verdicts[step],
-            "move": step + 1,
-            "seconds": replay.times[step] if replay.times else None,
-            "chord": step in self._chords,
-            "mine": bool(replay.minefield.mask[row, col]),
-        }
+    @cached_property
+    def _advice(self) -> dict[int, dict[str, Any]]:
+        return self._advise(None)
 
-    def _advice(self, step: int) -> dict[str, Any]:
-        if not (guess := self._guesses.get(step)):
-            return {}
-        advice: dict[str, Any] = {"proof": guess.proof and str(guess.proof)}
-        if cell := guess.alternative:
-            risk = guess.analysis.probabilities.item(cell)
-            advice |= {"alternative_row": cell.row, "alternative_col": cell.col, "alternative_risk": risk}
-        cost = guess.given_away or self._estimates.get(step)
-        return advice | (cost._asdict() if cost else {})
+    def _advise(self, play_on: Callable[..., Results] | None) -> dict[int, dict[str, Any]]:
+        """For the step of each guess, the columns on its alternative and its cost."""
+        found: dict[int, dict[str, Any]] = {}
+        steps = {step for step, verdict in enumerate(self.verdicts) if verdict in ("forced guess", "needless guess")}
+        for step, guess in self._guesses(steps):
+            found[step] = {"proof": guess.proof and str(guess.proof)}
+            if cell := guess.alternative:
+                risk = guess.analysis.probabilities.item(cell)
+                found[step] |= {"alternative_row": cell.row, "alternative_col": cell.col, "alternative_risk": risk}
+            if not self.replay.notice and (cost := guess.given_away or (play_on and guess.estimate(play_on))):
+                found[step] |= cost._asdict()
+        return found
 
-    def _risk(self, step: int) -> float:
-        if step in self._guesses:
-            return self._guesses[step].risk
-        if step == 0 and self.replay.moves[0].guess:  # no rule protected it
-            return self.replay.minefield.mines / self.replay.minefield.mask.size
-        return 0.0 if self.verdicts[step] else nan
+    def _guesses(self, steps: set[int]) -> Iterator[tuple[int, PlayedGuess]]:
+        """The guesses at these steps. Each is counted anew, as its analysis is too large to keep."""
+        game = Game(self.replay.minefield)
+        for click in self.replay._clicks(game):
+            if click.steps[-1] in steps and (analysis := safe_cells(game.position, self._budget)[0]):
+                yield click.steps[-1], PlayedGuess(analysis, click)
 
-    def _click_risks(self) -> list[float]:
-        """The chance of a mine at each click. The guesses of a chord are one click."""
-        risks = {}  # by the click's first step
-        for step in range(len(self.verdicts)):
-            clue, steps = self._chords.get(step, (None, range(step, step + 1)))
-            if clue and step in self._guesses:
-                seen = self.replay.position(step)
-                flags = seen.flags.intersection(neighbours(clue, seen.shape))
-                risks[steps.start] = self._guesses[step].chord_risk(flags) if len(flags) == seen.clues[clue] else nan
-            elif risk := self._risk(step):
-                risks[steps.start] = risk
-        return list(risks.values())
+
+def _unproven_clicks(replay: Replay, budget: int) -> Iterator[tuple[Click, Analysis | None]]:
+    """Each click after the first that was not proved safe, with the odds before it: None past the budget."""
+    game, proven = Game(replay.minefield), set[Cell]()  # a proof outlasts the position that gave it
+    for click in replay._clicks(game):
+        cells = {cell for cell in click.cells if game._clues[cell] == HIDDEN}
+        if click.steps.start >= max(replay.preset, 1) and not cells <= proven:
+            analysis, safe = safe_cells(game.position, budget)
+            proven |= safe
+            if not cells <= proven:
+                yield click, analysis
 
 
 def _speed(replay: Replay) -> dict[str, float]:
     """The board's 3BV, the part of it that was solved, the seconds, and the solved 3BV a second."""
-    field, game = replay.minefield, Game(replay.minefield)
+    from scipy.ndimage import label
+
+    field, left = replay.minefield, replay.position().hidden & ~replay.minefield.mask
     zeros = (field.clues == 0) & ~field.mask
-    counts = zeros | (count_around(zeros) == 0)  # a number beside an opening would have come with it
-    solved = sum(bool(game.open(cell) and counts[cell]) for cell, _ in replay.moves)
+    openings = np.unique(label(zeros, np.ones((3, 3)))[0][zeros & left])  # also those that a flag has cut short
+    solved = field.three_bv - len(openings) - int((left & ~zeros & (count_around(zeros) == 0)).sum())
     seconds = replay.times[-1] if replay.times else nan
     speed = solved / seconds if seconds else nan
     return {"three_bv": field.three_bv, "solved_three_bv": solved, "seconds": seconds, "speed": speed}

@@ -7,6 +7,7 @@ from functools import cached_property
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
+from msolve.board import Cell
 from msolve.lab.reports import Report, Table
 from msolve.wording import listing, percent, plural
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Figures = Mapping[str, Any]  # a review's summary, or a row of its frame
+Chords = Sequence[tuple[Cell, range]]
 _UNKNOWN = "-"
 
 
@@ -22,10 +24,11 @@ def headline(summary: Figures) -> str:
     return f"{summary['result'].capitalize()} on {_board(summary)} after {plural(summary['moves'], 'move')}{time}"
 
 
-def blocks(summary: Figures, moves: Sequence[Figures]) -> list[str | Table]:
+def blocks(summary: Figures, moves: Sequence[Figures], chords: Chords) -> list[str | Table]:
     """What a Review prints."""
     risky = [move for move in moves if move["verdict"] and (move["risk"] or "guess" in move["verdict"])]
-    found = [headline(summary), _overview(summary), _guess_table(risky) if risky else "", _remarks(risky)]
+    remarks = _remarks(risky, has_win_chances=not summary["notice"])
+    found = [headline(summary), _overview(summary), _guess_table(risky, chords) if risky else "", remarks]
     return [block for block in found if block]
 
 
@@ -45,11 +48,12 @@ def _overview(summary: Figures) -> str:
     return "\n".join([*lines, *filter(None, [summary["notice"]])])
 
 
-def _guess_table(moves: Sequence[Figures]) -> Table:
+def _guess_table(moves: Sequence[Figures], chords: Chords) -> Table:
+    chord_names = {steps.stop: f"chord on {tuple(clue)}" for clue, steps in chords}
     columns = {
-        "move": [f"{move['move']}{' (chord)' * move['chord']}" for move in moves],
+        "move": [str(move["move"]) for move in moves],
         "seconds": [_number(move["seconds"], ".2f") for move in moves],
-        "cell": [f"({move['row']}, {move['col']})" for move in moves],
+        "cell": [chord_names.get(move["move"], f"({move['row']}, {move['col']})") for move in moves],
         "verdict": [move["verdict"] for move in moves],
         "risk": [_chance(move["risk"]) for move in moves],
         "it was": ["a mine" if move["mine"] else "safe" for move in moves],
@@ -75,7 +79,7 @@ def _given_away(move: Figures) -> str:
     return _UNKNOWN
 
 
-def _remarks(moves: Sequence[Figures]) -> str:
+def _remarks(moves: Sequence[Figures], has_win_chances: bool) -> str:
     proofs: dict[str, list[int]] = {}  # one safe cell is often missed again and again
     for move in moves:
         if move["proof"]:
@@ -84,11 +88,11 @@ def _remarks(moves: Sequence[Figures]) -> str:
         f"Move{'s' * (len(numbers) > 1)} {listing(list(map(str, numbers)))}: {proof}"
         for proof, numbers in proofs.items()
     ]
-    methods = {move["method"] for move in moves if move["verdict"] != "first click"}
-    if methods - {None}:
+    if methods := {move["method"] for move in moves} - {None}:
         interval = ", with its 95% interval" * ("playouts" in methods)
         lines.append(f"The win chance given away is in percentage points{interval}.")
-    if None in methods and "playouts" not in methods:
+    is_open = any(move["verdict"] != "first click" and not (move["method"] or move["chord"]) for move in moves)
+    if has_win_chances and is_open and "playouts" not in methods:
         lines.append("Before the endgame, it takes playouts to tell the win chance given away.")
     return "\n".join(lines)
 

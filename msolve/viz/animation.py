@@ -50,11 +50,11 @@ def frames(replay: Replay) -> Iterator[tuple[scenes.Scene, int]]:
         steps = [step for step, move in enumerate(replay.moves) if move.guess == guess]
         shown.update(steps[:: math.ceil(len(steps) / most) or 1])
     game = Game(replay.minefield)
-    for step, move in enumerate(replay.moves):
-        if step in shown:
-            seen = replay.position(step) if replay.chords or replay.flags else game.position  # the second is quicker
-            yield scenes.of_move(seen, move, step, total), _GUESS if move.guess else _SAFE_MOVE
-        game.open(move.cell)
+    for click in replay._clicks(game):
+        if not shown.isdisjoint(click.steps):
+            step, move = click.steps[-1], replay.moves[click.steps[-1]]
+            scene = scenes.of_move(replay._flagged(game.position, click.steps.start), move, step, total, click=click)
+            yield scene, _GUESS if move.guess else _SAFE_MOVE
     yield scenes.of_replay(replay), _ENDING
 
 

@@ -14,7 +14,6 @@ from msolve.game import Game, Replay
 from msolve.inference.analysis import Analysis
 from msolve.reviews.review import review
 from msolve.viz import scenes
-from msolve.viz.faces import risk_text
 from msolve.viz.scenes import Scene
 
 _DEALS = {False: "", True: ", which needs no guess", "repair": ", repaired to need no guess (not uniform)"}
@@ -160,7 +159,9 @@ class Stepping(Mode):
     def __init__(self, replay: Replay, budget: int) -> None:
         self._replay, self._review = replay, review(replay, budget=budget)
         self.steps = len(replay.moves)
-        verdicts = dict(enumerate(self._review.verdicts))
+        clicks = list(replay._clicks(Game(replay.minefield)))
+        self._click_at = {step: click for click in clicks for step in click.steps}
+        verdicts = {click.steps.start: self._review.verdicts[click.steps[-1]] for click in clicks}
         guesses = [step for step, verdict in verdicts.items() if verdict not in ("first click", "proven")]
         needless = [step for step, verdict in verdicts.items() if verdict == "needless guess"]
         self._stops = {"guess": guesses} | ({"needless guess": needless} if needless else {})
@@ -179,25 +180,23 @@ class Stepping(Mode):
         return self._replay.notice or ""
 
     def annotated(self, state: State, scene: Scene, analysis: Analysis | None) -> Scene:
-        step = len(state.clicks)
-        cell, verdict = Cell(*self._replay.moves[step].cell), self._review.verdicts[step]
-        remarks = [f"Move {step + 1} of {self.steps}: {verdict or 'not graded'} {tuple(cell)}"]
-        remarks += [f"in a chord on {tuple(clue)}" for clue, steps in self._replay.chords if step in steps]
-        if analysis and state.position.hidden[cell] and not analysis.safe_mask[cell]:
-            remarks.append(f"{risk_text(analysis, cell)} risk")
-        if self._replay.minefield.mask[cell]:
-            remarks.append("fatal")
+        click = self._click_at[len(state.clicks)]
+        step, verdict = click.steps[-1], self._review.verdicts[click.steps[-1]]
         if verdict == "needless guess":
             with suppress(BudgetExceeded):
                 missed = self._review.explain(step)
                 marks = {**scene.marks, "clue": missed.clues, "alternative": [missed.cell]}
                 scene = replace(scene, marks=marks, warning=f"Missed: {missed}")
-        return scene.marked("clicked", cell, ", ".join(remarks))
+        remark = ", fatal" if self._replay.minefield.mask[self._replay.moves[step].cell] else ""
+        return scenes.with_click(scene, click, self.steps, verdict or "not graded", analysis, remark)
 
     def _targets(self, state: State) -> dict[str, int]:
         """The step that each button leads to. Past the last stop of its kind, that is the start or the end."""
         now = len(state.clicks)
-        targets = {"back": max(now - 1, 0), "forward": min(now + 1, self.steps)}
+        targets = {
+            "back": self._click_at[now - 1].steps.start if now else 0,
+            "forward": self._click_at[now].steps.stop if now < self.steps else now,
+        }
         for kind, stops in self._stops.items():
             targets[f"earlier {kind}"] = max((step for step in stops if step < now), default=0)
             targets[f"later {kind}"] = min((step for step in stops if step > now), default=self.steps)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 import matplotlib.pyplot as plt
@@ -44,7 +45,7 @@ def risk_chart(review: Review, ax: Axes | None) -> Axes:
         ax.xaxis.set_major_locator(whole_ticks())
     if len(frame):
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
-    title = "\n".join(filter(None, [headline(review.summary), review.replay.notice]))
+    title = "\n".join(filter(None, [headline(review.summary), fill(review.replay.notice or "", 80)]))
     return finish(ax, "y", "y", title=plain(title), xlabel="seconds" if is_timed else "move", ylabel="risk of a mine")
 
 

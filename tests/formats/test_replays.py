@@ -12,18 +12,23 @@ import numpy as np
 import pytest
 from replay_files import NAME, avf, evf, mvf, rawvf, rmv, script
 
-from msolve import FormatError, Game, Minefield, Move, Replay, Rules, deal, play
+import msolve.game
+from msolve import FormatError, Game, Minefield, Move, Replay, Rules, analyze, deal, play
 from msolve.formats.replays import recording
 from msolve.formats.replays.playback import Playback
 from msolve.formats.replays.reading import read_recording
+from msolve.inference import rearranging
 
 quick = pytest.mark.quick
+# A change of state, two of cells, a metric that is a number, and one that is text. None takes any time.
+OTHER_EVENTS = bytes([81, 0, 100, 0, 2, 3, 121, 0, 0, 255, 200, 0, 39, 16, *bytes(8), 201, 0, 39, 17]) + b"text\0"
 WRITERS = {
     "avf": avf,
     "rawvf": rawvf,
     **{f"rmv {version}": partial(rmv, version=version) for version in (1, 2)},
     **{f"evf {version}": partial(evf, version=version) for version in (3, 4)},
     "evf 4, converted": partial(evf, version=4, summary=0x88),
+    "evf 4, with all kinds of event": partial(evf, version=4, between=OTHER_EVENTS),
     **{f"mvf {year or 0.96}": partial(mvf, year=year) for year in (None, 2005, 2006, 2007)},
 }
 #  4 | 1 1 . 1 2 3 3 2   The first click opens rows 0 to 4, and (5, 1) to (5, 3).
@@ -140,6 +145,12 @@ def test_question_marks_take_a_third_click(options):
 
 
 @quick
+def test_question_marks_can_be_switched_on_in_a_game():
+    game = after(*[("flag", 7, 1)] * 3, ("open", 7, 1), ("mt", -1, -1), *[("flag", 7, 2)] * 3, ("open", 7, 2))
+    assert game.cells[1:-1] == [(7, 2)]
+
+
+@quick
 def test_flags_that_were_set_before_the_start():
     chord = START, ("middle", 5, 2), ("open", 7, 7)
     early = played(rmv(FIELD, script(*chord), 2, ending=15, flags=[(6, 2)]))
@@ -160,10 +171,75 @@ def test_a_chord_is_seen_from_before_it_and_its_mine_comes_last():
 @quick
 def test_a_chord_that_opens_the_last_safe_cell_and_a_mine_loses():
     """The wrong flag is on a cell that the chord's zero would open."""
-    game = played(
-        rawvf(Minefield.parse("*..\n..."), script(("open", 1, 0), ("open", 1, 1), ("flag", 0, 2), ("middle", 1, 1)))
-    )
+    events = script(("open", 1, 0), ("open", 1, 1), ("flag", 0, 2), ("middle", 1, 1))
+    game = played(rawvf(Minefield.parse("*..\n..."), events, "DestructiveOpenings: On"))
     assert (game.result, game.cells) == ("lost", [(1, 0), (1, 1), (0, 1), (0, 0)])
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_chord_on_a_wrong_flag_that_an_opening_left_closed_loses(name):
+    lost = {"rmv": {"ending": 15}, "evf": {"summary": 8 * ("converted" in name)}}.get(name[:3], {})
+    events = script(("open", 7, 1), ("flag", 4, 1), START, ("chord", 4, 0))
+    replay = Replay.read(io.BytesIO(WRITERS[name](FIELD, events, **lost)))
+    assert (replay.result, replay.moves[-1].cell, replay.position().flags) == ("lost", (5, 0), {(4, 1)})
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["", "Program: FreeSweeper", "DestructiveOpenings: On", "Program: LlamaSweeper", "Program: Minesweeper Online"],
+)
+def test_no_move_is_proven_by_a_clue_that_the_program_did_not_show(header):
+    """Of the two cells on the right, only the 1 under the flag tells which is the mine."""
+    events = script(("flag", 0, 2), ("open", 0, 0), ("open", 0, 4), ("flag", 0, 2), ("open", 0, 2))
+    replay = Replay.read(io.BytesIO(rawvf(Minefield.parse("...*."), events, header)))
+    expected = ("00F??", 1, 3) if header in ("", "Program: FreeSweeper") else ("001??", 0, 2)
+    assert (str(replay.position(1)), replay.guesses, len(replay.moves)) == expected
+    assert replay.won
+
+
+def test_openings_stop_at_flags_as_in_another_reader():
+    rng = np.random.default_rng(0)
+    for _ in range(30):
+        field = Minefield(rng.random((8, 8)) < 0.1)
+        safe = rng.permutation(np.argwhere(~field.mask)).tolist()
+        flags, clicks = (
+            [(kind, *cell) for cell in cells] for kind, cells in [("flag", safe[:9]), ("open", safe[9:13])]
+        )
+        data = evf(field, script(clicks[0], *flags, *clicks[1:], ("flag", *safe[0]), ("open", *safe[0])), 3, summary=0)
+        video = ms_toollib.EvfVideo(raw_data=list(data))
+        video.parse()
+        video.analyse()
+        video.current_time = 1e6
+        if not video.is_completed:
+            with pytest.warns(UserWarning, match="neither"):
+                seen = Replay.read(io.BytesIO(data)).position()
+            assert np.where(seen.hidden, 10, seen.clues).tolist() == np.minimum(video.game_board, 10).tolist()
+
+
+def random_safe_clicks(width, height, mines, seed):
+    rng = np.random.default_rng(seed)
+    field = Minefield(rng.permutation(width * height).reshape(height, width) < mines)
+    events = script(*(("open", *cell) for cell in rng.permutation(np.argwhere(~field.mask)).tolist()))
+    return Replay.read(io.BytesIO(rawvf(field, events)))
+
+
+@pytest.mark.parametrize("steps", [1, rearranging._MOST_STEPS])
+@pytest.mark.parametrize("board", [(9, 1, 3), (5, 4, 6), (9, 9, 10), (9, 9, 30), (16, 16, 60)])
+def test_the_guesses_are_the_clicks_that_a_full_count_does_not_prove(board, steps, monkeypatch):
+    monkeypatch.setattr(rearranging, "_MOST_STEPS", steps)
+    for seed in range(1000 // board[0] // board[1]):
+        replay = random_safe_clicks(*board, seed)
+        game = Game(replay.minefield)
+        for cell, guess in replay.moves:
+            assert guess == (game.opened > 0 and cell not in analyze(game.position, "sweep").safe)
+            game.open(cell)
+
+
+def test_reading_does_not_count_the_board_for_each_move(monkeypatch):
+    counts, count = [], msolve.game.safe_cells
+    monkeypatch.setattr(msolve.game, "safe_cells", lambda *given: counts.append(given) or count(*given))
+    assert random_safe_clicks(96, 50, 990, seed=0).guesses > 500
+    assert len(counts) < 5
 
 
 def test_an_abandoned_game_is_not_called_lost():
@@ -172,6 +248,7 @@ def test_an_abandoned_game_is_not_called_lost():
     assert (replay.won, replay.loss, replay.result) == (False, "abandoned", "abandoned")
     assert repr(replay).startswith("<Replay abandoned: 11 moves")
     assert played(rmv(FIELD, WIN[:-2], 1, ending=17)).result == "abandoned"
+    assert played(rawvf(FIELD, WIN[:-2], "Status: lost") + b"15.00 nonstandard").result == "abandoned"
 
 
 def test_a_first_click_on_a_mine_was_a_guess():
@@ -187,8 +264,14 @@ def test_a_first_click_on_a_mine_was_a_guess():
         (evf(FIELD, WIN, 3, mode=10), "moves mines"),
         (rmv(FIELD, WIN, 1, mode=3), "not played in the standard mode"),
         (rawvf(FIELD, WIN, "Mode: UPK"), "known the board"),
+        (rmv(FIELD, WIN, 2, mode=7), "forced guess cannot lose"),
+        (rawvf(FIELD, WIN, "Mode: Classic"), None),
+        (rawvf(FIELD, WIN, "Mode: Lucky"), "moves mines"),
+        (b"\0\x0a\1" + avf(FIELD, WIN)[3:], "moves mines"),
+        (rawvf(FIELD, WIN, "Mode: Classic NG"), "no-guess"),
+        (rawvf(FIELD, WIN, "Mode: Eff Boards"), "not played in the standard mode"),
     ],
-    ids=range(5),
+    ids=range(11),
 )
 def test_other_modes_get_a_notice(data, words):
     notice = read_recording(data).notice
@@ -206,8 +289,9 @@ def test_other_modes_get_a_notice(data, words):
         lambda text: text.replace("Events:", "0.000 start").replace(")\n", ") (l)\nnumber1 4 2\n"),
         lambda text: text.replace(" (127 3)", " 8 1 (127 3)").replace(".", ",").upper(),
         lambda text: rawvf(FIELD, WIN, "SquareSize: 24", size=24),
+        lambda text: text.replace("\n2.000", "\n1.500 sx 16 0\n1.600 sy 16 32\n2.000"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_the_spellings_of_rawvf(change):
     assert played(change(rawvf(FIELD, WIN).decode())).cells == WIN_CELLS
@@ -228,6 +312,11 @@ def test_the_spellings_of_rawvf(change):
         (rawvf(FIELD, WIN, "SquareSize: 0"), "0 pixels"),
         (rawvf(FIELD, WIN[::-1]), "time runs backwards"),
         (rawvf(FIELD, WIN[:-2], "Status: won"), "should be won, but by its clicks it is abandoned"),
+        (rawvf(FIELD, WIN[:-2], "Status: lost"), "should be lost, but by its clicks it is abandoned"),
+        (rawvf(FIELD, WIN) + b"15.00 boom", "should be lost, but by its clicks it is won"),
+        (rawvf(FIELD, WIN, "SuperFlag: On"), "played with SuperFlag"),
+        (rawvf(FIELD, WIN) * 2, "more than one board"),
+        (evf(FIELD, WIN, 4, between=bytes([122, 0])), "unknown kind 122"),
         (evf(FIELD, WIN[:-2], 3), "should be won"),
         (rmv(FIELD, WIN, 2, ending=15), "should be lost"),
         (rmv(FIELD, WIN, 1).replace(b"\x09\0\0\x03", b"\x11\0\0\x03", 1), "events follow the end"),
@@ -237,7 +326,7 @@ def test_the_spellings_of_rawvf(change):
         (mvf(FIELD, WIN, 2008), "this is another"),
         (avf(FIELD, script(START, ("open", 7, 7), *[("open", 7, 1)] * 4)), "move 2 hits a mine, but the clicks go on"),
     ],
-    ids=range(19),
+    ids=range(24),
 )
 def test_refusals_name_the_cause_and_never_the_player(data, cause, tmp_path):
     (tmp_path / "bad").write_bytes(data)

@@ -68,7 +68,8 @@ def rmv(field, events, version, ending=16, flags=(), marks=False, mode=0):
     return start + struct.pack(">I", len(start) + 4 + len(rest)) + rest
 
 
-def evf(field, events, version, summary=0x80, mode=0):
+def evf(field, events, version, summary=0x80, mode=0, between=b""):
+    """In version 4, the bytes `between` follow each event."""
     data = struct.pack(">5BHBHH", version, summary, 0x80, field.height, field.width, field.mines, 20, mode, 0)
     bits, events = np.packbits(field.mask).tobytes(), pixels(events, 20)
     if version == 3:
@@ -83,7 +84,7 @@ def evf(field, events, version, summary=0x80, mode=0):
     for (_, *before), (kind, *now) in zip([("", 0, 0, 0), *events], events, strict=False):
         wait, right, down = np.subtract(now, before).tolist()
         data += struct.pack(">BH", 255, wait - 5) if wait > 255 else b""
-        data += struct.pack(">BBhh", CODES[kind], 5 if wait > 255 else wait, right, down)
+        data += struct.pack(">BBhh", CODES[kind], 5 if wait > 255 else wait, right, down) + between
     return data + bytes(3)
 
 

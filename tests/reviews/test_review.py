@@ -1,6 +1,8 @@
 """Reviews against brute force, and as text, charts and commands."""
 
 import io
+import json
+import tracemalloc
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -15,15 +17,16 @@ from reference import ROOT, all_layouts
 from replay_files import NAME, evf, rawvf, script
 
 from msolve import Game, Minefield, Move, MsolveError, Position, Replay, Rules, analyze, deal, play, review, simulate
-from msolve.board import Cell, cells_of
+from msolve.board import Cell, cells_of, neighbours
 from msolve.reviews import guesses
+from msolve.viz import animation
 
 EXAMPLE = ROOT / "data" / "examples" / "game.rawvf"
 QUIET = {"workers": 1, "progress": False}
 
 
-def read(field, *gestures):
-    return Replay.read(io.BytesIO(rawvf(field, script(*gestures))))
+def read(field, *gestures, header=""):
+    return Replay.read(io.BytesIO(rawvf(field, script(*gestures), header)))
 
 
 def careless_game(seed):
@@ -97,9 +100,19 @@ def test_a_chord_is_one_click_judged_before_it():
     replay = read(field, ("open", 1, 1), ("flag", 0, 0), ("middle", 1, 1), ("open", 0, 3))
     graded = review(replay)
     chord = graded.frame[graded.frame.chord]
-    assert chord.verdict.tolist() == ["forced guess"] * 7  # one by one, most would be proven
-    assert chord.risk.tolist() == pytest.approx([1 / 8] * 7)
-    assert [move.guess for move in replay.moves] == [False] + [True] * 8
+    assert chord.verdict.tolist() == ["same chord"] * 6 + ["forced guess"]  # one by one, most would be proven
+    assert chord.risk.tolist() == pytest.approx([0] * 6 + [7 / 8])
+    assert [move.guess for move in replay.moves] == [False] * 7 + [True] * 2
+    assert graded.summary["forced_guesses"] + graded.summary["needless_guesses"] == replay.guesses == 2
+    (line,) = (line for line in str(graded).splitlines() if "chord" in line)
+    assert line.split()[2:9] == ["chord", "on", "(1,", "1)", "forced", "guess", "87.5%"]
+    titles = [scene.title for scene, _ in animation.frames(replay)]
+    assert (
+        titles[1]
+        == replay.plot(step=3).get_title().replace("\n", " ")
+        == "Moves 2 to 8 of 9: guess, a chord on (1, 1), 87.5% risk"
+    )
+    assert len(titles) == 4
     last = np.mean([layout.mask[0, 3] for layout in all_layouts(replay.position(-1))])
     assert graded.summary["luck"] == pytest.approx(7 / 8 + last - 1)
 
@@ -109,6 +122,59 @@ def test_the_risk_of_a_chord_on_two_flags():
     replay = read(field, ("open", 1, 1), ("flag", 0, 0), ("flag", 2, 2), ("middle", 1, 1))
     assert review(replay).summary["survival"] == pytest.approx(1 / 28)  # one of the pairs of eight neighbours
     assert isnan(review(replace(replay, flags=())).summary["survival"])
+
+
+@pytest.mark.filterwarnings("ignore:the clicks neither")
+def test_chords_on_random_flags_against_brute_force():
+    seen, rng = set(), np.random.default_rng(0)
+    for seed in range(60):
+        before = careless_game(seed)
+        field, step = before.minefield, min(3, len(before.moves) - 1)
+        position, clue = before.position(step), before.moves[step - 1].cell
+        around = [cell for cell in neighbours(clue, field.shape) if position.hidden[cell]]
+        if not step or len(around) <= field.clues[clue]:
+            continue
+        flags = [around[index] for index in rng.permutation(len(around))[: field.clues[clue]]]
+        opens = (("open", *cell) for cell, _ in before.moves[:step])
+        replay = read(field, *opens, *(("flag", *flag) for flag in flags), ("middle", *clue))
+        graded, layouts = review(replay), tuple(all_layouts(position))
+        survivors = tuple(it for it in layouts if not any(it.mask[cell] for cell in around if cell not in flags))
+        chord = graded.frame[graded.frame.chord]
+        assert chord.risk.sum() == pytest.approx(1 - len(survivors) / len(layouts))
+        assert [move.guess for move in replay.moves] == graded.frame.verdict.str.contains("guess").tolist()
+        seen.add((chord.verdict.iloc[-1], replay.result == "lost"))
+        if survivors != layouts:
+            assert chord.given_away.iloc[-1] == (wins(layouts) - (wins(survivors) if survivors else 0)) / len(layouts)
+    assert len(seen) == 4
+
+
+@pytest.mark.parametrize("mode", ["Lucky", "NG", "UPK", "Something new"])
+def test_a_mode_with_other_odds_has_no_luck_and_no_win_chances(mode):
+    clicks = Minefield.parse("*..\n...\n..*"), ("open", 1, 1), ("open", 0, 1), ("open", 2, 2)
+    usual, other = (review(read(*clicks, header=header), 2, **QUIET) for header in ("", f"Mode: {mode}"))
+    assert other.verdicts == usual.verdicts
+    assert (usual.frame.given_away.count(), other.frame.given_away.count()) == (2, 0)
+    assert np.isnan([other.summary["luck"], other.summary["survival"]]).all()
+    assert [words in str(other) for words in ("Luck:", "given away", "do not apply")] == [False, False, True]
+
+
+@pytest.mark.filterwarnings("ignore:the clicks neither")
+def test_an_opening_that_a_flag_cuts_short_is_solved_once_it_is_whole():
+    clicks = [("flag", 0, 2), ("open", 0, 0), ("open", 0, 4), ("flag", 0, 2), ("open", 0, 2)]
+    summaries = [review(read(Minefield.parse("......*."), *clicks[:count])).summary for count in (2, 3, 5)]
+    assert [(summary["solved_three_bv"], summary["three_bv"]) for summary in summaries] == [(0, 2), (0, 2), (1, 2)]
+
+
+def test_a_review_keeps_no_board_for_each_guess():
+    field = Minefield(np.indices((200, 200)).sum(axis=0) % 2 == 1)
+    replay = Replay(field, tuple(Move((row, row), False) for row in range(3, 200, 4)), False)
+    review(replay)  # loads the kernels
+    tracemalloc.start()
+    graded = review(replay)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert graded.verdicts.count("forced guess") == 49
+    assert peak < 5 * field.mask.size * 8  # five arrays of odds
 
 
 def test_playouts_are_labelled_and_their_interval_holds_the_exact_answer(monkeypatch):
@@ -187,6 +253,15 @@ def test_several_files_give_one_table_in_which_names_stay_text(tmp_path):
     first, second = cli("review --json", name, EXAMPLE).json
     assert (first["file"], first["moves"][1]["risk"], len(second["moves"])) == (name, pytest.approx(1 / 4), 75)
     assert NAME.decode() not in done.text + str(first)
+
+
+def test_a_damaged_file_among_many_is_reported_and_the_rest_are_reviewed(tmp_path):
+    (tmp_path / "cut.rawvf").write_bytes(EXAMPLE.read_bytes()[:-3])
+    done = cli("review --csv games.csv cut.rawvf", EXAMPLE, "none.avf")
+    assert (done.status, done.out.splitlines()[0]) == (2, "1 game, 0 won")
+    assert [line.split(": ")[1] for line in done.err.splitlines()] == ["cut.rawvf", "none.avf"]
+    assert pd.read_csv("games.csv").file.tolist() == [str(EXAMPLE)]
+    assert [game["file"] for game in json.loads(cli("review --json cut.rawvf", EXAMPLE).out)] == [str(EXAMPLE)]
 
 
 @pytest.mark.quick

@@ -1,6 +1,7 @@
 """The interactive board's Python side, driven by the messages that the page sends."""
 
 import base64
+import io
 import re
 from dataclasses import replace
 from fractions import Fraction
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 from matplotlib import pyplot
 from reference import ROOT, all_layouts, position_of, small_position
+from replay_files import rawvf, script
 
 import msolve
 from msolve import InconsistentPosition, Minefield, MsolveError, Position, Rules
@@ -251,10 +253,22 @@ def test_a_needless_chord_is_shown_on_the_position_before_it_with_the_proof_that
     replay = Replay(FIELD, (Move((2, 0), False), Move((0, 3), False), Move((0, 2), True)), False)
     board = Board(replace(replay, chords=(((1, 2), range(1, 3)),), flags=((1, (0, 1)),)))
     tell(board, "later needless guess")
-    assert board._view["title"] == "Move 3 of 3: needless guess (0, 2), in a chord on (1, 2), 100% risk, fatal"
+    assert board._view["title"] == "Moves 2 to 3 of 3: needless guess, a chord on (1, 2), 100% risk, fatal"
+    assert shown(board._view, "clicked") == {(1, 2)}
     assert shown(board._view, "safe") == {(0, 1), (0, 3)}
     assert shown(board._view, "wrong flag") == shown(board._view, "alternative") == {(0, 1)}
     assert board._view["hint"].startswith("Missed: (0, 1) is safe")
+
+
+def test_a_chord_is_one_step_with_the_risk_of_all_its_cells():
+    events = script(("open", 1, 1), ("flag", 2, 2), ("middle", 1, 1))
+    board = Board(Replay.read(io.BytesIO(rawvf(Minefield.parse("*..*\n....\n...*"), events))))
+    for action, step in [("later guess", 1), ("later guess", 8), ("back", 1), ("forward", 8), ("earlier guess", 1)]:
+        tell(board, action)
+        assert board._view["step"] == step
+    for step in range(1, 8):
+        tell(board, "step", value=step)
+        assert board._view["title"] == "Moves 2 to 8 of 8: forced guess, a chord on (1, 1), 87.5% risk, fatal"
 
 
 def test_a_replay_past_the_budget_still_names_its_move():

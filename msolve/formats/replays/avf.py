@@ -1,7 +1,7 @@
 """AVF, the replays of Minesweeper Arbiter."""
 
 from msolve.formats.replays.binary import Cursor, lay_mines, unknown_event
-from msolve.formats.replays.recording import Recording
+from msolve.formats.replays.recording import LUCKY, Recording
 
 _LEVEL_AT, _CUSTOM = 5, 6
 _LEVELS = {3: (8, 8, 10), 4: (16, 16, 40), 5: (30, 16, 99)}  # width, height, mines
@@ -25,6 +25,8 @@ def read_avf(data: bytes) -> Recording:
     cursor.skip_past(rb"\[")
     cursor.skip_past(rb"\]")
     recording = Recording(minefield, has_question_marks=data[data.rindex(b"[", 0, cursor.place) - 2] == _QUESTION_MARKS)
+    if data[0] == 0 and data[2] & 1:  # FreeSweeper begins with a zero, and has this mode
+        recording.mode = LUCKY
     # Filler follows the text. The first event is known by an x on the board and a time in the first second.
     most_x_high = (width * recording.cell_size - 1) // 256
     cursor.skip_past(rb"(?s)(?=.[\x00-\x%02x]\x01...\x00)" % most_x_high)

@@ -7,7 +7,9 @@ from msolve.formats.replays.recording import KINDS, Recording, damaged
 
 VERSIONS = (b"\3", b"\4")
 _COMPLETED, _TRANSCODED = 0x80, 0x08  # bits of the summary
-_STATE_CHANGES, _PAUSE = range(81, 100), 255
+_TEXT_METRIC, _PAUSE = 201, 255
+# The bytes after the time of each event that plays no part: a change of the game's state or of a cell, and a metric.
+_SKIPPED = dict.fromkeys([*range(81, 100), _PAUSE], 0) | dict.fromkeys(range(100, 122), 2) | {200: 10, _TEXT_METRIC: 2}
 
 
 def read_evf(data: bytes) -> Recording:
@@ -42,7 +44,7 @@ def _read_events(cursor: Cursor, recording: Recording) -> None:
 
 
 def _read_steps(cursor: Cursor, recording: Recording) -> None:
-    """In version 4, each event counts its time and place from the one before."""
+    """In version 4, each event counts its time from the one before, and the mouse its place."""
     _skip_texts(cursor, cursor.number(2))  # the names of the program's own statistics
     milliseconds = x = y = 0
     while code := cursor.number():
@@ -51,5 +53,8 @@ def _read_steps(cursor: Cursor, recording: Recording) -> None:
             right, down = cursor.unpack("hh")
             x, y = x + right, y + down
             recording.add(KINDS[code], milliseconds, x, y)
-        elif code != _PAUSE and code not in _STATE_CHANGES:
+        elif code in _SKIPPED:
+            cursor.take(_SKIPPED[code])
+            _skip_texts(cursor, code == _TEXT_METRIC)
+        else:
             raise unknown_event(code)

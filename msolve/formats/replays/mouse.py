@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msolve.board import Cell
 from msolve.formats.replays.recording import MouseEvent
 
-Action = Literal["open", "mark", "chord"]
+Action = Literal["open", "mark", "chord", "switch"]
 
 
 class Gesture(NamedTuple):
@@ -44,5 +44,7 @@ def gestures(events: Iterable[MouseEvent]) -> Iterator[Gesture]:
                 down.discard("m")
             case "pf":
                 action = "mark"
+            case "mt":
+                action = "switch"
         if action and cell:
             yield Gesture(action, milliseconds, cell)

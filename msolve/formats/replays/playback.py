@@ -1,6 +1,6 @@
 """Playing a recording's gestures on its minefield, to find the moves that they made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from msolve.board import Cell, neighbours
 from msolve.errors import FormatError
@@ -17,10 +17,12 @@ class Playback:
     `open_cell` is `Game.open` on the recording's minefield.
     """
 
-    def __init__(self, recording: Recording, open_cell: Callable[[Cell], list[Cell]]) -> None:
+    def __init__(self, recording: Recording, open_cell: Callable[[Cell, Container[Cell]], list[Cell]]) -> None:
         self._recording, self._field, self._open_cell = recording, recording.minefield, open_cell
         self._open: set[Cell] = set()
-        self._marks: dict[Cell, str] = {}  # "flag" or "?"
+        self._flagged: set[Cell] = set()
+        self._questioned: set[Cell] = set()
+        self._has_question_marks = recording.has_question_marks
         self.result = "abandoned"  # until a move ends the game
         self.cells: list[Cell] = []
         self.chords: list[tuple[Cell, range]] = []
@@ -37,26 +39,28 @@ class Playback:
 
     def _play(self, gesture: Gesture) -> None:
         action, _, cell = gesture
-        if cell in self._open:
+        if action == "switch":
+            self._has_question_marks ^= True
+        elif cell in self._open:
             if action == "chord" or (action == "open" and self._recording.has_left_chords):
                 self._chord(cell)
         elif action == "mark":
             self._mark(cell)
-        elif action == "open" and self._marks.get(cell) != "flag":
+        elif action == "open" and cell not in self._flagged:
             self._move([cell])
 
     def _mark(self, cell: Cell) -> None:
-        mark = self._marks.pop(cell, None)
-        if mark is None:
-            self._marks[cell] = "flag"
-        elif mark == "flag" and self._recording.has_question_marks:
-            self._marks[cell] = "?"
-        if mark != "?":
-            self.flags.append((len(self.cells), cell))
+        if cell in self._questioned:
+            self._questioned.remove(cell)
+            return
+        if cell in self._flagged and self._has_question_marks:
+            self._questioned.add(cell)
+        self._flagged ^= {cell}
+        self.flags.append((len(self.cells), cell))
 
     def _chord(self, clue: Cell) -> None:
         hidden = [cell for cell in neighbours(clue, self._field.shape) if cell not in self._open]
-        unflagged = [cell for cell in hidden if self._marks.get(cell) != "flag"]
+        unflagged = [cell for cell in hidden if cell not in self._flagged]
         if unflagged and len(hidden) - len(unflagged) == self._field.clues[clue]:
             first = len(self.cells)
             self._move(unflagged)
@@ -64,10 +68,10 @@ class Playback:
 
     def _move(self, cells: list[Cell]) -> None:
         """Open cells at once. Zeros come after the numbers that they would open too, and a mine comes last."""
-        field = self._field
+        field, closed = self._field, self._flagged if self._recording.flags_stop_openings else ()
         mines = [cell for cell in cells if field.mask[cell]]
         for cell in sorted((cell for cell in cells if cell not in mines), key=lambda cell: field.clues[cell] == 0):
-            self._open.update(self._open_cell(cell))
+            self._open.update(self._open_cell(cell, closed))
             self.cells.append(cell)
             if len(self._open) + field.mines == field.mask.size:
                 self.result = "won"

@@ -9,12 +9,18 @@ from msolve.errors import FormatError
 MOST_EVENTS = 250_000  # of buttons; an expert game has under a thousand
 USUAL_CELL_SIZE = 16
 # The kinds of event are RAWVF's: l, r or m for the button, then c for a press or r for a release. "mv" is a move,
-# "sc" a left press with Shift, "cc" a press of both buttons and "pf" a flag set before the start. A lone letter is a
-# press or a release, whichever is due. RMV and EVF number them alike.
+# "sc" a left press with Shift, "cc" a press of both buttons, "pf" a flag set before the start and "mt" a switch of
+# question marks. A lone letter is a press or a release, whichever is due. RMV and EVF number them alike.
 KINDS = dict(enumerate(("mv", "lc", "lr", "rc", "rr", "mc", "mr", "pf", "cc", "l", "r", "m"), 1))
 # RMV and EVF also share the numbers of their modes.
-STANDARD, SEEN_BEFORE, CHEATING = range(3)
-_WINDOWS_7, _NO_GUESS, _FORGIVING, _RECURSIVE = 4, range(5, 9), range(9, 11), range(11, 17)
+STANDARD, SEEN_BEFORE, CHEATING, DENSITY, WINDOWS_7, NO_GUESS, LUCKY, UNKNOWN_MODE = 0, 1, 2, 3, 4, 5, 10, 65535
+_RECURSIVE = range(11, 17)
+_OTHER_ODDS = {
+    (SEEN_BEFORE, CHEATING): "The player may have known the board",
+    (NO_GUESS, 6): "The game was played in a no-guess mode",
+    (7, 8): "The game was played in a mode in which a forced guess cannot lose",
+    (9, LUCKY): "The game was played in a mode that moves mines out of the way",
+}
 
 
 def damaged(sign: str) -> FormatError:
@@ -38,6 +44,7 @@ class Recording:
     mode: int = STANDARD
     has_question_marks: bool = False  # a right click turns a flag into one
     has_left_chords: bool = False  # a left click on a clue is a chord
+    flags_stop_openings: bool = True  # an opening leaves a flagged cell closed
     results: tuple[str, ...] = ()  # those of "won", "lost" and "abandoned" that fit what the file states, if it does
     events: list[MouseEvent] = field(default_factory=list)
 
@@ -63,15 +70,9 @@ class Recording:
 
     @property
     def notice(self) -> str | None:
-        """Why a review's odds may not be those that the player faced."""
-        if self.mode in (STANDARD, _WINDOWS_7):
+        """Why the player did not face the odds of an ordinary game."""
+        if self.mode in (STANDARD, WINDOWS_7):
             return None
-        if self.mode in _NO_GUESS:
-            cause = "The game was played in a no-guess mode"
-        elif self.mode in _FORGIVING:
-            cause = "The game was played in a mode that moves mines out of the way"
-        elif self.mode in (SEEN_BEFORE, CHEATING):
-            cause = "The player may have known the board"
-        else:
-            cause = "The game was not played in the standard mode"
-        return f"{cause}, but the odds are those of an ordinary game."
+        causes = (cause for modes, cause in _OTHER_ODDS.items() if self.mode in modes)
+        cause = next(causes, "The game was not played in the standard mode")
+        return f"{cause}. Luck and win chances do not apply, and a risk is only a share of the layouts."
