@@ -398,6 +398,7 @@ class Minefield(_Grid):
 
     mask: NDArray[np.bool_]
     mines: int
+    _protected: tuple[Cell, ...] = ()  # the cells that `deal` kept free of mines. They play no part in equality
 
     def __init__(self, mask: ArrayLike) -> None:
         grid = _frozen_grid(mask, "a mine mask", 0, 1, np.bool_)
@@ -457,7 +458,7 @@ class Minefield(_Grid):
         return self.shape, self.mask.tobytes()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Minefield, (self.mask,)
+        return Minefield, (self.mask,), {"_protected": self._protected}
 
     def __str__(self) -> str:
         return "\n".join(map("".join, np.where(self.mask, "*", ".")))

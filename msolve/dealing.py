@@ -46,8 +46,11 @@ def deal(
     if no_guess not in (False, True, "repair"):
         raise MsolveError(f'no_guess must be False, True or "repair", not {no_guess!r}')
     if no_guess:
-        return minefield_of(rules.shape, _no_guess_mines(rules, cell, seed, game, budget, no_guess == "repair"))
-    return minefield_of(rules.shape, kernels.deal_mines(rules, cell, seed, game))
+        field = minefield_of(rules.shape, _no_guess_mines(rules, cell, seed, game, budget, no_guess == "repair"))
+    else:
+        field = minefield_of(rules.shape, kernels.deal_mines(rules, cell, seed, game))
+    vars(field)["_protected"] = tuple(rules.protected(cell))
+    return field
 
 
 def _no_guess_mines(rules: Rules, start: Cell, seed: int, game: int, budget: int, repairs: bool) -> NDArray[np.int64]:

@@ -7,6 +7,7 @@ from collections import Counter, deque
 from collections.abc import Container, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import nan
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -103,7 +104,7 @@ class Game:
 
 
 class Move(NamedTuple):
-    """A `cell` that was opened. `guess` is true where that was done without proof; in a chord, on its last move."""
+    """A `cell` that was opened. It is a `guess` if neither clues nor rules made it safe; in a chord, only the last."""
 
     cell: Cell
     guess: bool
@@ -176,13 +177,15 @@ class Replay:
         from msolve.formats import files
         from msolve.formats.replays.playback import Playback
         from msolve.formats.replays.reading import read_recording
+        from msolve.formats.replays.recording import SEEN_BEFORE
 
         with files.naming(path):
             recording = read_recording(files.read_limited(path))
             played = Playback(recording, Game(field := recording.minefield).open)
         loss = {"won": None, "lost": "hit a mine", "abandoned": _ABANDONED}[played.result]
         details = tuple(played.times), tuple(played.chords), tuple(played.flags), recording.notice
-        moves = tuple(Move(cell, False) for cell in played.cells)
+        is_protected = recording.mode != SEEN_BEFORE and not field.mask[played.cells[0]]  # the first click
+        moves = tuple(Move(cell, not is_protected) for cell in played.cells)
         ungraded = Replay(field, moves, loss is None, loss, *details, flags_stop_openings=recording.flags_stop_openings)
         guesses = set(_guessing_steps(ungraded))
         return replace(ungraded, moves=tuple(Move(cell, step in guesses) for step, cell in enumerate(played.cells)))
@@ -223,6 +226,11 @@ class Replay:
         from msolve.viz.animation import save_gif
 
         save_gif(self, path, speed)
+
+    @property
+    def _given(self) -> int:
+        """How many of the first moves carry no risk by the rules: those of a position, or a protected first click."""
+        return self.preset or sum(not move.guess for move in self.moves[:1])
 
     def _clicks(self, game: Game) -> Iterator[Click]:
         """Play a new `game` on the minefield, and give each click just before it is made."""
@@ -266,12 +274,10 @@ class Replay:
 
 
 def _guessing_steps(replay: Replay) -> Iterator[int]:
-    """The last step of each click without proof. A file's first click counts as protected unless it hit a mine."""
-    field, game = replay.minefield, Game(replay.minefield)
-    rearranger, proven = Rearranger(field, game._clues), frozenset[Cell]()
-    for click in replay._clicks(game):
-        if not game.opened and not field.mask[click.cells[0]]:
-            continue
+    """The last step of each click without proof."""
+    game = Game(replay.minefield)
+    rearranger, proven = Rearranger(replay.minefield, game._clues), frozenset[Cell]()
+    for click in islice(replay._clicks(game), replay._given, None):
         answers = [rearranger.allows_mine(cell) for cell in click.cells if cell not in proven]
         if None in answers and not any(answers):
             proven = safe_cells(game.position, PLAY_BUDGET)[1]

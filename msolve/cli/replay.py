@@ -135,8 +135,7 @@ def _outlook(analysis: Analysis) -> dict[str, NDArray[Any]]:
 def _scene(replay: Replay, analysis: Analysis | None, choices: list[dict[str, Any]]) -> scenes.Scene:
     if analysis is None:
         return scenes.of_replay(replay)
-    total = len(replay.moves)
-    scene = scenes.of_move(analysis.position, replay.moves[-1], total - 1, total, analysis)
+    scene = scenes.of_move(replay, len(replay.moves) - 1, analysis)
     return replace(scene, marks={"alternative": [choice["cell"] for choice in choices[1:]], **scene.marks})
 
 

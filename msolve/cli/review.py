@@ -1,6 +1,7 @@
 """`msolve review`: the graded moves of a replay file, or one table of several."""
 
 import sys
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import click
 from msolve.board import PLAY_BUDGET
 from msolve.cli import options
 from msolve.cli.runs import pictures
-from msolve.errors import FormatError
+from msolve.errors import MsolveError
 from msolve.game import Replay
 from msolve.reviews.review import review
 from msolve.reviews.text import Summaries
@@ -58,9 +59,11 @@ def command(files: options.Texts, plot: Path | None, csv: Path | None, as_json: 
 
 
 def _read(name: str) -> Replay | None:
-    """The game in a file, or None after a line on why there is none."""
+    """The game in a file, or None. Each line on stderr names the file, as there may be many."""
     try:
-        return Replay.read(name)
-    except FormatError as error:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: click.echo(f"msolve: {name}: {message}", err=True)
+            return Replay.read(name)
+    except MsolveError as error:
         click.echo(f"msolve: {error}", err=True)
         return None

@@ -66,22 +66,19 @@ class Review(Report):
 
     Attributes:
         replay: The game.
-        verdicts: For each move, "first click", "proven", "forced guess" or "needless guess"; None past the budget.
-            A chord that guesses has its verdict on its last move, and "same chord" on the others.
+        verdicts: For each move, "first click" (a protected one), "proven", "forced guess" or "needless guess"; None
+            past the budget. A chord that guesses has its verdict on its last move, and "same chord" on the others.
             They are at hand at once, while the other columns of `frame` are worked out on first use.
     """
 
     def __init__(self, replay: Replay, budget: int, play_on: Callable[..., Results] | None) -> None:
         self.replay, self._budget, total = replay, budget, len(replay.moves)
-        verdicts: list[str | None] = [
-            "first click" if step < max(replay.preset, 1) else "proven" for step in range(total)
-        ]
+        verdicts: list[str | None] = ["first click" if step < replay._given else "proven" for step in range(total)]
         self._risks = [0.0] * total
-        if total and replay.moves[0].guess:  # no rule protected the first click
-            self._risks[0] = replay.minefield.mines / replay.minefield.mask.size
         for click, analysis in _unproven_clicks(replay, budget):
             *earlier, step = click.steps
-            self._risks[step] = risk = click.risk(analysis) if analysis else nan
+            risk = click.risk(analysis) if analysis else nan
+            self._risks[step] = nan if replay.notice else risk
             verdict = "needless guess" if analysis and analysis.safe_mask.any() else "forced guess"
             verdicts[click.steps.start : step + 1] = [*["same chord"] * len(earlier), None if isnan(risk) else verdict]
         self.verdicts = tuple(verdicts)
@@ -171,7 +168,7 @@ class Review(Report):
         steps = {step for step, verdict in enumerate(self.verdicts) if verdict in ("forced guess", "needless guess")}
         for step, guess in self._guesses(steps):
             found[step] = {"proof": guess.proof and str(guess.proof)}
-            if cell := guess.alternative:
+            if (guess.analysis.safe or not self.replay.notice) and (cell := guess.alternative):
                 risk = guess.analysis.probabilities.item(cell)
                 found[step] |= {"alternative_row": cell.row, "alternative_col": cell.col, "alternative_risk": risk}
             if not self.replay.notice and (cost := guess.given_away or (play_on and guess.estimate(play_on))):
@@ -187,11 +184,11 @@ class Review(Report):
 
 
 def _unproven_clicks(replay: Replay, budget: int) -> Iterator[tuple[Click, Analysis | None]]:
-    """Each click after the first that was not proved safe, with the odds before it: None past the budget."""
+    """Each click that neither rules nor clues made safe, with the odds before it: None past the budget."""
     game, proven = Game(replay.minefield), set[Cell]()  # a proof outlasts the position that gave it
     for click in replay._clicks(game):
         cells = {cell for cell in click.cells if game._clues[cell] == HIDDEN}
-        if click.steps.start >= max(replay.preset, 1) and not cells <= proven:
+        if click.steps.start >= replay._given and not cells <= proven:
             analysis, safe = safe_cells(game.position, budget)
             proven |= safe
             if not cells <= proven:

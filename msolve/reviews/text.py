@@ -26,7 +26,7 @@ def headline(summary: Figures) -> str:
 
 def blocks(summary: Figures, moves: Sequence[Figures], chords: Chords) -> list[str | Table]:
     """What a Review prints."""
-    risky = [move for move in moves if move["verdict"] and (move["risk"] or "guess" in move["verdict"])]
+    risky = [move for move in moves if "guess" in (move["verdict"] or "")]
     remarks = _remarks(risky, has_win_chances=not summary["notice"])
     found = [headline(summary), _overview(summary), _guess_table(risky, chords) if risky else "", remarks]
     return [block for block in found if block]
@@ -91,7 +91,7 @@ def _remarks(moves: Sequence[Figures], has_win_chances: bool) -> str:
     if methods := {move["method"] for move in moves} - {None}:
         interval = ", with its 95% interval" * ("playouts" in methods)
         lines.append(f"The win chance given away is in percentage points{interval}.")
-    is_open = any(move["verdict"] != "first click" and not (move["method"] or move["chord"]) for move in moves)
+    is_open = any(not (move["method"] or move["chord"]) for move in moves)
     if has_win_chances and is_open and "playouts" not in methods:
         lines.append("Before the endgame, it takes playouts to tell the win chance given away.")
     return "\n".join(lines)

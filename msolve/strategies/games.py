@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from msolve.board import Cell, CellLike, Minefield, Position, Rules, as_cell, rules_of
 from msolve.dealing import check_seed
 from msolve.errors import MsolveError
-from msolve.game import Replay
+from msolve.game import Move, Replay
 from msolve.inference.analysis import analyze
 from msolve.strategies import registry
 from msolve.strategies.luck_free import LuckFreePlayer
@@ -85,7 +86,7 @@ def play(
     seed: int = 0,
     engine: str = "sweep",
 ) -> Replay:
-    """Let a strategy play a given minefield. Nothing protects the first click.
+    """Let a strategy play a given minefield. The first click is protected on the cells that `deal` kept free.
 
     Args:
         minefield: Where the mines are. The strategy does not see it.
@@ -97,5 +98,7 @@ def play(
     if not isinstance(minefield, Minefield):
         raise MsolveError(f"play needs a Minefield, not a {type(minefield).__name__}")
     cell = None if start is None else as_cell(start, minefield.shape)
-    rules = rules_of(minefield)
-    return Player(rules, registry.strategy(strategy), seed, engine).replay(0, cell, np.flatnonzero(minefield.mask))
+    player = Player(rules_of(minefield), registry.strategy(strategy), seed, engine)
+    replay = player.replay(0, cell, np.flatnonzero(minefield.mask))
+    first = [Move(cell, guess and cell not in minefield._protected) for cell, guess in replay.moves[:1]]
+    return replace(replay, minefield=minefield, moves=(*first, *replay.moves[1:]))

@@ -52,9 +52,8 @@ def frames(replay: Replay) -> Iterator[tuple[scenes.Scene, int]]:
     game = Game(replay.minefield)
     for click in replay._clicks(game):
         if not shown.isdisjoint(click.steps):
-            step, move = click.steps[-1], replay.moves[click.steps[-1]]
-            scene = scenes.of_move(replay._flagged(game.position, click.steps.start), move, step, total, click=click)
-            yield scene, _GUESS if move.guess else _SAFE_MOVE
+            scene = scenes.of_click(replay, replay._flagged(game.position, click.steps.start), click)
+            yield scene, _GUESS if replay.moves[click.steps[-1]].guess else _SAFE_MOVE
     yield scenes.of_replay(replay), _ENDING
 
 

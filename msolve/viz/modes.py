@@ -7,6 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from msolve.board import HIDDEN, Cell, Minefield, Position, Rules, neighbours, whole_number
 from msolve.dealing import NoGuess, check_seed, deal
 from msolve.errors import BudgetExceeded, MsolveError
@@ -33,7 +36,8 @@ class Mode:
     first: State
     controls: tuple[str, ...]
     hint: str
-    advises = True
+    advises = has_odds = True
+    protected: NDArray[np.bool_] | bool = False  # the cells on which a first click is safe by the rules
     steps = 0  # the length of the slider
 
     def after(self, state: State, action: str, cell: Cell | None, value: Any) -> State:
@@ -80,6 +84,9 @@ class Playing(Mode):
         self.controls = ("undo", "restart", *["new game"] * isinstance(board, Rules), "advised")
         position = Game(board).position
         promised = isinstance(board, Rules) and board.first_click != "any"
+        self.protected = np.full(board.shape, promised)
+        for cell in board._protected if isinstance(board, Minefield) else ():
+            self.protected[cell] = True
         waiting = Scene(scenes.of_board(position).faces, "The first click is safe")
         self.first = State(position, fixed=waiting if promised else None, game=check_seed(game, "game"))
 
@@ -158,7 +165,8 @@ class Stepping(Mode):
 
     def __init__(self, replay: Replay, budget: int) -> None:
         self._replay, self._review = replay, review(replay, budget=budget)
-        self.steps = len(replay.moves)
+        self.steps, self.has_odds = len(replay.moves), not replay.notice
+        self.protected = replay._given > replay.preset
         clicks = list(replay._clicks(Game(replay.minefield)))
         self._click_at = {step: click for click in clicks for step in click.steps}
         verdicts = {click.steps.start: self._review.verdicts[click.steps[-1]] for click in clicks}
@@ -188,7 +196,7 @@ class Stepping(Mode):
                 marks = {**scene.marks, "clue": missed.clues, "alternative": [missed.cell]}
                 scene = replace(scene, marks=marks, warning=f"Missed: {missed}")
         remark = ", fatal" if self._replay.minefield.mask[self._replay.moves[step].cell] else ""
-        return scenes.with_click(scene, click, self.steps, verdict or "not graded", analysis, remark)
+        return scenes.with_click(scene, self._replay, click, verdict or "not graded", analysis, remark)
 
     def _targets(self, state: State) -> dict[str, int]:
         """The step that each button leads to. Past the last stop of its kind, that is the start or the end."""
@@ -207,6 +215,6 @@ class Stepping(Mode):
         state = State(replay.position(step), tuple(move.cell for move in replay.moves[:step]))
         if step == self.steps:
             return state._replace(fixed=scenes.of_replay(replay))
-        if step == 0 and not replay.moves[0].guess:  # the rules protect it, which the odds would not show
+        if step < replay._given:  # the rules make the click safe, which the odds would not show
             return state._replace(fixed=self.annotated(state, scenes.of_board(state.position), None))
         return state

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from msolve.board import Cell, Minefield, Position, as_cell, cells_of, count_around, whole_number
 from msolve.errors import BudgetExceeded, MsolveError
-from msolve.game import Click, Move, Replay
+from msolve.game import Click, Replay
 from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.answers import Counted, Deduced
 from msolve.inference.constraints import Constraints
@@ -20,7 +20,7 @@ from msolve.inference.grids import GridConstraints, constraints_of
 from msolve.inference.sat import odds_of
 from msolve.strategies.next_move import advise
 from msolve.strategies.record import Strategy
-from msolve.viz.faces import CLUES, Faces, odds_faces, position_faces, risk_text
+from msolve.viz.faces import CHANCES, CLUES, Faces, odds_faces, position_faces, risk_text
 from msolve.wording import percent, plural
 
 QUICK_BUDGET = 1_000_000  # animations and clicks need many analyses, each promptly
@@ -174,9 +174,7 @@ def of_replay(replay: Replay, step: int | None = None) -> Scene:
     """The end of the game, or the odds after `step` moves with the next click marked."""
     total = len(replay.moves)
     if step is not None and whole_number(step, "step", -total, total) != total:
-        position, click = replay._before(step % total)
-        assert click
-        return of_move(position, replay.moves[click.steps[-1]], click.steps[-1], total, click=click)
+        return of_move(replay, step % total)
     scene = of_ending(replay.position(), replay.minefield, replay.moves[-1].cell if total else None, outcome(replay))
     return replace(scene, marks={**scene.marks, "guess": {move.cell for move in replay.moves if move.guess}})
 
@@ -188,26 +186,31 @@ def outcome(replay: Replay) -> str:
     )
 
 
-def of_move(
-    position: Position, move: Move, step: int, total: int, analysis: Analysis | None = None, click: Click | None = None
-) -> Scene:
-    """The odds that a player faced, and what they clicked. `click` is the chord that the move ends, if it ends one."""
-    click = click or Click(range(step, step + 1), (move.cell,))
-    scene, remark = of_board(position), ""
-    if step or move.guess:  # or else the rules protect the first click, which the odds would not show
+def of_move(replay: Replay, step: int, analysis: Analysis | None = None) -> Scene:
+    """The odds that a player faced, and the click that made the move at `step`."""
+    position, click = replay._before(step)
+    assert click
+    return of_click(replay, position, click, analysis)
+
+
+def of_click(replay: Replay, position: Position, click: Click, analysis: Analysis | None = None) -> Scene:
+    scene, remark, is_guess = of_board(position), "", replay.moves[click.steps[-1]].guess
+    if click.steps.start >= replay._given:  # or else the rules make it safe, which the odds would not show
         try:
             analysis = analysis or analyze(position, budget=QUICK_BUDGET)
             scene = of_analysis(analysis, None)
         except BudgetExceeded:
             remark = "; the odds take too long to count"
-    return with_click(scene, click, total, "guess" if move.guess else "open", analysis if move.guess else None, remark)
+    return with_click(scene, replay, click, "guess" if is_guess else "open", analysis if is_guess else None, remark)
 
 
-def with_click(scene: Scene, click: Click, total: int, verdict: str, analysis: Analysis | None, remark: str) -> Scene:
-    """With a click marked, and a title that gives its risk, if it has one by the `analysis`."""
+def with_click(scene: Scene, replay: Replay, click: Click, verdict: str, odds: Analysis | None, remark: str) -> Scene:
+    """With a click marked, and a title that gives its risk by the `odds`. A mode with other odds shows no chances."""
     first, last, cell = click.steps.start + 1, click.steps.stop, click.clue or click.cells[0]
     moves = f"Moves {first} to {last}" if first < last else f"Move {last}"
-    title = f"{moves} of {total}: {verdict}{', a chord on' if click.clue else ''} {tuple(cell)}"
-    if analysis and (risk := click.risk(analysis)) > 0:
-        title += f", {percent(risk, risk == 1 if click.clue else analysis.mine_mask[cell])} risk"
+    title = f"{moves} of {len(replay.moves)}: {verdict}{', a chord on' if click.clue else ''} {tuple(cell)}"
+    if replay.notice:
+        scene = replace(scene, faces=np.where(np.isin(scene.faces, CHANCES), "hidden", scene.faces), interior=False)
+    elif odds and (risk := click.risk(odds)) > 0:
+        title += f", {percent(risk, risk == 1 if click.clue else odds.mine_mask[cell])} risk"
     return scene.marked("clicked", cell, title + remark)

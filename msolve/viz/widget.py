@@ -6,12 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from msolve.board import Cell, Minefield, Position, Rules, as_cell, whole_number
+import numpy as np
+from numpy.typing import ArrayLike
+
+from msolve import kernels
+from msolve.board import Cell, CellLike, Minefield, Position, Rules, as_cell, whole_number
 from msolve.dealing import NoGuess
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
 from msolve.game import Replay
 from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.answers import Deduced, deduce_some
+from msolve.inference.explanation import Explanation
+from msolve.inference.sat import odds_of
+from msolve.inference.weighting import Share
 from msolve.strategies.record import StrategyLike
 from msolve.strategies.registry import strategy
 from msolve.viz import boards, glyphs, modes, scenes, still, svg
@@ -33,6 +40,25 @@ def _script() -> str:
     """anywidget takes one module, so the page's are joined, without their imports of each other."""
     joined = "\n".join(path.read_text(encoding="utf-8") for path in sorted(_PAGE.glob("*.js")))
     return re.sub(r"(?m)^import .*", "", joined)
+
+
+class _BeforeFirstClick(Analysis):
+    """A blank board on which the `protected` cells are safe, and the others share the mines."""
+
+    def __init__(self, position: Position, protected: ArrayLike, budget: int) -> None:
+        safe = np.broadcast_to(protected, position.shape)
+        others = np.flatnonzero(~safe).tolist()
+        shares: list[Share] = [(np.flatnonzero(safe).tolist(), 0, 1), (others, position.mines, len(others) or 1)]
+        super().__init__(position, "sat", odds_of(shares, position.shape), budget=budget)
+        self._shares, self._flag_clash = {cell: share for share in shares for cell in share[0]}, None
+
+    def explain(self, cell: CellLike) -> Explanation:
+        raise MsolveError("before the first click no clue explains a cell; the rules make that click safe")
+
+    def _solver(self) -> kernels.Solver:
+        if self.safe_mask.all() and self.position.mines:
+            raise MsolveError("the mines are dealt at the first click, so look ahead after it, or use msolve.analyze")
+        return super()._solver()
 
 
 class Board(anywidget.AnyWidget):
@@ -77,8 +103,13 @@ class Board(anywidget.AnyWidget):
 
     @property
     def analysis(self) -> Analysis:
-        """The analysis of `position`."""
-        return self._analysis or analyze(self.position, budget=self._budget)
+        """The analysis of `position`. A cell on which the rules protect the first click is safe in it."""
+        return self._analysis or self._analyze(self._history[-1])
+
+    def _analyze(self, state: modes.State) -> Analysis:
+        if not state.clicks and np.any(self._mode.protected):
+            return _BeforeFirstClick(state.position, self._mode.protected, self._budget)
+        return analyze(state.position, budget=self._budget)
 
     def __repr__(self) -> str:
         return f"<Board of {self.position!r}>"
@@ -130,7 +161,7 @@ class Board(anywidget.AnyWidget):
         if scene is None:
             try:
                 try:
-                    analysis = analyze(state.position, budget=self._budget)
+                    analysis = self._analyze(state)
                     scene = scenes.of_analysis(analysis, self._advised)
                 except BudgetExceeded as error:
                     deduced, problem = deduce_some(state.position), str(error)
@@ -177,11 +208,13 @@ class Board(anywidget.AnyWidget):
             return {"text": self._problem}
         if not self.position.hidden[cell]:
             return {"text": f"{tuple(cell)} shows {self.position.clues[cell]}."}
-        if analysis is None:
+        if analysis is None or not self._mode.has_odds:
             return {"text": str(tuple(cell))}
         return {"text": f"{tuple(cell)} is a mine with chance {_exact_text(analysis, cell)}."}
 
     def _proof(self, answer: Analysis | Deduced, cell: Cell) -> dict[str, Any]:
+        if isinstance(answer, _BeforeFirstClick):
+            return {"text": f"{tuple(cell)} is {'safe' if cell in answer.safe else 'a mine'} by the rules of the deal."}
         try:
             explanation = answer.explain(cell)
         except BudgetExceeded:

@@ -262,7 +262,8 @@ def test_a_first_click_on_a_mine_was_a_guess():
         (evf(FIELD, WIN, 4, mode=4), None),
         (evf(FIELD, WIN, 4, mode=5), "no-guess"),
         (evf(FIELD, WIN, 3, mode=10), "moves mines"),
-        (rmv(FIELD, WIN, 1, mode=3), "not played in the standard mode"),
+        (rmv(FIELD, WIN, 1, mode=99), "not played in the standard mode"),
+        (rawvf(FIELD, WIN, "Mode: Density"), None),
         (rawvf(FIELD, WIN, "Mode: UPK"), "known the board"),
         (rmv(FIELD, WIN, 2, mode=7), "forced guess cannot lose"),
         (rawvf(FIELD, WIN, "Mode: Classic"), None),
@@ -271,7 +272,7 @@ def test_a_first_click_on_a_mine_was_a_guess():
         (rawvf(FIELD, WIN, "Mode: Classic NG"), "no-guess"),
         (rawvf(FIELD, WIN, "Mode: Eff Boards"), "not played in the standard mode"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_other_modes_get_a_notice(data, words):
     notice = read_recording(data).notice

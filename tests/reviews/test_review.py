@@ -2,6 +2,7 @@
 
 import io
 import json
+import pickle
 import tracemalloc
 from dataclasses import replace
 from fractions import Fraction
@@ -19,7 +20,7 @@ from replay_files import NAME, evf, rawvf, script
 from msolve import Game, Minefield, Move, MsolveError, Position, Replay, Rules, analyze, deal, play, review, simulate
 from msolve.board import Cell, cells_of, neighbours
 from msolve.reviews import guesses
-from msolve.viz import animation
+from msolve.viz import Board, animation, scenes
 
 EXAMPLE = ROOT / "data" / "examples" / "game.rawvf"
 QUIET = {"workers": 1, "progress": False}
@@ -92,7 +93,29 @@ def test_a_strategy_guesses_where_it_says_and_exact_deduction_never_needlessly()
         assert verdicts[1:] == tuple("forced guess" if guess else "proven" for _, guess in replay.moves[1:])
         needless += review(play(field, "single-clue", (0, 0))).summary["needless_guesses"]
     assert needless
-    assert review(replay).frame.risk[0] == 99 / 480  # `play` does not protect the first click
+
+
+@pytest.mark.parametrize(
+    ("replay", "risk"),
+    [
+        (lambda field: play(field, "safest", (4, 4)), 0),
+        (lambda field: play(pickle.loads(pickle.dumps(field)), "safest", (4, 5)), 0),
+        (lambda field: play(field, "safest", (0, 0)), 10 / 81),
+        (lambda field: play(Minefield(field.mask), "safest", (4, 4)), 10 / 81),
+        (lambda _: play(Minefield([[0, 0]]), "safest", (0, 0)), 0),
+        (lambda _: simulate(Rules.beginner(), "safest", 1, **QUIET).replay(0), 0),
+        (lambda _: simulate(Rules.beginner("any"), "safest", 1, **QUIET).replay(0), 10 / 81),
+        (lambda field: read(field, ("open", *cells_of(field.mask)[0])), 10 / 81),
+    ],
+)
+def test_a_first_click_is_a_guess_just_where_nothing_makes_it_safe(replay, risk):
+    replay = replay(deal(Rules.beginner("opening"), (4, 4)))
+    graded, board = review(replay), Board(replay)
+    assert (replay.moves[0].guess, graded.verdicts[0] == "forced guess") == (risk > 0, risk > 0)
+    assert graded.summary["forced_guesses"] == replay.guesses
+    assert graded.frame.risk[0] == board.analysis.probabilities[replay.moves[0].cell] == pytest.approx(risk)
+    for title in (board._view["title"], scenes.of_replay(replay, 0).title):
+        assert ("guess" in title, "12.3% risk" in title) == (risk > 0, risk > 0)
 
 
 def test_a_chord_is_one_click_judged_before_it():
@@ -149,11 +172,16 @@ def test_chords_on_random_flags_against_brute_force():
 
 
 @pytest.mark.parametrize("mode", ["Lucky", "NG", "UPK", "Something new"])
-def test_a_mode_with_other_odds_has_no_luck_and_no_win_chances(mode):
+def test_a_mode_with_other_odds_has_no_figure_that_rests_on_them(mode):
     clicks = Minefield.parse("*..\n...\n..*"), ("open", 1, 1), ("open", 0, 1), ("open", 2, 2)
     usual, other = (review(read(*clicks, header=header), 2, **QUIET) for header in ("", f"Mode: {mode}"))
-    assert other.verdicts == usual.verdicts
-    assert (usual.frame.given_away.count(), other.frame.given_away.count()) == (2, 0)
+    assert other.verdicts == ("forced guess" if mode == "UPK" else "first click", *usual.verdicts[1:])
+    figures = ["risk", "alternative_risk", "given_away"]
+    assert (usual.frame[figures][1:].count().sum(), other.frame[figures][1:].count().sum()) == (6, 0)
+    board = Board(other.replay)
+    board._act("step", None, 1)
+    shown = [board._view["title"], board._about(Cell(0, 1))["text"], *scenes.of_replay(other.replay, 1).faces.flat]
+    assert "%" not in str(other) + "".join(shown)
     assert np.isnan([other.summary["luck"], other.summary["survival"]]).all()
     assert [words in str(other) for words in ("Luck:", "given away", "do not apply")] == [False, False, True]
 
@@ -251,16 +279,19 @@ def test_several_files_give_one_table_in_which_names_stay_text(tmp_path):
     assert pd.read_csv("games.csv").file.tolist() == [f"'{name}", str(EXAMPLE)]
     assert name in (tmp_path / "games.svg").read_text()
     first, second = cli("review --json", name, EXAMPLE).json
-    assert (first["file"], first["moves"][1]["risk"], len(second["moves"])) == (name, pytest.approx(1 / 4), 75)
+    assert (first["file"], first["moves"][1]["risk"], len(second["moves"])) == (name, None, 75)
     assert NAME.decode() not in done.text + str(first)
 
 
+@pytest.mark.filterwarnings("always:the clicks neither")
 def test_a_damaged_file_among_many_is_reported_and_the_rest_are_reviewed(tmp_path):
     (tmp_path / "cut.rawvf").write_bytes(EXAMPLE.read_bytes()[:-3])
     done = cli("review --csv games.csv cut.rawvf", EXAMPLE, "none.avf")
     assert (done.status, done.out.splitlines()[0]) == (2, "1 game, 0 won")
     assert [line.split(": ")[1] for line in done.err.splitlines()] == ["cut.rawvf", "none.avf"]
     assert pd.read_csv("games.csv").file.tolist() == [str(EXAMPLE)]
+    (tmp_path / "short.rawvf").write_bytes(b"".join(EXAMPLE.read_bytes().splitlines(keepends=True)[:40]))
+    assert cli("review short.rawvf", EXAMPLE).err.startswith("msolve: short.rawvf: the clicks neither win nor lose")
     assert [game["file"] for game in json.loads(cli("review --json cut.rawvf", EXAMPLE).out)] == [str(EXAMPLE)]
 
 
@@ -295,4 +326,8 @@ def test_the_clicks_that_rebuild_a_position_are_no_guesses():
     replay = simulate(position, "safest", 1, workers=1, progress=False).replay(0)
     graded = review(replay)
     assert graded.verdicts[:5] == ("first click",) * 4 + ("proven",)
+    board = Board(graded.replay)
+    for step in range(4):
+        board._act("step", None, step)
+        assert "risk" not in board._view["title"]
     assert (graded.summary["forced_guesses"], graded.summary["needless_guesses"]) == (replay.guesses, 0)

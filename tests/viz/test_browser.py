@@ -243,7 +243,7 @@ def test_edit_ask_why_and_undo(page):
 
 def test_step_through_a_replay(page):
     board = BoardOnPage(page, 2)
-    expect(board.title).to_have_text("Move 1 of 3: first click (2, 0), 16.7% risk")
+    expect(board.title).to_have_text("Move 1 of 3: forced guess (2, 0), 16.7% risk")
     board.press("Next needless")
     expect(board.title).to_have_text("Move 3 of 3: needless guess (0, 2), 100% risk, fatal")
     slider = board.root.get_by_role("slider")

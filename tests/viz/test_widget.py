@@ -95,6 +95,20 @@ def test_a_click_on_a_clue_with_all_its_flags_is_a_chord(flags, opened, title):
     assert title in board._view["title"]
 
 
+def test_a_protected_first_click_has_no_risk():
+    board = Board(Rules.beginner())
+    assert (board.analysis.probabilities.max(), board.analysis.exact((4, 4))) == (0, 0)
+    with pytest.raises(MsolveError, match="dealt at the first click"):
+        board.analysis.candidates()
+    tell(board, "click", (0, 0))
+    assert np.nansum(board.analysis.probabilities) == pytest.approx(10)
+    assert Board(Rules.beginner("any")).analysis.exact((4, 4)) == Fraction(10, 81)
+    board = Board(msolve.deal(Rules.beginner(), (4, 4)))
+    tell(board, "flag", (4, 4))
+    assert (shown(board._view, "safe"), board.analysis.exact((0, 0))) == ({(4, 4)}, Fraction(10, 80))
+    assert tell(board, "point", (4, 4))["text"] == "(4, 4) is safe by the rules of the deal."
+
+
 def test_a_flag_guards_the_advised_cell():
     board = Board(FIELD)
     tell(board, "click", (2, 0))

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from msolve.errors import FormatError
 from msolve.formats.replays.binary import Cursor
-from msolve.formats.replays.recording import CHEATING, DENSITY, SEEN_BEFORE, STANDARD, Recording, damaged
+from msolve.formats.replays.recording import CHEATING, SEEN_BEFORE, STANDARD, Recording, damaged
 
 _MAGIC, _YEAR_AT = b"\x11M", 27
 # Release 0.96 has no header. It begins with the width, height and mines of a standard level.
 _OLD_STARTS = tuple(struct.pack(">BBH", *level) for level in ((8, 8, 10), (16, 16, 40), (30, 16, 99)))
 STARTS = (_MAGIC, *_OLD_STARTS)
-_MODES = {2: DENSITY, 3: SEEN_BEFORE, 4: CHEATING}
+_MODES = {3: SEEN_BEFORE, 4: CHEATING}
 _OLD_SAMPLE = np.dtype([("seconds", "u1"), ("hundredths", "u1"), ("buttons", "u1"), ("xy", ">u2", 2), ("spare", "u1")])
 _OLD_ENDING = 125  # bytes of time, name and checksum
 _MARGIN = 32  # pixels around the board, from 2006 on

@@ -4,16 +4,7 @@ import re
 
 from msolve.errors import FormatError
 from msolve.formats import minefields
-from msolve.formats.replays.recording import (
-    CHEATING,
-    LUCKY,
-    NO_GUESS,
-    SEEN_BEFORE,
-    STANDARD,
-    UNKNOWN_MODE,
-    USUAL_CELL_SIZE,
-    Recording,
-)
+from msolve.formats.replays.recording import MODES, UNKNOWN_MODE, USUAL_CELL_SIZE, Recording
 
 _FLAGS = re.IGNORECASE | re.MULTILINE | re.ASCII
 BOARD = re.compile(r"^[ \t]*+Board:[ \t\r]*+$", _FLAGS)
@@ -27,14 +18,8 @@ _SWITCH = re.compile(rf"{_TIME}mt\b", _FLAGS)
 _SKIPPED = re.compile(rf"(?:{_TIME})?(?:s[xy]\b|[a-z]{{3}})(?!.*\b[lrm][cr]\b)", _FLAGS)
 _ENDING = re.compile(rf"^[ \t]*+(?:{_TIME})?(won|lost|boom|nonstandard|defeat)\b", _FLAGS)
 _LINE = re.compile(r"\S.*")
-_MODES = {"": STANDARD, "classic": STANDARD, "upk": SEEN_BEFORE, "lucky": LUCKY}
-_MODES |= dict.fromkeys(("cheat", "cheat (hinted)"), CHEATING) | dict.fromkeys(
-    ("ng", "classic ng", "no guess"), NO_GUESS
-)
-_RESULTS: dict[str, tuple[str, ...]] = dict.fromkeys(("won", "win"), ("won",))
-_RESULTS |= dict.fromkeys(("lost", "loss", "boom"), ("lost",)) | dict.fromkeys(
-    ("nonstandard", "defeat"), ("abandoned",)
-)
+_RESULTS: dict[str, tuple[str, ...]] = {"won": ("won",), "win": ("won",), "lost": ("lost",), "loss": ("lost",)}
+_RESULTS |= {"boom": ("lost",), "nonstandard": ("abandoned",), "defeat": ("abandoned",)}
 _PROGRAMS_THAT_OPEN_FLAGS = ("llamasweeper", "minesweeper online")  # also where the header does not say so
 _UNPLAYED = ("Autoflag", "Lawnmower", "ElmarTechnique", "NonoMouse", "SuperFlag")  # they change what a click does
 
@@ -55,7 +40,7 @@ def read_rawvf(text: str, board_at: int) -> Recording:
     recording = Recording(
         minefields.parse("".join(stated) + gap + text[board_at : events.start()] + "Events:", None),
         _number(settings, "squaresize") if "squaresize" in settings else USUAL_CELL_SIZE,
-        _MODES.get(settings.get("mode", ""), UNKNOWN_MODE),
+        MODES.get(settings.get("mode", ""), UNKNOWN_MODE),
         has_question_marks="on" in (settings.get("marks"), settings.get("questionmarks")),
         has_left_chords=settings.get("superclick") == "on",
         flags_stop_openings=not opens_flags,

@@ -13,11 +13,13 @@ USUAL_CELL_SIZE = 16
 # question marks. A lone letter is a press or a release, whichever is due. RMV and EVF number them alike.
 KINDS = dict(enumerate(("mv", "lc", "lr", "rc", "rr", "mc", "mr", "pf", "cc", "l", "r", "m"), 1))
 # RMV and EVF also share the numbers of their modes.
-STANDARD, SEEN_BEFORE, CHEATING, DENSITY, WINDOWS_7, NO_GUESS, LUCKY, UNKNOWN_MODE = 0, 1, 2, 3, 4, 5, 10, 65535
+STANDARD, SEEN_BEFORE, CHEATING, _DENSITY, _WINDOWS_7, _NO_GUESS, LUCKY, UNKNOWN_MODE = 0, 1, 2, 3, 4, 5, 10, 65535
+MODES = {"": STANDARD, "classic": STANDARD, "density": _DENSITY, "upk": SEEN_BEFORE, "lucky": LUCKY}  # as in RAWVF
+MODES |= {"cheat": CHEATING, "cheat (hinted)": CHEATING} | dict.fromkeys(("ng", "classic ng", "no guess"), _NO_GUESS)
 _RECURSIVE = range(11, 17)
 _OTHER_ODDS = {
     (SEEN_BEFORE, CHEATING): "The player may have known the board",
-    (NO_GUESS, 6): "The game was played in a no-guess mode",
+    (_NO_GUESS, 6): "The game was played in a no-guess mode",
     (7, 8): "The game was played in a mode in which a forced guess cannot lose",
     (9, LUCKY): "The game was played in a mode that moves mines out of the way",
 }
@@ -71,8 +73,8 @@ class Recording:
     @property
     def notice(self) -> str | None:
         """Why the player did not face the odds of an ordinary game."""
-        if self.mode in (STANDARD, WINDOWS_7):
+        if self.mode in (STANDARD, _DENSITY, _WINDOWS_7):  # converters call any custom board "density"
             return None
         causes = (cause for modes, cause in _OTHER_ODDS.items() if self.mode in modes)
         cause = next(causes, "The game was not played in the standard mode")
-        return f"{cause}. Luck and win chances do not apply, and a risk is only a share of the layouts."
+        return f"{cause}, so the odds of an ordinary game do not apply."
