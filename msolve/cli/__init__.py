@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 import click
 
+from msolve.cli.outputs import OutputClash
 from msolve.errors import MsolveError, StrategyError
 from msolve.version import __version__
 
@@ -72,7 +73,7 @@ def main(arguments: list[str] | None = None) -> None:
     except StrategyError as error:
         _show_notice(error)  # whole, as it ends with the position
         sys.exit(2)
-    except MsolveError as error:
+    except (MsolveError, OutputClash) as error:
         _fail(str(error))
     except (click.Abort, KeyboardInterrupt):
         _fail("interrupted", 130)

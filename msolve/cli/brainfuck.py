@@ -31,7 +31,7 @@ def command() -> None:
 @options.board_options
 @options.seed_option
 @click.option("--round", "number", type=int, default=0, show_default=True, help="Which field of the seed to deal.")
-@click.option("--field", type=click.File("rb"), help="Play on this minefield, such as rows of . and *.")
+@click.option("--field", type=click.File("rb", lazy=True), help="Play on this minefield, such as rows of . and *.")
 @click.option("--start", type=options.CellType(), help="The start on that field.  [default: its first zero]")
 @_limit_option
 @click.option("--trace", is_flag=True, help="List each . and , with its step, its place and the tape.")
@@ -52,8 +52,6 @@ def run(
     as_json: bool,
 ) -> None:
     """Play PROGRAM, a file or the name of an example, on one field."""
-    if plot:
-        pictures().check_path(plot)
     source = _checked_source(program)
     if field and options.typed_options(*_DEALING_OPTIONS):
         raise click.UsageError("--field takes the place of --level, --width, --height, --mines, --seed and --round")
@@ -100,12 +98,7 @@ def tournament(
     **settings: Any,
 ) -> None:
     """Rank PROGRAMS, files or examples, on the same fields."""
-    if plot:
-        pictures().check_path(plot)
     if replay:
-        from msolve.viz.brainfuck import ROUND_FORMATS
-
-        pictures().check_path(replay, ROUND_FORMATS)
         whole_number(number, "--round", 0, max(settings["rounds"] - 1, 0))
     if scoring is not None:
         if ":" not in scoring.strip(":"):

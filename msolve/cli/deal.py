@@ -11,9 +11,10 @@ from msolve.board import Cell, Minefield, Rules
 from msolve.cli import options
 from msolve.dealing import CANDIDATES, NoGuess, check_seed, deal
 from msolve.errors import MsolveError
+from msolve.formats.files import BOARD_FILES
+from msolve.output import check_output
 
 _MOST_GAMES = 100_000
-_FORMATS = ("txt", "mine", "mbf", "abf", "csv", "tsv")
 _KINDS = {False: "plain", True: "no guess", "repair": "no guess, repaired, not uniform"}
 
 
@@ -51,7 +52,7 @@ class _Series:
 @click.option("--games", type=click.IntRange(1, _MOST_GAMES), default=1, show_default=True, help="How many boards.")
 @click.option("--links", is_flag=True, help="Print a link to LlamaSweeper in place of each board.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Write a file a board into this folder.")
-@click.option("--format", "suffix", type=click.Choice(_FORMATS), default="txt", show_default=True, help="For --out.")
+@click.option("--format", "suffix", type=click.Choice(BOARD_FILES), default="txt", show_default=True, help="For --out.")
 @options.json_option
 def command(
     rules: Rules,
@@ -75,11 +76,13 @@ def command(
     paths = {game: out.expanduser() / series.file_name(game, suffix) for game in numbers} if out else {}
     for taken in filter(os.path.lexists, paths.values()):
         raise MsolveError(f"{taken} exists already, so nothing was written; choose another folder")
+    if paths:
+        paths[first].parent.mkdir(parents=True, exist_ok=True)
+        check_output(paths[first], BOARD_FILES)
     reports = []
     for game in numbers:
         field = deal(rules, start, seed=seed, game=game, no_guess=series.no_guess, budget=budget)
         if path := paths.get(game):
-            path.parent.mkdir(parents=True, exist_ok=True)
             field.write(path)
         if as_json:
             reports.append(_report(game, field, path))

@@ -13,13 +13,16 @@ from typing import Any
 import click
 
 from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Position, Rules
+from msolve.cli import outputs
 from msolve.inference.analysis import ENGINES
+from msolve.output import PICTURES, TABLES, check_output
 from msolve.strategies.record import Strategy
 from msolve.strategies.registry import BUILT_IN, strategy, tweak
 
 Command = Callable[..., Any]
 Texts = tuple[str, ...]  # the values of an option that may be repeated
 BOARD_OPTIONS = ("level", "width", "height", "mines")
+_SUFFIXES = {"csv": TABLES, "plot": PICTURES, "gif": ("gif",), "replay": ("gif", "png", "svg", "pdf")}  # by option
 _TWEAK = re.compile(rf"((?:{'|'.join(BUILT_IN)})(?:,.*?)?)\+(?!\d+(?:[,+]|$))(.+:.+)")  # but not the + of 1e+6
 
 
@@ -37,15 +40,15 @@ class CellType(click.ParamType):
 
 
 class OutputFile(click.Path):
-    """A file to write, checked before the work starts so that no result is lost to a typing error."""
+    """A file to write, of the kind that its option's name says. It is checked before the work starts."""
 
     def __init__(self) -> None:
-        super().__init__(dir_okay=False, writable=True, path_type=Path)
+        super().__init__(dir_okay=False, readable=False, path_type=Path)
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
         path: Any = super().convert(value, param, ctx)
-        if not path.parent.is_dir():
-            self.fail(f"there is no folder {str(path.parent)!r}", param, ctx)
+        check_output(path, _SUFFIXES[param.name], needs_suffix=param.name != "csv")
+        outputs.claim(path, param.opts[0])
         return path
 
 

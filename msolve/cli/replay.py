@@ -47,13 +47,8 @@ def command(folder: Path | None, plot: Path | None, gif: Path | None, grade: boo
 
     The game is played again from its rules, strategy, seed and number, or comes from the run stored in FOLDER.
     """
-    if plot:
-        pictures().check_path(plot)
-    if gif:
-        pictures().check_path(gif, ("gif",))
     about, replay = _stored(folder, **which) if folder else _played(**which)
-    analysis = _before_fatal_click(replay)
-    choices = _choices(analysis, replay) if analysis else []
+    analysis, choices = _fatal_guess(replay)
     scene = _scene(replay, analysis, choices)
     if as_json:
         report = about | {"rules": asdict(about["rules"])} | _report(replay, analysis, choices)
@@ -96,15 +91,16 @@ def _stored(folder: Path, game: int | None, spec: str | None, settings: Texts, *
     return about, results.replay(game, options.parse_strategy(spec) if spec and options.is_tweak(spec) else spec)
 
 
-def _before_fatal_click(replay: Replay) -> Analysis | None:
-    """None if no mine was hit: in a win, or when a refereed bot broke a rule."""
+def _fatal_guess(replay: Replay) -> tuple[Analysis | None, list[dict[str, Any]]]:
+    """Its odds and `_choices`. There is none in a win, or when a refereed bot broke a rule."""
     if not (replay.moves and replay.minefield.mask[replay.moves[-1].cell]):
-        return None
+        return None, []
     try:
-        return analyze(replay.position(-1))
+        analysis = analyze(replay.position(-1))
     except BudgetExceeded:
         warnings.warn("the odds of the fatal guess are past the budget", stacklevel=1)
-        return None
+        return None, [{"cell": replay.moves[-1].cell, "risk": None, "mine": True} | dict.fromkeys(_OUTLOOK)]
+    return analysis, _choices(analysis, replay)
 
 
 def _choices(analysis: Analysis, replay: Replay) -> list[dict[str, Any]]:

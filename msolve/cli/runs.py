@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from msolve.cli import options
+from msolve.cli import options, outputs
 from msolve.errors import MsolveError
 from msolve.lab.setup import SCORES
 
@@ -42,12 +42,12 @@ def run(
     chart: dict[str, Any] | None = None,
     **arguments: Any,
 ) -> None:
-    """Make the library's call and report it, once all that could fail after a long run has been checked."""
+    """Make the library's call and report it."""
     csv, plot = arguments.pop("csv"), arguments.pop("plot")
     if arguments["score"] is None:  # the call has its own default
         del arguments["score"]
-    if plot:
-        pictures().check_path(plot)
+    if arguments["out"]:
+        outputs.claim(arguments["out"], "--out")
     try:
         with _dask_client(scheduler) if scheduler else nullcontext() as executor:
             result = call(executor=executor, **arguments)

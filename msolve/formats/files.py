@@ -12,6 +12,7 @@ from msolve.formats import mbf
 from msolve.formats.text.lines import MAX_BYTES, check_size
 from msolve.output import write_whole
 
+BOARD_FILES = ("txt", "mine", "mbf", "abf", "csv", "tsv")
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _NOT_WRITTEN = (".rawvf", ".xlsx", ".json", ".npy", ".png", ".svg", ".pdf", ".gif")  # text in these would mislead
 
@@ -66,7 +67,7 @@ def write(board: Position | Minefield, path: str | os.PathLike[str]) -> None:
     with naming(path):
         content = _content(board, suffix_of(path))
     try:
-        write_whole(path, content)
+        write_whole(path, content, BOARD_FILES)
     except MsolveError as error:
         raise FormatError(str(error)) from error
 

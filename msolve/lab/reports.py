@@ -1,15 +1,20 @@
 """Results as text, as HTML for a notebook, and as CSV."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from html import escape
+from numbers import Number
 from typing import Any, NamedTuple
 
-from msolve.output import FilePath, write_whole
+from msolve.output import TABLES, FilePath, write_whole
 
 # Text takes the theme's colour, and these hold on white and on black alike.
 _BAR = "height:0.7em;border-radius:2px;background:#3f96d0"
 _TRACK = "width:8em;border-radius:2px;background:#88888833"
+# Before a sign that starts a formula, also in full width, wherever a cell may begin. That is not only at the start of a
+# text: a spreadsheet that splits at semicolons or tabs does not respect the quotes of a file with commas.
+_FORMULA_START = re.compile(r'(?<![^;\t\r\n])(?=[ \0"]*[-=+@\uff0d\uff1d\uff0b\uff20])|^(?=[\t\r])')
 
 
 class Table(NamedTuple):
@@ -41,12 +46,14 @@ class Report:
 
     def to_csv(self, path: FilePath) -> None:
         """Write `frame` to the CSV file at `path`, so that no text in it can be taken for a spreadsheet's formula."""
-        texts = self.frame.select_dtypes(exclude=["number", "bool"])
-        write = partial(self.frame.assign(**{name: texts[name].map(_disarm) for name in texts}).to_csv, index=False)
+        frame = self.frame.copy()
+        for name in frame.select_dtypes(exclude=["number", "bool"]):
+            frame[name] = frame[name].map(_disarm, na_action="ignore")
+        write = partial(frame.rename(columns=_disarm).to_csv, index=False, errors="backslashreplace")
         if hasattr(path, "write"):  # an open file
             write(path)
         else:
-            write_whole(path, write)
+            write_whole(path, write, TABLES)
 
     def _blocks(self) -> list[str | Table]:
         raise NotImplementedError
@@ -75,4 +82,4 @@ def _html_lines(text: str) -> str:
 
 
 def _disarm(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+    return value if isinstance(value, Number) else _FORMULA_START.sub("'", str(value))

@@ -1,19 +1,16 @@
 """What all matplotlib pictures share: colours, literal text, and saving."""
 
 import io
-import os
 from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from msolve.errors import MsolveError
-from msolve.output import write_whole
+from msolve.output import PICTURES, FilePath, check_output, write_whole
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442")
 DPI = 150
-FORMATS = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "eps", "tif", "tiff")
 
 
 def plain(text: object) -> str:
@@ -21,17 +18,10 @@ def plain(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
-def check_path(path: str | os.PathLike[str], formats: tuple[str, ...] = FORMATS) -> str:
+def check_path(path: FilePath, formats: tuple[str, ...] = PICTURES) -> str:
     """The format that `path` asks for. Call it before long work, to refuse a hopeless path early."""
-    target = Path(path)
-    extension = target.suffix[1:].lower()
-    if extension not in formats:
-        raise MsolveError(f"cannot write {target}: its name must end in {', '.join('.' + kind for kind in formats)}")
-    if os.path.isdir(target):
-        raise MsolveError(f"cannot write {target}: it is a folder")
-    if not os.path.isdir(target.parent):
-        raise MsolveError(f"cannot write {target}: there is no folder {target.parent}")
-    return extension
+    check_output(path, formats, needs_suffix=True)
+    return Path(path).suffix[1:].lower()
 
 
 def encode(picture: Axes | Figure, extension: str = "png", dpi: int = DPI) -> bytes:
@@ -42,6 +32,6 @@ def encode(picture: Axes | Figure, extension: str = "png", dpi: int = DPI) -> by
     return content.getvalue()
 
 
-def save(picture: Axes | Figure, path: str | os.PathLike[str]) -> None:
+def save(picture: Axes | Figure, path: FilePath) -> None:
     """Save a figure, or the figure of some axes, in the format that the file's extension names."""
     write_whole(path, encode(picture, check_path(path)))

@@ -40,13 +40,15 @@ def test_a_board_or_a_network_that_runs_out_of_room_leaves_the_older_file(monkey
     def full(_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    Path("file").write_text("older")
+    for name in ("file.json", "file.txt"):
+        Path(name).write_text("older")
     monkeypatch.setattr(os, "fsync", full)
     rules = Rules(width=8, height=8, mines=14)
-    for write in (msolve.deal(rules, (0, 0)).write, lambda out: msolve.tune(rules, "lookahead", 40, [1], out=out)):
-        with pytest.raises(MsolveError, match="No space left"):
-            write("file")
-    assert (os.listdir(), Path("file").read_text()) == (["file"], "older")
+    with pytest.raises(MsolveError, match="No space left"):
+        msolve.deal(rules, (0, 0)).write("file.txt")
+    with pytest.raises(MsolveError, match="No space left"):
+        msolve.tune(rules, "lookahead", 40, [1], out="file.json")
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"file.json": "older", "file.txt": "older"}
 
 
 @pytest.mark.quick
