@@ -29,6 +29,7 @@ from msolve.viz import scenes, terminal
 from msolve.wording import percent, percent_range, plural
 
 Adviser = Callable[[], Advice | None]
+_DEDUCE = "see the cells that the clues settle with --deduce"
 
 
 @click.command()
@@ -81,7 +82,7 @@ def command(
         return _answer_puzzle(puzzle, only_deduce, asked, plot, as_json, options["trust_flags"], options["budget"])
     position = _read(file, partial(Position.parse, **reading))
     _check_asked(position.constraints(), asked)
-    with _pointing_to_deduce():
+    with _pointing_to(_DEDUCE):
         analysis = analyze(position, **options)
     if playouts and analysis.known_mines:
         raise click.UsageError("--playouts draws from all the layouts of the clues: leave out --trust-flags")
@@ -101,7 +102,7 @@ def _answer_puzzle(
 ) -> None:
     problem = GridConstraints(puzzle, puzzle.position.flags if trust_flags else ())
     _check_asked(problem, asked)
-    with nullcontext() if only_deduce else _pointing_to_deduce():
+    with nullcontext() if only_deduce else _pointing_to(_DEDUCE):
         answer = (deduce if only_deduce else count)(problem, budget=budget)
     (answers.print_json if as_json else answers.print_text)(answer, puzzle, asked)
     if plot:
@@ -125,11 +126,11 @@ def _check_asked(problem: Constraints, asked: tuple[Cell, ...]) -> None:
 
 
 @contextmanager
-def _pointing_to_deduce() -> Iterator[None]:
+def _pointing_to(remedy: str) -> Iterator[None]:
     try:
         yield
     except BudgetExceeded as error:
-        raise BudgetExceeded(f"{error}, or see the cells that the clues settle with --deduce") from None
+        raise BudgetExceeded(f"{error}, or {remedy}") from None
 
 
 def _standard_input() -> IO[bytes]:
@@ -143,13 +144,10 @@ def _standard_input() -> IO[bytes]:
 def _advice(analysis: Analysis, player: Strategy) -> Advice | None:
     if analysis._is_won:
         return None
-    if not analysis.safe:
-        try:
-            with redirect_stdout(sys.stderr):  # what an own heuristic prints is no part of the result
-                return advise(analysis.position, player, analysis=analysis)
-        except BudgetExceeded:
-            warnings.warn("the strategy ran out of budget, so the advice is the safest cell", stacklevel=1)
-    return advise(analysis.position, "safest", analysis=analysis)  # needs no kernels
+    if analysis.safe:
+        return advise(analysis.position, "safest", analysis=analysis)  # needs no kernels
+    with _pointing_to("ask for the safest cell with --strategy safest"), redirect_stdout(sys.stderr):
+        return advise(analysis.position, player, analysis=analysis)  # what it prints is no part of the result
 
 
 def _played_out(analysis: Analysis, playouts: int | None) -> list[dict[str, Any]]:
@@ -195,16 +193,10 @@ def _move(analysis: Analysis, advice: Advice | None) -> str:
     return move
 
 
-def _flag_clash(analysis: Analysis) -> str | None:
-    try:
-        return analysis.flag_clash
-    except BudgetExceeded:
-        warnings.warn("the flags were not checked against each other; that needs a larger budget", stacklevel=1)
-        return None
-
-
 def _print_json(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser, playouts: int | None) -> Advice | None:
     position = analysis.position
+    with _pointing_to("leave out --json, which checks the flags against each other"):
+        flag_clash = analysis.flag_clash
     report = {
         "width": position.width,
         "height": position.height,
@@ -214,7 +206,7 @@ def _print_json(analysis: Analysis, asked: tuple[Cell, ...], adviser: Adviser, p
         "safe": sorted(analysis.safe),
         "certain_mines": sorted(analysis.mines),
         "wrong_flags": sorted(analysis.wrong_flags),
-        "flag_clash": _flag_clash(analysis),
+        "flag_clash": flag_clash,
         "layouts": answers.layouts_digits(analysis.layouts) if analysis.engine == "sat" else None,
         "explanations": [answers.explanation(analysis, cell) for cell in asked],
     }

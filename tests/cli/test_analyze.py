@@ -120,6 +120,21 @@ def test_json_stays_whole_when_the_strategy_fails(monkeypatch):
     assert (status, json.loads(out)["advice"], err) == (2, None, "msolve: no idea\n")
 
 
+def test_the_safest_cell_is_not_passed_off_as_the_advice_of_a_strategy_past_its_budget(tmp_path):
+    (tmp_path / "own.py").write_text("def perfect(analysis, rng):\n    return analysis.endgame(1).best_cells[0]\n")
+    status, out, err = run("?1?", "--mines", 1, "--json", "--strategy", "own.py:perfect")
+    assert (status, json.loads(out)["advice"], json.loads(out)["probabilities"]) == (2, None, [[0.5, None, 0.5]])
+    assert "--strategy safest" in err
+
+
+def test_flags_that_could_not_be_checked_do_not_pass_for_right(monkeypatch):
+    def too_hard(_):
+        raise msolve.BudgetExceeded("raise the budget")
+
+    monkeypatch.setattr(msolve.Analysis, "flag_clash", property(too_hard))
+    assert run("F1F", "--mines", 1, "--json").is_refusal("raise the budget, or leave out --json")
+
+
 STOP_AT_HEAVY_IMPORT = """
 import os, sys
 sys.addaudithook(lambda event, args: event == "import" and args[0] in {"numba", "pandas", "matplotlib"} and os._exit(7))
