@@ -121,40 +121,44 @@ class PairedWins(NamedTuple):
 class MeanScore:
     """The mean of games' scores, or of their paired differences, which can lie from `least` to 1.
 
-    The normal approximation fails where rare games carry the variance and none has been seen. So, as Agresti and Coull
-    do for a share, the spread counts one more game at each end of the range.
+    Student's interval is too short where rare games carry the variance, as a sample with few of them has both a mean
+    that is off and a small spread. So the intervals and the test count two more games at each end of the range, which
+    is Agresti and Coull's (1998) "add two successes and two failures" for scores that lie between.
     """
 
     def __init__(self, values: NDArray[np.float64], least: float = 0, sequential: bool = False) -> None:
         self.games, self.mean = len(values), float(values.mean()) if len(values) else math.nan
         self._least, self._sequential = least, sequential
+        padded = np.append(values, [least, least, 1, 1])
+        self._size, self._centre = len(padded), float(padded.mean())
         self._seen = float(np.square(values - self.mean).sum())  # squared deviations
-        self._added = (1 - self.mean) ** 2 + (self.mean - least) ** 2
-        self._squares = self._seen + self._added
+        self._squares = float(np.square(padded - self._centre).sum())
+        self._error = math.sqrt(self._squares / self._size / (self._size - 1))
 
     def interval(self, alpha: float = ALPHA) -> Interval:
         if self.games < 2:
             return self._least, 1.0
         from scipy.special import stdtrit
 
-        fixed = stdtrit(self.games - 1, 1 - alpha / 2) * math.sqrt(self._squares)
-        reach = float(_boundary(self._squares, alpha, _SCORE_MIXTURE) if self._sequential else fixed) / self.games
-        return max(self.mean - reach, self._least), min(self.mean + reach, 1.0)
+        if self._sequential:
+            reach = _boundary(self._squares, alpha, _SCORE_MIXTURE) / self._size
+        else:
+            reach = float(stdtrit(self.games - 1, 1 - alpha / 2)) * self._error
+        return max(self._centre - reach, self._least), min(self._centre + reach, 1.0)
 
     def p_value(self) -> float:
         """Of a true mean of zero. It is under alpha exactly when the interval leaves zero out."""
         from scipy.special import stdtr
 
-        total = abs(self.mean) * self.games
         if self._sequential:
-            return _mixture_p_value(total, self._squares, _SCORE_MIXTURE)
-        return 2 * float(stdtr(self.games - 1, -total / math.sqrt(self._squares))) if self.games > 1 else 1.0
+            return _mixture_p_value(self._centre * self._size, self._squares, _SCORE_MIXTURE)
+        return 2 * float(stdtr(self.games - 1, -abs(self._centre) / self._error)) if self.games > 1 else 1.0
 
     def games_needed(self, difference: float, power: float, alpha: float = ALPHA) -> int:
         """Games to show a true mean of `difference`: the n at which n times it is z roots of the squares."""
         sharpness = ((_z(alpha) + NormalDist().inv_cdf(power)) / difference) ** 2
         half = sharpness * self._seen / self.games / 2
-        return math.ceil(half + math.sqrt(half**2 + sharpness * self._added))
+        return math.ceil(half + math.sqrt(half**2 + sharpness * (self._squares - self._seen)))
 
 
 def _boundary(variance: float, alpha: float, mixture: float = _MIXTURE) -> float:

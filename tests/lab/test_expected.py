@@ -256,4 +256,5 @@ def test_the_playouts_of_a_click_do_not_depend_on_its_rivals(strategy):
 @pytest.mark.quick
 def test_a_small_pilot_tells_the_games_needed():
     gains = np.tile([0.06, -0.06], 100)
-    assert MeanScore(gains, -1).games_needed(0.001, 0.8) == pytest.approx((2.8 * 0.06 / 0.001) ** 2, rel=0.03)
+    students, for_four_added = (2.8 * 0.06 / 0.001) ** 2, 4 / 0.06**2
+    assert MeanScore(gains, -1).games_needed(0.001, 0.8) == pytest.approx(students + for_four_added, rel=0.01)

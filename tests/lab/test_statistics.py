@@ -101,6 +101,32 @@ def test_games_needed_gives_the_power_it_promises():
     assert found == pytest.approx(0.8, abs=0.03)
 
 
+@pytest.mark.parametrize("games", [5, 20, 50, 150, 400])
+@pytest.mark.parametrize(
+    ("usual", "rare", "least"), [(1, 0, 0), (0, 1, 0), (0.98, 0.05, 0), (0.5, 0, 0), (0, 1, -1), (-0.02, 0.6, -1)]
+)
+def test_score_intervals_cover_however_rare_the_other_score_is(games, usual, rare, least):
+    """The coverage is exact: a sum over the number of rare games."""
+    counts, chances = np.arange(games + 1), np.geomspace(1e-4, 0.99, 400)[:, None]
+    samples = (np.repeat([float(rare), usual], [count, games - count]) for count in counts)
+    low, high = np.transpose([statistics.MeanScore(sample, least).interval() for sample in samples])
+    truth = usual + chances * (rare - usual)
+    assert (stats.binom.pmf(counts, games, chances) * ((low <= truth) & (truth <= high))).sum(axis=1).min() >= 0.93
+
+
+@pytest.mark.parametrize(("scores", "least"), [([1] * 97 + [0.8, 0.7, 0], 0), ([0] * 95 + [-0.05] * 4 + [0.9], -1)])
+def test_sequential_score_intervals_cover_at_all_looks_at_once(scores, least):
+    runs, looks = np.random.default_rng(7).choice(scores, (300, 1280)), 10 * 2 ** np.arange(8)
+    intervals = ([statistics.MeanScore(run[:look], least, True).interval() for look in looks] for run in runs)
+    assert np.mean([covered(each, np.mean(scores)) == 1 for each in intervals]) >= 0.95
+
+
+def test_a_small_difference_in_many_games_has_nearly_students_interval():
+    gains = np.random.default_rng(8).choice([0, -0.1, 0.1], 20_000, p=[0.6, 0.25, 0.15])
+    student = stats.ttest_1samp(gains, 0).confidence_interval()
+    assert 1 < np.ptp(statistics.MeanScore(gains, -1).interval()) / np.ptp(student) < 1.03
+
+
 def sequential_runs(gain, loss, p_value=statistics.sequential_p_value, trials=1000):
     """(games, gained, lost, wins of a player who wins 40%) where each run stopped."""
     rng, looks = np.random.default_rng(6), list(_looks(1_000_000))

@@ -45,6 +45,16 @@ def test_its_interval_holds_the_exact_win_chance():
     assert advise(reference_cases("play")[0][0], "safest").interval is None
 
 
+def test_its_interval_allows_for_rare_games_that_few_playouts_miss(monkeypatch):
+    """One round, as on a hard board. With so few mines, all its playouts win for certain."""
+    monkeypatch.setattr("msolve.strategies.builtin.deep._WORK_FOR_INTERVAL", 1)
+    for mines in (3, 4):
+        position = Position([[-1] * 9] * 9, mines)
+        advice = advise(position, msolve.strategy("deep", **BLIND))
+        played = msolve.simulate(position, "lookahead", 2_000, start=advice.cell, score="expected", workers=1)
+        assert advice.interval[0] < played.win_rate < advice.interval[1]
+
+
 def test_its_moves_repeat_whatever_was_played_before_and_with_either_engine():
     rules, deep = Rules(width=16, height=12, mines=45), msolve.strategy("deep", effort=0.02, candidates=128)
     results = msolve.simulate(rules, deep, 12, workers=1, progress=False)

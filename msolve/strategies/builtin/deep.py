@@ -85,6 +85,8 @@ class DeepGuesser(LookaheadGuesser):
             if _can_play_out(analysis):
                 while len(scores) < _LAYOUTS_FOR_INTERVAL and self._loop.work < limit:
                     scores = np.append(scores, self._round(analysis, [cell], len(scores), b"interval"))
+                safety = 1 - analysis.probabilities[cell]
+                scores = np.append(scores, [0, 0, safety, safety])  # for rare games not seen, as in the lab's MeanScore
                 reach = _NORMAL_95 * scores.std(ddof=1) / len(scores) ** 0.5
                 return max(float(scores.mean() - reach), 0), min(float(scores.mean() + reach), 1)
         return None
