@@ -88,16 +88,11 @@ class Features:
     def endgame(self, max_layouts: int = _ENDGAME_LAYOUTS) -> Endgame:
         """Solve the position exactly.
 
-        It raises BudgetExceeded if more than `max_layouts` layouts remain. Each sealed-off region counts apart.
+        It raises BudgetExceeded, naming the limit, past `max_layouts` layouts (at most 1,000,000), 62 cells in play
+        or the budget. Each sealed-off region counts apart.
         """
-        limit = whole_number(max_layouts, "max_layouts", 1, 1_000_000)
-        solved = self._solver().solve(limit, min(self.budget * _SEARCH_WORK_PER_STEP, 2**62), each_cell=True)
-        if solved is None:
-            raise BudgetExceeded(
-                f"the endgame has more than {limit:,} layouts or {kernels.MOST_ENDGAME_CELLS} uncertain cells, "
-                f"or needs more than the budget of {self.budget:,} steps"
-            )
-        chance, values = solved
+        limit = whole_number(max_layouts, "max_layouts", 1, kernels.MOST_ENDGAME_LAYOUTS)
+        chance, values = self._solver().endgame(limit, min(self.budget * _SEARCH_WORK_PER_STEP, 2**62), each_cell=True)
         certain = dict.fromkeys(cells_of(self.safe_mask), chance) | dict.fromkeys(cells_of(self.mine_mask), Fraction(0))
         return Endgame(chance, dict(sorted((values | certain).items())))
 

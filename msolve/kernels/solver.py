@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Set
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from hashlib import blake2b
@@ -173,10 +174,16 @@ class Solver:
         """[row, col]: the chance of the likeliest 50/50 that a cell is part of."""
         return every_cell.fifty_fifty_chances(self.counter, budget)
 
+    def endgame(self, limit: int, work: int, each_cell: bool) -> tuple[Fraction, dict[Cell, Fraction]]:
+        """The win chance under perfect play and, if asked, that after each uncertain cell."""
+        chance, values = every_cell.solve(self.counter, limit, work, each_cell)
+        return chance, {cell_of(square, self._width): value for square, value in values.items()}
+
     def solve(self, limit: int, work: int, each_cell: bool) -> tuple[Fraction, dict[Cell, Fraction]] | None:
-        """The win chance under perfect play and, if asked, that after each uncertain cell. None if too large."""
-        solved = every_cell.solve(self.counter, limit, work, each_cell)
-        return solved and (solved[0], {cell_of(square, self._width): value for square, value in solved[1].items()})
+        """As `endgame`, but None in place of BudgetExceeded."""
+        with suppress(BudgetExceeded):
+            return self.endgame(limit, work, each_cell)
+        return None
 
 
 def quick_odds(clues: Array, mines: int) -> tuple[Array, Array, Array] | None:

@@ -1,5 +1,7 @@
 """The memory that kernels work in: named records, and structs of arrays that are passed by address."""
 
+import mmap
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast, dataclass_transform
@@ -9,7 +11,7 @@ import numpy as np
 from llvmlite import ir
 from numba import extending
 from numba.core.typing.templates import AttributeTemplate
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]  # where one is declared, a comment says what it holds and what indexes it
 Record = Any  # one element of an array of records: `record.field` in a kernel, `record["field"]` in Python
@@ -26,6 +28,18 @@ def record(**fields: Any) -> np.dtype:
 def new_record(dtype: np.dtype, **values: Any) -> Record:
     """One record that kernels can change in place; fields not given are zero."""
     return np.array([tuple(values.get(name, 0) for name in dtype.names or ())], dtype)[0]
+
+
+def reserve(size: int, dtype: DTypeLike) -> Array:
+    """A large array of zeros that costs only the pages that are touched, and gives them back when it is dropped.
+
+    `np.zeros` does not serve: once glibc has freed such a block, it takes the next from its heap and clears it whole.
+    Huge pages save a hard count a third of its time, but would be wasted on easy ones, which need under a megabyte.
+    """
+    memory = mmap.mmap(-1, size * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    with suppress(AttributeError, OSError, ValueError):  # the system has none, or the array is too short
+        memory.madvise(mmap.MADV_HUGEPAGE, 2**20)
+    return np.frombuffer(memory, dtype)
 
 
 @dataclass_transform(frozen_default=True)

@@ -19,7 +19,7 @@ from msolve.errors import BudgetExceeded
 
 from ..compiler.intrinsics import check_interrupt
 from ..compiler.jit import entry, inline, kernel, wide
-from ..compiler.structs import Array, Record, Struct, new_record, record
+from ..compiler.structs import Array, Record, Struct, new_record, record, reserve
 from .knowledge import MINE, OPEN, SAFE, UNKNOWN, KnownBoard, apply_single_clues, load, new_board, settle, square_at
 from .plan import INTERIOR, NO_ENTRANT, SLOT_BITS, Plan, add_component, new_plan
 
@@ -70,10 +70,10 @@ class Graph(Struct):
 
 
 def _new_graph(budget: int) -> Graph:
-    """Room for `budget` nodes, edges and totals. Pages that a count does not reach cost no memory."""
+    """Room for `budget` nodes, edges and totals."""
     size = min(budget, 2**31) + 1
-    buckets = np.zeros(max(2 << size.bit_length(), 256), np.int64)  # a layer hashes into at least 256 places
-    nodes, edges, totals = (np.empty(size, dtype) for dtype in (NODE, EDGE, TOTAL))
+    buckets = reserve(max(2 << size.bit_length(), 256), np.int64)  # a layer hashes into at least 256 places
+    nodes, edges, totals = (reserve(size, dtype) for dtype in (NODE, EDGE, TOTAL))
     return Graph(new_record(SUMMARY), new_record(BOOKMARK), nodes, edges, buckets, totals)
 
 
@@ -89,7 +89,7 @@ def new_counter(shape: Shape, budget: int) -> Counter:
     board = new_board(*shape)
     try:
         return Counter(board, new_plan(len(board.squares)), _new_graph(budget))
-    except MemoryError:
+    except (MemoryError, OSError):
         raise BudgetExceeded(f"there is not enough memory for a budget of {budget:,}") from None
 
 

@@ -13,12 +13,13 @@ import numpy as np
 
 from ..compiler.intrinsics import count_bits, lowest_bit
 from ..compiler.jit import entry, inline, kernel, wide
-from ..compiler.structs import Array, Record, Struct, new_record, record
+from ..compiler.structs import Array, Record, Struct, new_record, record, reserve
 from ..counting.knowledge import SAFE, UNKNOWN, KnownBoard, first_of
 from ..counting.plan import INTERIOR, Plan
 from ..counting.sweep import Counter, Graph, first_node, spend
 
 MOST_ENDGAME_CELLS = BITS = 62  # of one region
+MOST_ENDGAME_LAYOUTS = 1_000_000  # that a user may ask for
 REST = -1  # the region of all that is not sealed off
 ANY = -1  # in place of a forced first move
 
@@ -30,6 +31,7 @@ STATUS = record(
     stages=np.int64,
     interior=np.int64,
     layouts=np.int64,
+    log_layouts=np.float64,  # known even if they are too many to list
     serial=np.int64,  # numbers the searches, so that none sees another's memos
     work=np.int64,  # left; negative once the search has given up
     width=np.int64,  # how many guesses a node tries, the safest first
@@ -59,9 +61,9 @@ def new_endgame(layouts: int, narrow_layouts: int = 0) -> EndgameTree:
         new_record(STATUS),
         np.zeros(BITS, PLACE),
         np.zeros(BITS, STAGE),
-        np.empty((BITS + 2) * max(layouts, narrow_layouts, 2), np.int64),
-        np.zeros(memos, MEMO),
-        np.zeros(memos, np.uint8),
+        reserve((BITS + 2) * max(layouts, narrow_layouts, 2), np.int64),
+        reserve(memos, MEMO),
+        reserve(memos, np.uint8),
         np.zeros((BITS + 2, BITS), np.int32),
     )
 
@@ -183,6 +185,7 @@ def list_region(counter: Counter, endgame: EndgameTree, region: int, limit: int,
     else:
         size, mines = log_layouts(graph, plan.components[region]), plan.components[region].fewest
         _add_stages(board, plan, endgame, plan.components[region])
+    status.log_layouts = size
     if status.places > BITS or size > math.log(limit + 0.5):
         return False
     for place in endgame.places[: status.places]:

@@ -1,7 +1,7 @@
 """Lookahead features and endgame values of every cell."""
 
 from fractions import Fraction
-from math import prod
+from math import exp, prod
 
 import numpy as np
 
@@ -16,9 +16,10 @@ from ..counting.knowledge import OPEN, SAFE, UNKNOWN, KnownBoard, square_at
 from ..counting.sweep import COUNTED, Counter, count, new_counter
 from ..counting.trials import TRIAL, begin_trial, end_trial, freed_squares, next_risk, try_clue
 from ..evaluation.leaves import interior_around
-from .endgame import ANY, REST, is_sealed, list_region, new_endgame, perfect_wins
+from .endgame import ANY, BITS, MOST_ENDGAME_LAYOUTS, REST, is_sealed, list_region, new_endgame, perfect_wins
 
 PROSPECT = record(clue_chances=(np.float64, 9), next_safety=np.float64, progress=np.float64, freed=np.float64)
+_OUT_OF_WORK = "the endgame needs more steps than the budget allows; give analyze() a larger budget"
 _WORK_PER_STEP = 100  # all trials together may take this many budgets
 _COSTLY_EDGES, _SAMPLED = 100_000, 13  # past so many edges in a count, one in so many cells is tried first
 
@@ -98,7 +99,9 @@ def _all_work(budget: int) -> int:
 
 def require(done: bool, budget: int) -> None:
     if not done:
-        raise BudgetExceeded(f"looking ahead from every cell needs more than the budget of {budget:,} steps")
+        raise BudgetExceeded(
+            f"looking ahead needs more than the budget of {budget:,} steps; give analyze() a larger one"
+        )
 
 
 def prospects(counter: Counter, budget: int, among: Array) -> Array:
@@ -125,10 +128,10 @@ def fifty_fifty_chances(counter: Counter, budget: int) -> Array:
     return _inside(counter, chances)
 
 
-def solve(counter: Counter, limit: int, work: int, each_cell: bool) -> tuple[Fraction, dict[int, Fraction]] | None:
-    """The win chance of a deduced position and, if asked, that after each uncertain square. None if too large."""
+def solve(counter: Counter, limit: int, work: int, each_cell: bool) -> tuple[Fraction, dict[int, Fraction]]:
+    """The win chance of a deduced position and, if asked, that after each uncertain square."""
     if count(counter) != COUNTED:
-        return None
+        raise BudgetExceeded(_OUT_OF_WORK)
     endgame, summary, components = new_endgame(limit), counter.graph.summary, int(counter.plan.extent["components"])
     optima: list[Fraction] = []
     shares: dict[int, Fraction] = {}  # of the win chance, kept by opening the square
@@ -137,8 +140,20 @@ def solve(counter: Counter, limit: int, work: int, each_cell: bool) -> tuple[Fra
         squares = endgame.squares() if each_cell and wins > 0 else ()
         values = {square: perfect_wins(endgame, summary, bit) for bit, square in enumerate(squares)}
         if min(wins, *values.values(), 0) < 0:
-            return None
+            raise BudgetExceeded(_limit_met(endgame.status, limit))
         optima.append(Fraction(wins, int(endgame.status["layouts"])))
         shares |= {square: Fraction(value, wins) for square, value in values.items()}
     chance = Fraction(prod(optima))
     return chance, {square: chance * share for square, share in shares.items()}
+
+
+def _limit_met(status: Record, limit: int) -> str:
+    """Why a region was not solved. The limits that cannot be lifted come first, so that nobody lifts one in vain."""
+    if status["places"] > BITS:
+        return f"the endgame has {status['places']:,} cells in play, and no argument lifts the limit of {BITS}"
+    layouts = round(exp(status["log_layouts"]))
+    if layouts > MOST_ENDGAME_LAYOUTS:
+        return f"the endgame has about {layouts:.2e} layouts, and max_layouts goes only up to {MOST_ENDGAME_LAYOUTS:,}"
+    if layouts > limit:
+        return f"the endgame has {layouts:,} layouts, more than {limit:,}; pass max_layouts={layouts}"
+    return _OUT_OF_WORK
