@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # The workers already fill the cores, so NumPy gets no threads of its own.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
 
-.PHONY: run test test-quick test-browser test-3.14 test-lowest reference lab bench
+.PHONY: run test test-quick test-bounds test-browser test-3.14 test-lowest reference lab bench
 
 run: $(VENV)/.core  ## Analyse an expert position, play 10,000 games, and save both pictures in out/
 	mkdir -p out
@@ -19,6 +19,9 @@ test: $(VENV)/.dev
 
 test-quick: $(VENV)/.dev  ## The tests that need no kernels
 	NUMBA_DISABLE_JIT=1 $(PYTEST) -m quick
+
+test-bounds: $(VENV)/.dev  ## The checks need a compile of their own, which is quicker without optimising
+	NUMBA_BOUNDSCHECK=1 NUMBA_OPT=0 $(BIN)/python tests/kernels/edge_boards.py
 
 test-browser: $(VENV)/.dev  ## Needs chromium on PATH
 	$(BIN)/pytest -m browser

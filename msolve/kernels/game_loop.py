@@ -42,12 +42,12 @@ class GameLoop:
         loop.lay_mines(self._game, mines)
 
     def reveal(self, position: Position) -> None:
-        """Open the cells that are open in a position which the mines fit. What follows waits for the next click."""
+        """Open the cells that are open in a position which the mines fit. What follows waits for `play_on`."""
         loop.reveal(self._game, position.clues)
 
     def play_on(self) -> Status:
-        """Open all that follows from the open cells, of which there must be one."""
-        return STATUSES[loop.click(self._game, int(self._game.clicks[0]))]
+        """Open all that follows from the open cells."""
+        return STATUSES[loop.play_on(self._game)]
 
     def click(self, cell: Cell) -> Status:
         """Open a cell, and then all that follows."""

@@ -51,7 +51,8 @@ class KernelCache(caching.NullCache):
     def _path(self, signature: Any) -> Path:
         machine = self._kernel.targetctx.codegen().magic_tuple(), sys.version, numba.__version__
         layouts = [getattr(kind, "key", kind) for kind in signature]
-        made_of = machine, numba.config.BOUNDSCHECK, _tools(), layouts, *map(_code, _reachable(self._kernel))
+        options = numba.config.BOUNDSCHECK, int(numba.config.OPT)
+        made_of = machine, options, _tools(), layouts, *map(_code, _reachable(self._kernel))
         return _FOLDER / f"{self._kernel.__name__}-{hashlib.sha256(repr(made_of).encode()).hexdigest()[:24]}"
 
 

@@ -71,16 +71,12 @@ def reveal(game: GameState, clues: Array) -> None:
 
 
 @entry
-def click(game: GameState, square: int) -> int:
-    """Open a square unless it is open, and then all that the loop's deduction proves safe. Returns the status.
+def play_on(game: GameState) -> int:
+    """Open all that the loop's deduction proves safe. Returns the status.
 
     It counts only when single clues prove nothing more, so where a guess is due, the count is of that position.
     """
     counter, board, counts = game.counter, game.counter.board, game.counter.board.counts
-    if game.field[square] >= MINED:
-        return LOST if game.progress.safe_cells else WON  # a board of mines alone is won before the click
-    if board.squares[square].state != OPEN:
-        _open(game, square)
     while True:
         while counts.safe:
             counts.safe -= 1
@@ -96,6 +92,16 @@ def click(game: GameState, square: int) -> int:
             settle_certain(board, counter.plan)
         if not counts.safe:
             return GUESS_DUE
+
+
+@entry
+def click(game: GameState, square: int) -> int:
+    """Open a square unless it is open, and play on."""
+    if game.field[square] >= MINED:
+        return LOST if game.progress.safe_cells else WON  # a board of mines alone is won before the click
+    if game.counter.board.squares[square].state != OPEN:
+        _open(game, square)
+    return play_on(game)
 
 
 @entry
