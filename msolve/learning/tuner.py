@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from msolve.board import Rules
@@ -12,7 +11,7 @@ from msolve.errors import MsolveError
 from msolve.lab.setup import check_games, check_rules
 from msolve.learning import fitting, self_play
 from msolve.learning.fork_store import Task, examples_of
-from msolve.output import FilePath, write_whole
+from msolve.output import FilePath, check_output, write_whole
 from msolve.parallel.runner import Runner
 from msolve.strategies import registry
 from msolve.strategies.builtin import network
@@ -22,6 +21,7 @@ from msolve.strategies.record import Strategy, StrategyLike
 _QUICK_PLAY: dict[str, Any] = {"effort": 1, "candidates": 14, "margin": 0.12, "third_move": 0}
 _QUICK_PLAY |= {"endgame_layouts": 300, "narrow_layouts": 0}
 _FEWEST_POSITIONS = 10
+_NETWORKS = ("json",)
 
 
 def tune(
@@ -55,8 +55,8 @@ def tune(
         workers, executor, progress: As in `simulate`.
     """
     start = self_play.check_searches(registry.strategy(strategy))
-    if out is not None and (Path(out).is_dir() or not Path(out).parent.is_dir()):
-        raise MsolveError(f"cannot write the network to {out}: it must be a file in a folder that exists")
+    if out is not None:
+        check_output(out, _NETWORKS)
     counts = boards if isinstance(boards, Mapping) else {boards: games}
     tasks = [
         Task(check_rules(rules), check_seed(seed), check_games(counts[rules]), lab_boards)
@@ -69,5 +69,5 @@ def tune(
         raise MsolveError("these games held too few guesses to learn from; play more, or on a harder board")
     weights = network.encode(fitting.fit(played, None if fresh else network.decode(start.network)))
     if out is not None:
-        write_whole(out, weights)
+        write_whole(out, weights, _NETWORKS)
     return replace(registry.strategy(start, learned=1), network=weights)

@@ -118,6 +118,7 @@ def test_the_library_replaces_only_files_of_the_kind_that_it_writes():
     results = msolve.simulate(Rules.beginner(), "safest", 1)
     replay, played = results.replay(0), msolve.brainfuck.tournament(["runner"], rounds=1).round(0)
     writers = results.to_csv, replay.minefield.write, Position([[1, -1]], 1).write, replay.save_gif, played.save
+    writers += (lambda out: msolve.tune(Rules.beginner(), out=out),)
     Path("notes.md").write_text("mine")
     os.symlink("notes.md", "link.gif")
     for write in writers:
