@@ -55,7 +55,7 @@ class _BeforeFirstClick(Analysis):
     def explain(self, cell: CellLike) -> Explanation:
         raise MsolveError("before the first click no clue explains a cell; the rules make that click safe")
 
-    def _solver(self) -> kernels.Solver:
+    def _solver(self) -> "kernels.Solver":
         if self.safe_mask.all() and self.position.mines:
             raise MsolveError("the mines are dealt at the first click, so look ahead after it, or use msolve.analyze")
         return super()._solver()

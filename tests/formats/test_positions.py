@@ -308,6 +308,7 @@ def test_round_trips(tmp_path):
         for suffix in (".txt", ".mine", ".MINE", ".csv", ".tsv", ""):
             position.write(path := tmp_path / f"board{suffix}")
             assert Position.read(path) == position, path.read_text()
+            path.unlink()
 
 
 def test_clues_are_never_taken_for_labels_or_padding():

@@ -41,7 +41,7 @@ PLAYERS = {
     "format-2": msolve.tweak("lookahead", cautious, limit=0),
     "format-2-batched": msolve.batched(NEAR_CLUES, weights=(1, 2)),
     "format-2-best-3": "best",
-    "format-2-network": strategy("lookahead", network=RELEASED / "network.json"),
+    "format-2-network": lambda: strategy("lookahead", network=RELEASED / "network.json"),  # needs the kernels
     "format-2-own-array": strategy(TILTED, weights=WEIGHTS),
     "format-2-single-clue": "single-clue",
 }
@@ -94,7 +94,7 @@ def test_every_sample_loads_whole(manifest):
 
 @pytest.mark.parametrize("sample", PLAYERS)
 def test_a_stored_run_replays_and_resumes(sample):
-    player, stored = PLAYERS[sample], Results.load(RUNS / sample)
+    player, stored = PLAYERS[sample]() if "network" in sample else PLAYERS[sample], Results.load(RUNS / sample)
     assert [stored.replay(game, player).won for game in range(stored.games)] == list(stored.frame.won)
     board, how = stored.position or stored.rules, {"seed": stored.seed, "score": stored.score, **QUIET}
     check_resumes(sample, lambda **more: msolve.simulate(board, player, **how, **more), stored.games)

@@ -42,9 +42,10 @@ def encode(layers: Layers, features: Collection[str] | None = None) -> bytes:
 
 @lru_cache(maxsize=4)
 def decode(content: Any) -> Layers:
+    features = kernels.FEATURES  # outside the `try`, as a fault of the kernels is none of the file
     try:
         stored = json.loads(content)
-        fits, rows = stored["format"] == FORMAT, [kernels.FEATURES.index(name) for name in stored["features"]]
+        fits, rows = stored["format"] == FORMAT, [features.index(name) for name in stored["features"]]
         first, second, output = layers = tuple(np.array(layer, np.float32) for layer in stored["layers"])
         sizes = len(rows), first.shape[1], second.shape[1], 1
     except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
