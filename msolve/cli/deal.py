@@ -77,12 +77,12 @@ def command(
     for taken in filter(os.path.lexists, paths.values()):
         raise MsolveError(f"{taken} exists already, so nothing was written; choose another folder")
     if paths:
-        paths[first].parent.mkdir(parents=True, exist_ok=True)
-        check_output(paths[first], BOARD_FILES)
+        check_output(next(filter(Path.exists, paths[first].parents)) / paths[first].name, ())  # makes no folder yet
     reports = []
     for game in numbers:
         field = deal(rules, start, seed=seed, game=game, no_guess=series.no_guess, budget=budget)
         if path := paths.get(game):
+            path.parent.mkdir(parents=True, exist_ok=True)
             field.write(path)
         if as_json:
             reports.append(_report(game, field, path))

@@ -210,7 +210,7 @@ class Results(Report):
             fix = f"give msolve.strategy({known.name}, {lacking[0]}=...) as the strategy"
             raise MsolveError(f"the stored run does not hold the parameter {lacking[0]}: {fix}")
         strategy = registry.strategy(given) if as_it_is else registry.restored(known, given)
-        replace(self._setup, strategy=strategy).check_same(self._setup, "these games were played", "give that")
+        replace(self._setup, strategy=strategy).check_same(self._setup, "these games were played", "give that strategy")
         return strategy
 
     def to_dict(self) -> dict[str, Any]:

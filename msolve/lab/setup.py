@@ -125,7 +125,7 @@ class Setup:
                     f'msolve.strategy("{root.name}", version={other.version}) or {root.name},version={other.version}'
                 )
                 remedy = f"go on with {asked}, or {remedy}"
-            raise MsolveError(f"{problem}, with {'; '.join([*differences.values()][:3])}: {remedy}")
+            raise MsolveError(f"{problem} with {'; '.join([*differences.values()][:3])}: {remedy}")
 
 
 def describe_board(board: Rules | Position) -> str:

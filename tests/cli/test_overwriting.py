@@ -78,7 +78,7 @@ def _files():
         (f"simulate --csv {'long' * 99}.csv", "too long"),
         ("analyze board.csv --plot odds.txt", "must end in .png"),
         ("replay --gif game.png", "must end in .gif"),
-        ("deal --out a.bf/boards", "Not a directory"),
+        ("deal --out a.bf/boards", "there is no folder"),
     ],
     ids=lambda text: text[:60],
 )

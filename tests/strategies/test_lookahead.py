@@ -149,5 +149,5 @@ def test_a_large_position_is_not_passed_off_as_solved():
     analysis = msolve.analyze(position)
     assert analysis.win_chances is None
     assert msolve.advise(position, "best").win_chance is None
-    with pytest.raises(msolve.BudgetExceeded, match="layouts"):
+    with pytest.raises(msolve.BudgetExceeded, match="480 cells in play"):
         analysis.endgame()

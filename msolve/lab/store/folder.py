@@ -56,7 +56,7 @@ class Writer:
         self._folder, self._source, self._described = folder, setup.source, setup.describe()
         if is_begun := (folder / MANIFEST).exists():
             found, self._described = _read_manifest(folder)  # all its shards state the setup as the manifest does
-            setup.check_same(found, f"{folder} holds another run", "choose another folder")
+            setup.check_same(found, f"{folder} holds another run,", "choose another folder")
         parts = _read_shards(folder, self._described, set_aside=True)
         self.stored = Games.merge(games for games, _ in parts)
         known = [games for games, source in parts if source == setup.source and setup.strategy.kind == "built-in"]
@@ -133,7 +133,7 @@ def _read_shards(folder: Path, expected: dict[str, Any], set_aside: bool) -> lis
         if described != expected:
             with _understanding(path):
                 setup, other = (Setup.from_description(migrations.migrate(each)) for each in (expected, described))
-            setup.check_same(other, f"{path} belongs to another run", "move it away")
+            setup.check_same(other, f"{path} belongs to another run,", "move it away")
         parts.append((games.with_origin("loaded"), source))
     for path in damaged:
         if set_aside:
