@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
+import reprlib
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,7 +46,7 @@ class Cell(NamedTuple):
 def whole_number(value: Any, name: str, low: int = 0, high: int | None = None) -> int:
     """`value` as an int, or an error that names it."""
     if isinstance(value, bool) or not isinstance(value, int | np.integer):
-        raise MsolveError(f"{name} must be a whole number, not {value!r}")
+        raise MsolveError(f"{name} must be a whole number, not {reprlib.repr(value)}")
     if value < low or (high is not None and value > high):
         bounds = f"at least {low}" if high is None else f"from {low} to {high}"
         raise MsolveError(f"{name} must be {bounds}, not {value}")
@@ -55,7 +56,7 @@ def whole_number(value: Any, name: str, low: int = 0, high: int | None = None) -
 def one_of(value: Any, name: str, options: Collection[str]) -> Any:
     """`value` if it is among the options, or an error that names them."""
     if not isinstance(value, str) or value not in options:
-        raise MsolveError(f"{name} must be one of {', '.join(options)}, not {value!r}")
+        raise MsolveError(f"{name} must be one of {', '.join(options)}, not {reprlib.repr(value)}")
     return value
 
 
@@ -69,7 +70,7 @@ def as_cell(cell: Any, shape: Shape) -> Cell:
     try:
         row, col = map(operator.index, cell)
     except (TypeError, ValueError):
-        raise MsolveError(f"a cell is a (row, col) pair of whole numbers, not {cell!r}") from None
+        raise MsolveError(f"a cell is a (row, col) pair of whole numbers, not {reprlib.repr(cell)}") from None
     if not (0 <= row < shape[0] and 0 <= col < shape[1]):
         raise MsolveError(f"cell ({row}, {col}) is outside the board of {shape[0]} rows and {shape[1]} columns")
     return Cell(row, col)
@@ -299,33 +300,42 @@ class Position(_Grid):
         hidden: Symbols = None,
         flag: Symbols = None,
         zero: Symbols = None,
+        size: tuple[int, int] | None = None,
     ) -> Position:
         """The position in pasted text.
 
         Args:
             text: A grid, a printed array, a .mine file, a Discord board or a JSMinesweeper link, as text or bytes.
-            mines: The total, needed unless the input states it or the size is a standard one.
+            mines: The total, needed unless the input states it.
             hidden: The symbol or code of a hidden cell, or several, where the input leaves that in doubt.
             flag: The same, for flags.
             zero: The same, for a revealed cell with no mine around it.
+            size: The board's (width, height), where it is in doubt which lines and columns are cells.
         """
         from msolve.formats import positions, symbols
 
-        return positions.parse(text, mines, symbols.chosen_legend(hidden, flag, zero))
+        return positions.parse(text, mines, symbols.chosen_legend(hidden, flag, zero), size)
 
     @staticmethod
     def read(
-        path: Source, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None, zero: Symbols = None
+        path: Source,
+        mines: int | None = None,
+        *,
+        hidden: Symbols = None,
+        flag: Symbols = None,
+        zero: Symbols = None,
+        size: tuple[int, int] | None = None,
     ) -> Position:
         """The position in a file: any text that `parse` takes, or an .xlsx workbook.
 
         Args:
             path: The file's path, or an open file.
-            mines, hidden, flag, zero: As in `parse`.
+            mines, hidden, flag, zero, size: As in `parse`.
         """
-        from msolve.formats import positions, symbols
+        from msolve.formats import files
 
-        return positions.read(path, mines, symbols.chosen_legend(hidden, flag, zero))
+        with files.naming(path):
+            return Position.parse(files.read_limited(path), mines, hidden=hidden, flag=flag, zero=zero, size=size)
 
     @staticmethod
     def from_array(
@@ -416,31 +426,37 @@ class Minefield(_Grid):
         return int(label(zeros, np.ones((3, 3)))[1] + apart.sum())
 
     @staticmethod
-    def parse(text: str | bytes, *, mine: Symbols = None) -> Minefield:
+    def parse(
+        text: str | bytes, *, mine: Symbols = None, clear: Symbols = None, size: tuple[int, int] | None = None
+    ) -> Minefield:
         """The minefield in pasted text.
 
         Args:
             text: A grid with `*` on each mine, a .mine or RAWVF file, a Discord board, a LlamaSweeper link, a
                 game ID of Simon Tatham's Mines, or the bytes of an MBF file.
             mine: The symbol or code of a mine, or several, if it is not `*`.
+            clear: The same for a cell without a mine, if it is not `.` or a digit.
+            size: As in `Position.parse`.
         """
         from msolve.formats import minefields
 
-        return minefields.parse(text, mine)
+        return minefields.parse(text, mine, clear, size)
 
     @staticmethod
-    def read(path: Source, *, mine: Symbols = None) -> Minefield:
-        """The minefield in the file at `path`, which may also be an open file. `mine` is as in `parse`."""
+    def read(
+        path: Source, *, mine: Symbols = None, clear: Symbols = None, size: tuple[int, int] | None = None
+    ) -> Minefield:
+        """The minefield at `path`, which may also be an open file. `mine`, `clear` and `size` are as in `parse`."""
         from msolve.formats import minefields
 
-        return minefields.read(path, mine)
+        return minefields.read(path, mine, clear, size)
 
     @staticmethod
-    def from_array(array: Any, *, mine: Symbols = None) -> Minefield:
-        """The minefield in an `array`, a DataFrame or a list of rows: a mask, or with `*` or `mine` on each mine."""
+    def from_array(array: Any, *, mine: Symbols = None, clear: Symbols = None) -> Minefield:
+        """The minefield in an `array`, a DataFrame or a list of rows. `mine` and `clear` are as in `parse`."""
         from msolve.formats import minefields
 
-        return minefields.from_array(array, mine)
+        return minefields.from_array(array, mine, clear)
 
     def to_link(self) -> str:
         """A link that opens the minefield in LlamaSweeper. `parse` reads it back."""

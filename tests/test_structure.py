@@ -22,7 +22,7 @@ GAME = CORE | {"dealing", "game"}
 PLAY = GAME | {"parallel", "strategies"}
 MAY_IMPORT = {
     **{part: {"errors"} for part in VALUES},
-    "formats": VALUES,
+    "formats": VALUES | {"inference"},  # which judges the readings of a text
     "inference": VALUES | {"kernels"},  # for the sweep engine and the lookahead features; the door loads nothing
     "kernels": VALUES,
     "dealing": CORE,

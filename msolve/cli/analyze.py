@@ -14,7 +14,7 @@ import click
 
 from msolve.board import DEFAULT_BUDGET, TOPOLOGIES, Cell, Position, Puzzle
 from msolve.cli import answers
-from msolve.cli.options import CellType, OutputFile, json_option, parse_strategy, typed_options
+from msolve.cli.options import CellType, OutputFile, json_option, parse_size, parse_strategy, typed_options
 from msolve.cli.runs import pictures
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.formats import files
@@ -34,10 +34,11 @@ _DEDUCE = "see the cells that the clues settle with --deduce"
 
 @click.command()
 @click.argument("file", type=click.Path(allow_dash=True))
-@click.option("--mines", type=int, help="The mine total, flagged or not.  [default: from the header or the size]")
+@click.option("--mines", type=int, help="The mine total, flagged or not.  [default: what the file states]")
 @click.option("--hidden", multiple=True, metavar="SYMBOL", help="A symbol or code for hidden cells. May be repeated.")
 @click.option("--flag", multiple=True, metavar="SYMBOL", help="A symbol or code for flags. May be repeated.")
 @click.option("--zero", multiple=True, metavar="SYMBOL", help="A symbol or code for zeros. May be repeated.")
+@click.option("--size", type=parse_size, metavar="WxH", help="The size, where it is in doubt which lines are cells.")
 @click.option("--no-total", is_flag=True, help="Allow any number of mines, as in a paper puzzle.")
 @click.option("--topology", type=click.Choice(TOPOLOGIES), help="Read a puzzle on this grid, with _ for holes.")
 @click.option("--deduce", "only_deduce", is_flag=True, help="Count nothing: show the cells that the clues settle.")
@@ -69,7 +70,7 @@ def command(
     A JSMinesweeper link, in quotes, may stand in its place. Cells are (row, column), counted from zero.
     """
     player = parse_strategy(strategy)
-    reading = {name: options.pop(name) for name in ("mines", "hidden", "flag", "zero")}
+    reading = {name: options.pop(name) for name in ("mines", "hidden", "flag", "zero", "size")}
     if no_total and reading["mines"] is not None:
         raise click.UsageError("give --mines or --no-total, not both")
     if topology or no_total or only_deduce:

@@ -39,6 +39,12 @@ class CellType(click.ParamType):
         return Cell(int(match[1]), int(match[2]))
 
 
+def parse_size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,9})x(\d{1,9})", text.strip())):
+        raise click.UsageError(f"a size is WIDTHxHEIGHT, such as 30x16, not {text!r}")
+    return int(match[1]), int(match[2])
+
+
 class OutputFile(click.Path):
     """A file to write, of the kind that its option's name says. It is checked before the work starts."""
 

@@ -61,14 +61,8 @@ def _parse_axis(text: str) -> tuple[str, Any]:
     if name == "start":
         return name, values if values.isalpha() else [options.CellType()(cell) for cell in values.split("/")]
     if name == "size":
-        return name, [_parse_size(size) for size in values.split(",")]
+        return name, [options.parse_size(size) for size in values.split(",")]
     return name, [value for part in values.split(",") for value in _expand(part.strip())]
-
-
-def _parse_size(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"(\d{1,9})x(\d{1,9})", text.strip())):
-        raise click.UsageError(f"a size is WIDTHxHEIGHT, such as 30x16, not {text!r}")
-    return int(match[1]), int(match[2])
 
 
 def _expand(text: str) -> list[Any]:

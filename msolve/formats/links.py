@@ -4,6 +4,7 @@ import re
 import string
 from hashlib import sha1
 from itertools import groupby
+from typing import Any
 from urllib.parse import parse_qsl, unquote
 
 import numpy as np
@@ -16,6 +17,7 @@ from msolve.formats.text.cells import Alphabet
 from msolve.formats.text.lines import quoted
 
 _LONGEST_MESSAGE = 4 * MAX_SIDE**2  # a link has at most a character a cell
+_MOST_SPELLINGS = 3  # of one board, in the links of one text
 _GAME_ID = re.compile(
     r"\b(\d{1,9})x(\d{1,9})(?:n(\d{1,9}))?a?(?::(?:\d{1,9},\d{1,9},)?([um])([0-9a-fA-F]*)\b|(?::r\d|#\d)[\w,]*)"
 )
@@ -44,22 +46,23 @@ def read_link(text: str, alphabet: Alphabet) -> Position | Minefield | None:
     wordless = "".join(line for line in rest.split("\n") if not alphabet.has_word(line))
     if _BOARD_IN_A_LINE.search(rest) or any(sign in alphabet or sign.isalnum() for sign in set(wordless)):
         return None
-    boards = filter(None, map(_board_of, map(unquote, links)))
-    if (board := next(boards, None)) is None:
+    coded = list(dict.fromkeys(filter(None, map(_coded_board, map(unquote, links)))))
+    if not coded:
         raise FormatError(f"{quoted(next(iter(links)))} holds no board, and nothing is fetched; paste the board itself")
-    if any(other != board for other in boards):
+    if len(coded) > _MOST_SPELLINGS or len(boards := {read(*parts) for read, *parts in coded}) > 1:
         raise FormatError("the links hold different boards; give one at a time")
-    return board
+    return boards.pop()
 
 
-def _board_of(link: str) -> Position | Minefield | None:
+def _coded_board(link: str) -> tuple[Any, ...] | None:
+    """The function that decodes the link's board, and its arguments."""
     query = dict(parse_qsl(link.rpartition("?")[2].partition("#")[0].replace("&amp;", "&")))
     if "analysis" in query:
-        return _read_jsminesweeper(query["analysis"], query.get("board"))
+        return _read_jsminesweeper, query["analysis"], query.get("board")
     if "b" in query and "m" in query:
-        return _read_llamasweeper(query["b"], query["m"])
+        return _read_llamasweeper, query["b"], query["m"]
     if (game := _GAME_ID.search(link)) and game[4]:
-        return _read_game_id(game)
+        return _read_game_id, *game.groups()
     return None
 
 
@@ -127,12 +130,12 @@ def minefield_link(field: Minefield) -> str:
     return f"https://llamasweeper.com/#/game/zini-explorer?b={size}&m={''.join(_BASE_32[value] for value in values)}"
 
 
-def _read_game_id(game: re.Match[str]) -> Minefield:
-    width, height = int(game[1]), int(game[2])
-    bits = _bits(game[5], 4, width, height)
-    field = _minefield(_unmasked(bits, width * height) if game[4] == "m" else bits, width, height)
-    if game[3] and int(game[3]) != field.mines:
-        raise FormatError(f"the game ID gives {game[3]} mines, but places {field.mines}")
+def _read_game_id(wide: str, high: str, mines: str | None, form: str, digits: str) -> Minefield:
+    width, height = int(wide), int(high)
+    bits = _bits(digits, 4, width, height)
+    field = _minefield(_unmasked(bits, width * height) if form == "m" else bits, width, height)
+    if mines and int(mines) != field.mines:
+        raise FormatError(f"the game ID gives {mines} mines, but places {field.mines}")
     return field
 
 

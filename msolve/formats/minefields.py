@@ -1,91 +1,104 @@
 """Minefields from text, files and arrays."""
 
-from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from msolve.board import Minefield
 from msolve.errors import FormatError
 from msolve.formats import discord, files, mbf, symbols
 from msolve.formats.arrays import table_of
 from msolve.formats.links import read_link
-from msolve.formats.padding import without_padding
-from msolve.formats.table import EMPTY, Grid, is_number
+from msolve.formats.table import BLANKS, EMPTY, NAN, Grid, is_number
+from msolve.formats.text import pastes
 from msolve.formats.text.cells import Alphabet
-from msolve.formats.text.lines import checked
-from msolve.formats.text.pastes import read_grid, split_paste, text_of
+from msolve.formats.text.headers import Header
+from msolve.formats.text.lines import checked, quoted
+from msolve.formats.text.pastes import Kind, Meaning, Size
+from msolve.formats.text.readings import Reading
 from msolve.formats.text.spaces import ADVICE
 
-_MINES = {"*", "True", "TRUE", "true"}
-_CLEAR = {*"0123456789.", EMPTY, "False", "FALSE", "false"}
+_MINES = {"*", "True", "TRUE", "true", *discord.MINES}
+_CLEAR = {*"0123456789.", EMPTY, NAN, "False", "FALSE", "false", *discord.CLEAR}
+_CLEAR_IF_ALONE = {*"?-_"}  # where no other symbol stands beside the mines
 _MINE_FILE_MINES = {*"*FMI?m"}
 _MINE_FILE_CLEAR = {*"012345678.HhO"}
 
 
-def parse(data: str | bytes, mine: Any) -> Minefield:
+def parse(data: str | bytes, mine: Any = None, clear: Any = None, size: Size = None) -> Minefield:
     data = checked(data)
     if isinstance(data, bytes) and mbf.is_mbf(data):
         return mbf.read_mbf(data)
-    chosen = symbols.named(mine)
-    text = text_of(data, chosen)
-    if linked := read_link(text, _alphabet(_MINES | _CLEAR, chosen)):
+    texts = pastes.texts_of(data, chosen := _chosen(mine, clear))
+    usual = {*_MINES, *_CLEAR, *symbols.GRID, *BLANKS} - {EMPTY}  # so that a position's row is not taken for a title
+    blanks = {".", "0", "False", "false", *discord.CLEAR, *symbols.named(clear)} - {EMPTY}
+    alphabet = Alphabet(usual, chosen, lambda used: not blanks.isdisjoint(used))
+    if linked := read_link(texts[0], alphabet):
         if not isinstance(linked, Minefield):
             raise FormatError("the link holds a position, not a minefield; it is read by Position.parse")
         return linked
-    header, paste = split_paste(text, chosen)
-    if not chosen and not paste.rows and discord.is_discord(paste.lines):
-        return discord_minefield(discord.read_discord(paste.lines)[0])
-    mines, clear = (_MINE_FILE_MINES, _MINE_FILE_CLEAR) if header.form == "mine" else (_MINES, _CLEAR)
-    header, table = read_grid(header, paste, _alphabet(mines | clear, chosen), data)
-    if table.loose and EMPTY in table.symbols and EMPTY not in chosen:
-        table = without_padding(table, spare="." in table.symbols or "0" in table.symbols)
-    field = _minefield(table, mines | chosen, clear, told=bool(chosen) or header.mines is not None)
-    if header.total(field.shape, field.mines) not in (None, field.mines):
-        raise FormatError(f"the header gives {header.mines} mines, but the grid places {field.mines}")
-    if header.form == "mine":
-        _check_clues(table, field, zeros=True)
+    header, paste = pastes.split_paste(discord.lifted(texts[0], chosen), chosen, size)
+    alphabet = replace(alphabet, usual={*usual, *_MINE_FILE_MINES, "O"}) if header.form == "mine" else alphabet
+    kind = Kind(alphabet, partial(_interpret, chosen), _is_possible)
+    field = Minefield(pastes.read(data, texts, header, paste, kind).cells)
     if field.mask.all() and header.mines is None and any("*" in line and " " in line for _, line in paste.lines):
         raise FormatError(f"without its spaces the board is all mines; {ADVICE}")
     return field
 
 
-def read(source: Any, mine: Any) -> Minefield:
+def read(source: Any, mine: Any, clear: Any, size: Size) -> Minefield:
     with files.naming(source):
         data = files.read_limited(source)
         if isinstance(data, bytes) and files.suffix_of(source) in mbf.SUFFIXES:
             return mbf.read_mbf(data)
-        return parse(data, mine)
+        return parse(data, mine, clear, size)
 
 
-def from_array(values: Any, mine: Any) -> Minefield:
-    table, chosen = table_of(values), symbols.named(mine)
+def from_array(values: Any, mine: Any, clear: Any) -> Minefield:
+    table, chosen = table_of(values), _chosen(mine, clear)
     if not chosen and set(table.symbols) <= {"0", "1"}:
-        chosen = {"1"}
-    return _minefield(table, _MINES | chosen, _CLEAR, told=bool(chosen))
+        chosen = {"1": True}
+    return _minefield(table, Header(), chosen)
 
 
-def _alphabet(usual: set[str], chosen: set[str]) -> Alphabet:
-    """The symbols of positions count as cells here, so that a row of them is refused and not taken for a title."""
-    cells = {*usual, *symbols.GRID, *symbols.BLANKS} - {EMPTY}
-    return Alphabet(cells, chosen, lambda used: any(clear in used for clear in (".", "0", "False", "false")))
+def _chosen(mine: Any, clear: Any) -> dict[str, bool]:
+    """Whether each symbol that the user has named is a mine."""
+    mines, clears = symbols.named(mine), symbols.named(clear)
+    for symbol in sorted(mines & clears):
+        raise FormatError(f"{quoted(symbol)} is given both as a mine and as clear")
+    return symbols.with_both_blanks({symbol: symbol in mines for symbol in mines | clears})
 
 
-def discord_minefield(table: Grid, revealed: ArrayLike = False) -> Minefield:
-    """A square may only say that there is no mine, so it is the clue 0 only where a position has `revealed` it."""
-    field = _minefield(table, _MINES, _CLEAR, told=True)
-    _check_clues(table, field, revealed, "; is part of the board missing?")
-    return field
+def _interpret(chosen: dict[str, bool], reading: Reading, header: Header) -> Meaning:
+    field = _minefield(reading.grid, header, chosen)
+    if header.total(reading.outside, reading.grid, field.mines) not in (None, field.mines):
+        raise FormatError(f"the header gives {header.mines} mines, but the grid places {field.mines}")
+    if header.form == "mine" or {*discord.MINES} & {*reading.grid.symbols}:
+        check_clues(reading.grid, field, zeros=header.form == "mine")
+    return Meaning(field.mask, field.mines, reading)
 
 
-def _minefield(table: Grid, mines: Collection[str], clear: Collection[str], told: bool) -> Minefield:
-    """`told`: the caller knows how mines are written, so a grid without any is no cause for doubt."""
-    for symbol in table.symbols:
-        if symbol not in mines and symbol not in clear:
-            fix = symbols.not_a_cell(symbol) or "a mine is '*' or what mine= names, and no mine is '.' or a digit"
+def _is_possible(meaning: Meaning) -> bool:
+    """Whether its numbers count the mines around them. Zeros count only beside other numbers."""
+    table, field = meaning.reading.grid, Minefield(meaning.cells)
+    try:
+        check_clues(table, field, zeros=bool((table.mask([*"12345678"]) & ~field.mask).any()))
+    except FormatError:
+        return False
+    return True
+
+
+def _minefield(table: Grid, header: Header, chosen: dict[str, bool]) -> Minefield:
+    usual, clear = (_MINE_FILE_MINES, _MINE_FILE_CLEAR) if header.form == "mine" else (_MINES, _CLEAR)
+    mines = {symbol for symbol in usual | set(chosen) if chosen.get(symbol, True)}
+    others = set(table.symbols) - mines
+    for symbol in () if len(others) == 1 < len(table.symbols) and others < _CLEAR_IF_ALONE else table.symbols:
+        if symbol not in mines | clear | set(chosen):
+            fix = symbols.not_a_cell(symbol) or "if it is a cell, name it with mine= or clear="
             raise FormatError(f"unknown symbol {table.find(symbol)} in a minefield; {fix}")
-    if not told and not any(symbol in mines for symbol in table.symbols):
+    if not any(chosen.values()) and header.mines is None and mines.isdisjoint(table.symbols):
         numbers = sorted(symbol for symbol in table.symbols if is_number(symbol) and symbol != "0")
         if numbers and (len(numbers) == 1 or numbers[-1] == "9"):
             raise FormatError(f"there is no '*'; if {table.find(numbers[-1])} is a mine, give mine={numbers[-1]}")
@@ -94,9 +107,10 @@ def _minefield(table: Grid, mines: Collection[str], clear: Collection[str], told
     return Minefield(table.translate({symbol: symbol in mines for symbol in table.symbols}))
 
 
-def _check_clues(table: Grid, field: Minefield, zeros: ArrayLike, hint: str = "") -> None:
-    """Refuse the first number that the mines around it do not bear out. A 0 is checked where `zeros` is true."""
+def check_clues(table: Grid, field: Minefield, zeros: bool) -> None:
+    """Refuse the first number that the mines around it do not bear out. A 0 may be a mere sign for no mine."""
     shown = table.translate({symbol: symbols.CLUES.get(symbol, -1) for symbol in table.symbols})
-    for row, col in np.argwhere((shown >= np.where(zeros, 0, 1)) & ~field.mask & (shown != field.clues))[:1]:
+    for row, col in np.argwhere((shown >= (not zeros)) & ~field.mask & (shown != field.clues))[:1]:
         place = table.where(table.rows[row], col)
-        raise FormatError(f"the {shown[row, col]} ({place}) has {field.clues[row, col]} mines around it{hint}")
+        around = f"{field.clues[row, col]} mines around it"
+        raise FormatError(f"the {shown[row, col]} ({place}) has {around}; is part of the board missing?")

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from msolve.board import HIDDEN, count_around
 from msolve.errors import FormatError
 from msolve.formats.discord import as_characters
-from msolve.formats.padding import without_padding
-from msolve.formats.table import EMPTY, SPACE, Grid, is_number, spelled, symbol_of
+from msolve.formats.table import BLANKS, EMPTY, NAN, SPACE, SQUARES, Grid, is_number, spelled, symbol_of
 from msolve.formats.text.lines import UNDECODED, normalized, quoted
 from msolve.formats.text.spaces import ADVICE
 
@@ -22,8 +21,6 @@ Legend = dict[str, int]  # symbol -> a clue, HIDDEN or FLAG
 CLUES: Legend = {str(clue): clue for clue in range(9)}
 GRID: Legend = CLUES | dict.fromkeys("?HhXx#❓❔", HIDDEN) | dict.fromkeys("Ff*🚩", FLAG)
 MINE_FILE: Legend = GRID | dict.fromkeys("Im", HIDDEN) | dict.fromkeys("OM", FLAG)
-_SQUARES = "⬜⬛🟦🟩🟫◻◼◽◾▫▪"
-BLANKS = (".", EMPTY, *_SQUARES)  # zero or hidden, by the rest of the grid
 _OPTIONS = {HIDDEN: "hidden", FLAG: "a flag", 0: "zero"}
 
 
@@ -46,16 +43,21 @@ def chosen_legend(hidden: Any, flag: Any, zero: Any) -> Legend:
                 raise FormatError(
                     f"{quoted(symbol)} is given both as {_OPTIONS[legend[symbol]]} and as {_OPTIONS[meaning]}"
                 )
-    return legend
+    return with_both_blanks(legend)
+
+
+def with_both_blanks(chosen: dict[str, Any]) -> dict[str, Any]:
+    """Naming an empty cell names NaN too, and the other way round."""
+    return {twin: chosen[blank] for blank, twin in ((EMPTY, NAN), (NAN, EMPTY)) if blank in chosen} | chosen
 
 
 def is_complete(legend: Legend, symbols: Collection[str]) -> bool:
     """Whether the symbols include one for zero and one for hidden."""
     meanings = {legend.get(symbol, HIDDEN if is_number(symbol) else None) for symbol in symbols}
-    return len(meanings & {0, HIDDEN}) + sum(blank in symbols and blank not in legend for blank in BLANKS if blank) > 1
+    return len(meanings & {0, HIDDEN}) + sum(blank in symbols and blank not in legend for blank in BLANKS[2:]) > 1
 
 
-def position_cells(table: Grid, usual: Legend, chosen: Legend) -> NDArray[np.int8]:
+def position_cells(table: Grid, usual: Legend, chosen: Legend, total: int | None) -> NDArray[np.int8]:
     """A clue, HIDDEN or FLAG for each cell. The user's `chosen` meanings overrule the `usual` ones."""
     legend = usual | chosen
     told = HIDDEN in chosen.values()
@@ -64,13 +66,12 @@ def position_cells(table: Grid, usual: Legend, chosen: Legend) -> NDArray[np.int
         legend[_hidden_code(table, unknown, has_hidden)] = HIDDEN
         has_hidden = True
     if "." in chosen and "." not in table.symbols:
-        legend.setdefault(EMPTY, chosen["."])  # easier to type than an empty string
-    if table.loose and EMPTY in table.symbols and (EMPTY not in legend or legend[EMPTY] == 0 or SPACE in chosen):
-        spare = (has_hidden and _has(table, legend, 0)) or any(blank in table.symbols for blank in BLANKS if blank)
-        covered = [symbol for symbol, meaning in legend.items() if meaning < 0 and has_hidden]
-        table = without_padding(
-            table, bool(spare) and EMPTY not in legend, ["0"] if legend.get(EMPTY) == HIDDEN else covered
-        )
+        legend = dict.fromkeys((EMPTY, NAN), chosen["."]) | legend  # easier to type than an empty string
+    if not has_hidden and "*" not in chosen and isinstance(total, int) and 0 <= total < table.mask(["*"]).sum():
+        if set(BLANKS) & set(table.symbols) - set(legend):
+            fix = f"give {_option('hidden', '*')} or {_option('flag', '*')}"
+            raise FormatError(f"{table.find('*')} stands on more cells than there are mines; {fix}")
+        legend["*"] = HIDDEN  # no other cell is hidden, so they cannot all be meant as flags
     if blanks := [symbol for symbol in BLANKS if symbol in table.symbols and symbol not in legend]:
         if not told:
             _check_blanks(table, blanks, legend)
@@ -99,9 +100,7 @@ def _hidden_code(table: Grid, unknown: list[str], has_hidden: bool) -> str:
     if odd in ("True", "False", "true", "false"):
         raise FormatError(f"{table.find(odd)} is not a clue; a mask of mines is a Minefield, not a Position")
     if odd in ("💣", "💥"):
-        raise FormatError(
-            f"with {table.find(odd)} this holds a minefield, not a position; it is read by Minefield.read"
-        )
+        raise FormatError(f"with {table.find(odd)} this holds a minefield, not a position; see Minefield.read")
     if odd is not None or has_hidden or table.packed:
         odd = unknown[0] if odd is None else odd
         raise FormatError(f"unknown symbol {table.find(odd)}; {not_a_cell(odd) or _naming(odd, table)}")
@@ -115,7 +114,7 @@ def _hidden_code(table: Grid, unknown: list[str], has_hidden: bool) -> str:
 def not_a_cell(symbol: str) -> str | None:
     """What to do about a symbol that no option should name, as that would only hide the fault."""
     if re.search(UNDECODED, symbol):
-        return "it is in an old code page, in which only ASCII can be a cell; save the file as UTF-8"
+        return "it is not UTF-8; save the file as UTF-8"
     if symbol.isspace() or (len(symbol) > 1 and not is_number(symbol) and set(symbol) <= {*GRID, "."}):
         return f"separate all cells alike, and {ADVICE}"
     if re.search(r"""[\s\[\](){}|,;:"'`\\\u2500-\u257f]|\d|---""", symbol) and not is_number(symbol):
@@ -131,19 +130,23 @@ def _naming(symbol: str, table: Grid) -> str:
         return "it is only on the border; remove it, or if it is a cell, write ?, F or 0 in its place"
     fix = f"if it is a cell, give {_option('hidden', symbol)}, {_option('flag', symbol)} or {_option('zero', symbol)}"
     fix += "; holes need Constraints.parse (--topology)" * (symbol == "_")
-    blanks = [quoted(blank) for blank in BLANKS if blank and blank in table.symbols]  # they turn on what is hidden
+    blanks = [quoted(blank) for blank in BLANKS[2:] if blank in table.symbols]  # they turn on what is hidden
     return fix + (f", and name {blanks[0]} in the same way" if blanks else "")
+
+
+def naming_blank(blank: str) -> str:
+    return f"give {_option('hidden', blank)} if it is hidden, or {_option('zero', blank)} if it is zero"
 
 
 def _check_blanks(table: Grid, blanks: list[str], legend: Legend) -> None:
     hidden, zero, blank = _has(table, legend, HIDDEN), _has(table, legend, 0), blanks[0]
-    fix = f"give {_option('hidden', blank)} if it is hidden, or {_option('zero', blank)} if it is zero"
+    fix = naming_blank(blank)
     if len(blanks) > 1:
         fix = "name each with hidden= or zero= (--hidden, --zero)"
         raise FormatError(f"{table.find(blank)} and {table.find(blanks[1])} could each be zero or hidden; {fix}")
     if hidden and zero:
         raise FormatError(f"{table.find(blank)} is ambiguous in a grid that has both {zero} and {hidden}; {fix}")
-    if blank and blank in _SQUARES and not (hidden or zero):
+    if blank and blank in SQUARES and not (hidden or zero):
         cells = table.translate(legend | {blank: 0})
         if (cells == FLAG).any() and ((cells == FLAG) | (cells == count_around(cells == FLAG))).all():
             raise FormatError(f"{table.find(blank)} could be zero in a solved minefield; {fix}")

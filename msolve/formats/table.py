@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
-import warnings
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,9 +16,11 @@ from msolve.board import MAX_SIDE
 from msolve.errors import FormatError
 from msolve.formats.text.lines import quoted
 
-EMPTY, SPACE = "", " "
+EMPTY, SPACE, NAN = "", " ", "NaN"
+SQUARES = "⬜⬛🟦🟩🟫◻◼◽◾▫▪"
+BLANKS = (EMPTY, NAN, ".", *SQUARES)  # zero or hidden, by the rest of the grid
 MISSING = ("NaN", "nan", "np.nan", "<NA>", "None", "null")  # an empty cell, as NumPy, pandas and JSON write it
-_NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]{0,17})([.,][0-9]*)?([eE][-+]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"(?!-0$)[-+]?(0|[1-9][0-9]{0,17})([.,][0-9]*)?([eE][-+]?[0-9]{1,2})?")
 _CODE = re.compile(r"-?[1-9][0-9]*|0")
 
 
@@ -28,8 +28,8 @@ def spelled(value: Any) -> str:
     """A cell of an array, or an option, as text."""
     try:
         return value.decode("latin-1") if isinstance(value, bytes) else str(value)
-    except ValueError:
-        raise FormatError("a number of thousands of digits cannot stand for a cell") from None
+    except (ValueError, RecursionError):
+        raise FormatError("a deeply nested list, or a number of thousands of digits, cannot stand for a cell") from None
 
 
 def symbol_of(text: str) -> str:
@@ -39,19 +39,11 @@ def symbol_of(text: str) -> str:
         text = text[1:-1].strip()
     if _NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number))
-    return EMPTY if text in MISSING else text
+    return NAN if text in MISSING else text
 
 
 def is_number(symbol: str) -> bool:
     return _CODE.fullmatch(symbol) is not None
-
-
-def notice(message: str) -> None:
-    """Warn, in the name of the first caller outside the package."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith(("msolve.", "contextlib")):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
 
 
 def check_sides(width: int, height: int) -> None:
@@ -63,13 +55,16 @@ class Row(NamedTuple):
     place: str  # for messages: "line 3" of a text, "row 2" of an array
     cells: list[str]
 
+    @property
+    def line(self) -> int:
+        return int(self.place.split()[1])
 
-def notice_gap(numbers: Sequence[int], rows: Sequence[Row]) -> None:
-    """Rows at these line `numbers` may be two boards, unless they are evenly spaced."""
-    steps = np.diff(numbers)
-    if len(set(steps)) > 1:
-        below = rows[int(steps.argmax()) + 1].place
-        notice(f"read the rows on both sides of the gap above {below} as one board, {len(rows)} rows high")
+
+def gap_in(numbers: Sequence[int]) -> str | None:
+    """Rows at these line numbers may be two boards, unless they are evenly spaced."""
+    if len(set(steps := np.diff(numbers))) < 2:
+        return None
+    return f"the gap above line {numbers[int(steps.argmax()) + 1]} may part two boards; give one at a time"
 
 
 def check_rectangle(rows: Sequence[Row], width: int | None = None) -> None:
@@ -78,6 +73,9 @@ def check_rectangle(rows: Sequence[Row], width: int | None = None) -> None:
         raise FormatError("there is no board in the input")
     if width is None:
         width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    for row in rows:
+        if "..." in row.cells or row.cells[:2] == ["..", ".."]:
+            raise FormatError(f"the dots in {row.place} stand for cells that were left out in print; give them all")
     for row in rows:
         if len(row.cells) != width:
             model = next((other.place for other in rows if len(other.cells) == width), "the header")
@@ -88,11 +86,10 @@ def check_rectangle(rows: Sequence[Row], width: int | None = None) -> None:
 
 @dataclass(frozen=True)
 class Grid:
-    """Rows of symbols. `packed`: written without separators. `loose`: empty rows and columns may be padding."""
+    """Rows of symbols. `packed`: written without separators."""
 
     rows: Sequence[Row]
     packed: bool = False
-    loose: bool = False
 
     def __post_init__(self) -> None:
         check_rectangle(self.rows)

@@ -1,63 +1,94 @@
 """Excel workbooks. A sheet becomes CSV text, so that it is read by the same rules."""
 
+import csv
 import io
 import re
-from itertools import islice
+from collections.abc import Collection
 from typing import Any
 from zipfile import ZipFile
 
-from numpy.typing import NDArray
-
-from msolve.board import MAX_SIDE
+from msolve.board import MAX_SIDE, neighbours
 from msolve.errors import FormatError
-from msolve.formats.table import notice
+from msolve.formats.table import EMPTY, NAN
 from msolve.formats.text.lines import MAX_BYTES, quoted
 
+_SHADES = "⬜⬛🟦🟩🟫"  # stand for the empty cells of each colour
 _MAX_UNPACKED = 2 * MAX_BYTES  # the largest board takes about half of this
-_MAX_ROWS = 1000
+_MAX_SPAN = 2 * MAX_SIDE
 _WORD = re.compile(r"[^\W\d_x]{2}[a-wyz]")
-_FAR_CELL = re.compile(rb' r="(?:[A-Z]{3}\d+"|[A-Z]+\d{4,}"[^<>/]*>)')  # past column ZZ, or filled and past row 999
+Cells = dict[tuple[int, int], Any]
 
 
 def is_workbook(data: str | bytes) -> bool:
     return isinstance(data, bytes) and data.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in data
 
 
-def sheet_text(data: bytes) -> str:
-    """The first sheet that has cells, and not just words."""
-    import pandas as pd
-
+def sheet_texts(data: bytes, chosen: Collection[str]) -> list[str]:
+    """The sheet that holds the board and, if empty cells that touch it are shaded, the same with those as squares."""
     try:
-        _check_limits(data)
-        with pd.ExcelFile(io.BytesIO(data), engine="openpyxl") as book:
-            options = {"header": None, "dtype": object, "na_filter": False, "nrows": _MAX_ROWS}
-            sheets = ((name, pd.read_excel(book, name, **options)) for name in book.sheet_names)
-            filled = list(islice(((name, sheet) for name, sheet in sheets if _has_cells(sheet.to_numpy())), 2))
+        values, shades = _board_sheet(data)
     except FormatError:
         raise
     except ImportError:
         raise FormatError('an .xlsx file needs the extra: pip install ".[excel]"; or save the sheet as CSV') from None
     except Exception as error:  # zipfile, zlib, the XML parser and openpyxl each have their own
         raise FormatError(f"the .xlsx file is damaged: {quoted(str(error))}") from error
-    if not filled:
-        raise FormatError("no sheet of the workbook has a grid of cells")
-    name, sheet = filled[0]
-    if len(filled) > 1:
-        notice(f"read the sheet {quoted(name)}, the first of several")
-    return str(sheet.replace(r"\s+", " ", regex=True).to_csv(header=False, index=False, na_rep="#ERROR!"))
+    squares = [NAN] if EMPTY in chosen and {*_SHADES}.isdisjoint(chosen) else _SHADES  # NaN is empty, but no padding
+    shaded, colours, reached = dict(values), list(dict.fromkeys(shades.values())), list(values)
+    for place in reached if shades else ():  # which grows
+        for near in neighbours(place, (2**31, 2**31)):
+            if near in shades and near not in shaded:
+                shaded[near] = squares[colours.index(shades[near]) % len(squares)]
+                reached.append(near)
+    span = max(max(side) - min(side) for side in zip(*shaded, strict=True))
+    return list(map(_as_csv, [values, shaded] if len(shaded) > len(values) and span < _MAX_SPAN else [values]))
 
 
-def _has_cells(values: NDArray[Any]) -> bool:
-    filled = [value for value in values.flat if value != ""]
-    return 2 * sum(isinstance(value, str) and bool(_WORD.search(value)) for value in filled) < len(filled)
+def _board_sheet(data: bytes) -> tuple[Cells, Cells]:
+    """The active sheet if it has cells and not just words, or else the only visible one that has."""
+    from openpyxl import load_workbook
 
-
-def _check_limits(data: bytes) -> None:
-    """A small file can unpack to a huge one, and one far cell makes pandas fill in all before it."""
     with ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED:
             raise FormatError(f"unpacked, the workbook is larger than the limit of {_MAX_UNPACKED // 2**20} MB")
-        for part in archive.infolist():
-            with archive.open(part) as file:
-                if "worksheets/" in part.filename and _FAR_CELL.search(file.read(part.file_size)):
-                    raise FormatError(f"a sheet goes past the limit of {MAX_SIDE} rows and {MAX_SIDE} columns")
+    book, results = (load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (False, True))
+    visible, boards = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"], {}
+    for sheet in sorted(visible, key=lambda sheet: sheet is not book.active):
+        values, _ = found = _cells_of(sheet, results[sheet.title])
+        if 2 * sum(isinstance(value, str) and bool(_WORD.search(value)) for value in values.values()) < len(values):
+            boards[sheet.title] = found
+            if sheet is book.active:
+                break
+    if len(boards) != 1:
+        several = f"the sheets {', '.join(map(quoted, list(boards)[:3]))} hold cells; save it with one of them open"
+        raise FormatError(several if boards else "no visible sheet of the workbook has a grid of cells")
+    return boards.popitem()[1]
+
+
+def _cells_of(sheet: Any, results: Any) -> tuple[Cells, Cells]:
+    """The values, and the colours of the empty cells that have a colour or a border."""
+    sheet.reset_dimensions()  # or one far cell would lengthen every row
+    cells = {(cell.row, cell.column): cell for row in sheet.iter_rows() for cell in row if hasattr(cell, "row")}
+    if formulas := [place for place, cell in cells.items() if cell.data_type == "f"]:
+        results.reset_dimensions()
+        cells = {(cell.row, cell.column): cell for row in results.iter_rows() for cell in row if hasattr(cell, "row")}
+    for cell in (cells[place] for place in formulas):
+        if cell.value is None and cell.data_type != "str":
+            raise FormatError(f"the formula in {cell.coordinate} has no stored value; save the workbook in Excel first")
+    values = {place: cell.value for place, cell in cells.items() if str(cell.value).strip() and cell.value is not None}
+    return values, {place: cell.fill for place, cell in cells.items() if place not in values and _is_shaded(cell)}
+
+
+def _is_shaded(cell: Any) -> bool:
+    sides = cell.border.left, cell.border.top
+    return bool(getattr(cell.fill, "fill_type", None)) or all(side and side.style for side in sides)
+
+
+def _as_csv(cells: Cells) -> str:
+    """Its lines keep the numbers of the sheet's rows."""
+    rows, cols = (range(min(side), max(side) + 1) for side in zip(*cells, strict=True))
+    if max(len(rows), len(cols), rows[0] // 2) > _MAX_SPAN:
+        raise FormatError(f"the sheet goes past the limit of {MAX_SIDE} rows and {MAX_SIDE} columns")
+    table = ([" ".join(str(cells.get((row, col), "")).split()) for col in cols] for row in rows)
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(table)
+    return "\n" * (rows[0] - 1) + text.getvalue()

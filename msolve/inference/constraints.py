@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from msolve.board import Drawable, Frozen, Symbols, whole_number
+from msolve.board import Drawable, Frozen, Source, Symbols, whole_number
 from msolve.errors import MsolveError
 from msolve.inference.cnf import MOST_CLAUSES_OF_A_SUM, clause_count
 from msolve.inference.frontier import Clue
@@ -53,6 +53,7 @@ class Constraints(Frozen, Drawable):
         hidden: Symbols = None,
         flag: Symbols = None,
         zero: Symbols = None,
+        size: tuple[int, int] | None = None,
     ) -> Constraints:
         """The constraints of a puzzle on a grid. Its hidden cells are labelled by their `Cell`.
 
@@ -61,13 +62,21 @@ class Constraints(Frozen, Drawable):
             mines: The total. By default the one that the text states, or else none.
             topology: "square", "torus" (opposite edges touch) or "hex" (odd rows are shifted right).
             trust_flags: Whether flags count as mines.
-            hidden, flag, zero: As in `Position.parse`.
+            hidden, flag, zero, size: As in `Position.parse`.
         """
         from msolve.formats import positions, symbols
         from msolve.inference.grids import GridConstraints
 
-        puzzle = positions.parse_puzzle(text, mines, topology, symbols.chosen_legend(hidden, flag, zero))
+        puzzle = positions.parse_puzzle(text, mines, topology, symbols.chosen_legend(hidden, flag, zero), size)
         return GridConstraints(puzzle, puzzle.position.flags if trust_flags else ())
+
+    @staticmethod
+    def read(path: Source, mines: int | None = None, topology: str = "square", **options: Any) -> Constraints:
+        """The puzzle at `path`, or in an open file. `mines`, `topology` and the `options` are as in `parse`."""
+        from msolve.formats import files
+
+        with files.naming(path):
+            return Constraints.parse(files.read_limited(path), mines, topology, **options)
 
     def to_dimacs(self, total: bool = True, *, weighted: bool = False) -> str:
         """The problem as DIMACS CNF, without counting it. Its models, on the `c p show` variables, are the layouts.

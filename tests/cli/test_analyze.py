@@ -66,11 +66,10 @@ def test_more_layouts_than_str_can_print():
     assert f"e+{layouts.adjusted()} layouts" in run(board, "--mines", 8000)[1]
 
 
-@pytest.mark.filterwarnings("default")
-def test_notices_stay_out_of_the_json():
-    _, out, err = run("0???????\n" + "????????\n" * 7, "--json")
-    assert json.loads(out)["mines"] == 10
-    assert err.startswith("msolve: assuming 10 mines")
+def test_the_total_and_a_doubtful_size_are_asked_for():
+    assert run("0???????\n" + "????????\n" * 7).is_refusal("the usual one for 8x8 is 10")
+    assert run("2 2\n? ?\n? ?", "--mines", 2).is_refusal("--size 2x3")
+    assert json.loads(run("2 2\n? ?\n? ?", "--mines", 2, "--size", "2x3", "--json").out)["height"] == 3
 
 
 def test_colour_only_on_request_in_a_pipe(monkeypatch):

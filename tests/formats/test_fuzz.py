@@ -9,7 +9,7 @@ import pytest
 
 from msolve import Minefield, MsolveError, Position
 
-pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("ignore::UserWarning")]
+pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("error")]
 
 ROUNDS = 350
 SAMPLES = {

@@ -88,11 +88,11 @@ def test_damaged_mbf(data, message, tmp_path):
         (RAWVF.replace("Mines: 2", "Mines: 3"), "gives 3 mines"),
         (RAWVF.replace("Width: 4", "Width: 5"), "width of 5"),
         (RAWVF.replace("0000\n", ""), "height of 3"),
-        (discord(NAMES | {"*": ":cat:"}), r"':cat:' \(line 1, column 4\)"),
+        (discord(NAMES | {"*": ":cat:"}), "':cat:' in line 1.*mine="),
         (discord(NAMES) + "||:one:||", "line 3 has a width of 5"),
-        ("Try this: " + discord(NAMES), "line 1 has 'Try this:'"),
-        ("Try this: " + discord(NAMES, "{}"), "line 1 has a row of cells and other text"),
-        ("⬛⬛⬛⬛\n" + discord(NAMES), "line 1 has as many emoji as a row but no known cell"),
+        ("Try this: " + discord(NAMES), "line 1 has 'Try this: "),
+        ("Try this: " + discord(NAMES, "{}"), "line 1 has .*a row with other text"),
+        ("⬛⬛⬛⬛\n" + discord(NAMES), r"'⬛' \(line 1, column 1\)"),
         (discord(NAMES)[:-4], "line 3"),
         (discord(NAMES)[:-27], "line 3"),
         (discord(NAMES).replace("\n", "\nand then\n"), "line 2"),
@@ -121,6 +121,23 @@ def test_a_discord_square_is_a_zero_only_where_a_position_reveals_it():
 def test_a_discord_board_as_a_position_keeps_its_spoilers_covered():
     text = ":zero::one:||:bomb:||\n||:one:||:two:||:two:||\n||:one:||:triangular_flag_on_post:||:one:||"
     assert Position.parse(text) == Position([[0, 1, -1], [-1, 2, -1], [-1, -1, -1]], 2, [(2, 1)])
+
+
+@pytest.mark.parametrize("cell", ["||{}||", "{}"])
+@pytest.mark.parametrize("mine", [":skull:", "💀", "☢\ufe0f"])
+def test_any_emoji_can_be_named(mine, cell):
+    assert Minefield.parse(discord(NAMES | {"*": mine}, cell), mine=mine) == FIELD
+    assert Minefield.parse(discord(NAMES | {"*": mine, "0": ":cat2:"}, cell), mine=mine, clear=":cat2:") == FIELD
+
+
+def test_the_symbol_of_a_clear_cell():
+    for clear in "?-_":
+        assert Minefield.parse(str(FIELD).replace(".", clear)) == FIELD
+    text = str(FIELD).translate(str.maketrans(".*", "oX"))
+    with pytest.raises(FormatError, match="mine= or clear="):
+        Minefield.parse(text, mine="X")
+    assert Minefield.parse(text, mine="X", clear="o") == FIELD
+    assert Minefield.from_array(text.split(), mine="X", clear="o") == FIELD
 
 
 def test_the_widest_discord_board():

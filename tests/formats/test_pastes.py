@@ -4,18 +4,15 @@ import io
 import json
 import random
 import re
-import sys
-import warnings
-import zipfile
 from collections import Counter
+from functools import partial
 
 import numpy as np
-import pandas as pd
 import pytest
 from dressing import dressed, random_board, spelled
 from reference import ROOT, position_of
 
-from msolve import FormatError, Minefield, Position
+from msolve import FormatError, Minefield, MsolveError, Position
 
 pytestmark = [pytest.mark.quick, pytest.mark.filterwarnings("error")]
 
@@ -65,6 +62,13 @@ FIELD = Minefield([[0, 0, 0, 1], [0, 0, 0, 0], [1, 0, 0, 0]])
         "0\ufe0f\u20e31\ufe0f\u20e3⬜⬜\n1\ufe0f\u20e32\ufe0f\u20e3⬜⬜\n⬜⬜⬜⬜",
         "🟦:one::question::question:\n:one::two:❓❓\n❓❓❓❓",
         "Width: 4\nHeight: 3\nBoard:\n01??\n12??\n????",
+        "|   | A | B | C | D |\n|---|---|---|---|---|\n| **1** | 0 | 1 | [?](a) | ? |\n| **2** |1|2|?|?|\n|3|?|?|?|?|",
+        "\\begin{matrix}\n0 & 1 & x & x \\\\ \\hline\n1 & 2 & x & x \\\\\nx & x & x & x\n\\end{matrix}",
+        "> m\n     [,1] [,2] [,3] [,4]\n[1,]    0    1    9    9\n[2,]    1    2    9    9\n[3,]    9    9    9    9",
+        "board = [0, 1, 9, 9;\n         1, 2, 9, 9;\n         9, 9, 9, 9]",
+        ";1;2;3;4;Remark\n1;0;1;?;?;first click\n2;1;2;?;?;\n3;?;?;?;?;still closed",
+        ",A,B,C,D\n1.0,0,1,?,?\n2.0,1,2,?,?\n3.0,?,?,?,?",
+        "01**\n12**\n****",
         "From https://example.org/games/12\nflags: [[0, 2]]\n\n01??\n12??\n????",
     ],
     ids=lambda text: ascii(text[:16]),
@@ -108,7 +112,7 @@ def test_a_first_line_above_a_minefield():
         ("? ? ?\n1 1 1\n0 0 0 <- here", "line 3 has"),
         ("A ? ? ?\nB 1 2 ?\nC 1 ? ? <- here", "line 3 has"),
         ("? ? ?\n1 2 ?\nlast: ???", "line 3 has"),
-        ("1 1\nxxx1", "line . has a width"),
+        ("1 1\nxxx1", "line 1, '1 1', is not a row"),
         ("? ? ?\n1 2 ?\n???", "line 3 has a width of 1"),
         ("1 ? ?\n? 2 ?\np q ?", r"'p' \(line 3"),
         ("1221\n????\npqrs", r"'p' \(line 3"),
@@ -132,7 +136,9 @@ def test_a_first_line_above_a_minefield():
         ("⬜⬛\n1\u20e31\u20e3", "could each be zero or hidden"),
         ("⬜1\u20e3🚩\n⬜1\u20e31\u20e3", "could be zero in a solved minefield"),
         ("1\u20e3💣\n1\u20e31\u20e3", "holds a minefield"),
-        ("||1||||?||\n||1||||?||", "line 1"),
+        ("||1||||?||\n||1||||?||", "empty rows or columns at the edge"),
+        (",A,B,C\n1,0,1,\n2,1,?,", "an empty cell .* is ambiguous"),
+        ("19\n19", "unknown symbol '9'"),
         ("1·?\n1·?".encode("cp1252"), r"\(line 1, column 2\).*save the file as UTF-8"),
         ("1 2 1\n· · ·".encode("cp1252"), r"\(line 2, column 1\).*save the file as UTF-8"),
         ("121\n111\n■■■".encode("gbk"), "line 3"),
@@ -151,7 +157,7 @@ def test_a_row_with_a_remark_is_never_skipped_in_silence():
         rows, options = spelled(board, rng)
         lines, edge = [separator.join(row) for row in rows], rng.choice([0, -1])
         lines[edge] = rng.choice(["Board: {}", "b={}", "top {}", "{} <- here", "{} (edge)"]).format(lines[edge])
-        with pytest.raises((FormatError, UserWarning)):
+        with pytest.raises(FormatError):
             type(board).parse("\n".join(lines), **options)
 
 
@@ -165,7 +171,7 @@ def test_code_that_would_change_an_array_is_refused(code):
 
 @pytest.mark.parametrize("text", ["01??\n12??\n??? etc", "? 1 ? ?\n1 2 ? ?\n? ? ? (and so on)"])
 def test_a_short_row_with_a_remark_is_not_skipped_in_silence(text):
-    with pytest.warns(UserWarning, match="skipped line 3"):
+    with pytest.raises(FormatError, match=r"line 3 has .*, which may be a row"):
         Position.parse(text, 3)
 
 
@@ -185,7 +191,7 @@ def test_a_markdown_rule_may_be_short(header, rule):
 def test_a_short_markdown_rule_without_labels():
     for text in ("|||||\n|-|-|-|-|\n|1|?|?|?|\n|?|2|?|?|", "|1|?|?|?|\n|-|-|-|-|\n|?|2|?|?|"):
         assert Position.parse(text, 3) == position_of(["1???", "?2??"], 3)
-    with pytest.raises(UserWarning, match="read the dashes in line 2 as cells"):
+    with pytest.raises(FormatError, match="the dashes in line 2 could be cells or a rule"):
         Position.parse("|A|B|C|\n|-|-|-|\n|1|-|-|", 1, hidden="-")
     with pytest.raises(FormatError, match="unknown symbol '-'"):
         Position.parse("|1|1|1|\n|-|-|-|\n|1|1|1|\n|?|?|?|", 1)
@@ -195,24 +201,6 @@ def test_a_lone_number_above_a_square_board_is_the_size_or_the_total():
     with pytest.raises(FormatError, match="line 1 could be the size or the total"):
         Position.parse("3\n?1?\n???\n???")
     assert Position.parse("3\n?1?\n???\n???", 2) == position_of(["?1?", "???", "???"], 2)
-
-
-@pytest.mark.parametrize(
-    ("text", "rows", "message"),
-    [
-        ("?1\n??\n\n1?\n??", ["?1", "??", "1?", "??"], "gap above line 4"),
-        ("0,1,?\n0,1,?\n,,\n0,1,?\n0,1,?", ["01?"] * 4, "gap above line 4"),
-        ("a b c\n1 2 1\n? ? ?", ["121", "???"], "if its letters are cells"),
-        ("1 ? ?\n2 ? 1\n3 ? ?", ["??", "?1", "??"], "as row numbers, not as the clues 1 2 3"),
-        ("2 2\n? ?\n? ?", ["22", "??", "??"], "if it gives the size"),
-        ("Game 12\n??\n1?", ["??", "1?"], "skipped line 1"),
-        ("? 1 0   0 1 ?", ["?1001?"], "uneven spaces in line 1"),
-    ],
-    ids=range(7),
-)
-def test_a_doubt_is_announced(text, rows, message):
-    with pytest.warns(UserWarning, match=message):
-        assert Position.parse(text, 2) == position_of(rows, 2)
 
 
 def test_spaces_in_a_minefield():
@@ -229,8 +217,7 @@ def test_zero_names_a_symbol_or_a_code():
     assert Position.read(io.StringIO(str(codes)), 3, zero=-1, hidden=0) == BOARD
     assert Position.parse("_1..\n12..\n....", 3, zero="_") == BOARD
     assert Position.parse(" 1??\n12??\n????", 3, zero=" ") == BOARD
-    with pytest.warns(UserWarning, match="every other column"):
-        assert Position.parse("  1 ? ?\n1 2 ? ?\n? ? ? ?", 3, zero=" ") == BOARD
+    assert Position.parse("  1 ? ?\n1 2 ? ?\n? ? ? ?", 3, zero=" ") == BOARD
     with pytest.raises(FormatError, match="both as hidden and as zero"):
         Position.parse("??", 1, hidden="a", zero="a")
 
@@ -276,44 +263,6 @@ def test_rawvf_without_a_heading_for_its_events():
         Minefield.parse(f"{head}000*\n*000\n{events}")
 
 
-def workbook(*sheets, **options):
-    with pd.ExcelWriter(file := io.BytesIO(), engine="openpyxl") as writer:
-        for number, rows in enumerate(sheets):
-            pd.DataFrame(rows).to_excel(writer, sheet_name=f"Game {number}", **options)
-    return file.getvalue()
-
-
-def test_workbooks(tmp_path):
-    cells, bare = [list(row) for row in ROWS], {"header": False, "index": False}
-    (tmp_path / "board.xlsx").write_bytes(workbook(cells, **bare))
-    assert Position.read(tmp_path / "board.xlsx", 3) == BOARD
-    assert (
-        Position.parse(
-            workbook([["Cover page"]], [["Mines: 3", None, None, None], *CODES], startrow=2, startcol=1, **bare)
-        )
-        == BOARD
-    )
-    assert Position.parse(workbook(np.where(BOARD.hidden, np.nan, BOARD.clues), startcol=2), 3) == BOARD
-    assert Minefield.parse(workbook(FIELD.mask)) == FIELD
-    with pytest.warns(UserWarning, match="the sheet 'Game 0', the first of several"):
-        assert Position.parse(workbook(CODES, [[1]]), 3) == BOARD
-    with pytest.warns(UserWarning, match="does not keep empty cells"):
-        Position.parse(workbook([[1, None, 1, None]], **bare), 1)
-
-
-def test_bad_workbooks(monkeypatch):
-    with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("xl/workbook.xml", bytes(33 * 2**20))
-    whole = workbook(CODES)
-    cases = {"32 MB": bomb.getvalue(), "damaged": whole[:-30], "limit of 512": workbook(CODES, startrow=10**5)}
-    for message, data in cases.items():
-        with pytest.raises(FormatError, match=message):
-            Position.parse(data, 3)
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(FormatError, match=r"\[excel\]"):
-        Position.parse(whole, 3)
-
-
 @pytest.mark.parametrize(
     "text",
     [str([[0] * 513]), str([[0, 1]] * 600), str(["??"] * 600), "[" * 10**5, "[[" + "0 " * 10**5 + "]]"],
@@ -330,15 +279,28 @@ def test_a_literal_is_not_run(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_list_nested_5000_deep():
+    nested = 1
+    for _ in range(5000):
+        nested = [nested]
+    calls = [partial(Position.from_array, nested, 1), partial(Minefield.from_array, nested)]
+    calls += [partial(Position.parse, "?1", **{"mines": 1, name: nested}) for name in ("mines", "hidden", "size")]
+    for call in (*calls, partial(Position.parse, "[" * 5000 + "]" * 5000, 1)):
+        with pytest.raises(MsolveError):
+            call()
+
+
 def test_a_dressed_board_reads_as_itself_or_is_refused():
     rng, seen = random.Random(14), Counter()
     for _ in range(1000):
         board = random_board(rng)
         text, options = dressed(board, rng)
         try:
-            with warnings.catch_warnings(action="ignore"):
-                assert type(board).parse(text, **options) == board, text
-            seen["read"] += 1
-        except FormatError:
+            read = type(board).parse(text, **options)
+        except FormatError as error:
             seen["refused"] += 1
-    assert seen["read"] > 20 * seen["refused"]
+            if "size=(" not in str(error):
+                continue
+            read = type(board).parse(text, **options, size=(board.width, board.height))
+        assert read == board, text
+    assert seen["refused"] < 40

@@ -1,5 +1,4 @@
 import io
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -95,12 +94,10 @@ def test_a_number_in_such_a_title_is_no_row_and_a_header_may_have_a_times_sign()
         Position.parse("■1??????\n????????".encode("gbk"), mines=2)
 
 
-def test_bytes_of_an_old_code_page_are_spaces_with_a_warning_and_never_cells():
-    for text in (grid("\xa0"), each_line(grid("\xa0"), "\xa0" * 4), each_line(grid(), "\xa0\xa0", "\xa0")):
-        with pytest.warns(UserWarning, match="not UTF-8"):
-            assert Position.parse(text.encode("cp1252"), mines=4) == BOARD
-    with pytest.raises(FormatError, match="save it as UTF-8"):
-        Position.parse("1·1\n1·1".encode("cp1252"), mines=1, hidden="·")
+def test_bytes_of_an_old_code_page_are_never_cells():
+    for text, hidden in ((grid("\xa0"), None), ("1·1\n1·1", "·")):
+        with pytest.raises(FormatError, match="save the file as UTF-8"):
+            Position.parse(text.encode("cp1252"), mines=1, hidden=hidden)
 
 
 @pytest.mark.parametrize("flag", "Ff*")
@@ -134,20 +131,20 @@ def test_empty_spreadsheet_cells(separator):
     assert Position.parse(grid(separator, ["1?1", "???", "?11"], hidden=""), mines=1).hidden.sum() == 5
     assert Position.parse(grid(separator, ["01?", "11?"], zero=""), mines=1) == position_of(["01?", "11?"], 1)
     for rows in (["????", "?1??", "????"], ["1??", "???"]):
-        with pytest.warns(UserWarning, match="empty rows or columns at the edge"):
-            assert Position.parse(grid(separator, rows, hidden=""), mines=1) == position_of(rows, 1)
+        with pytest.raises(FormatError, match="empty rows or columns at the edge"):
+            Position.parse(grid(separator, rows, hidden=""), mines=1)
         assert Position.parse(grid(separator, rows, hidden=""), mines=1, hidden="") == position_of(rows, 1)
-    with pytest.warns(UserWarning, match="6x4"):
-        assert Position.parse(grid(separator, zero=""), mines=4) == BOARD
-    with pytest.warns(UserWarning, match="left out.*6x4"):  # zeros beside hidden cells would have opened them
-        assert Position.parse(each_line(grid(separator, zero=""), after=separator), mines=4) == BOARD
+    for text in (grid(separator, zero=""), each_line(grid(separator, zero=""), after=separator)):
+        with pytest.raises(FormatError, match="empty rows or columns at the edge"):
+            Position.parse(text, mines=4)
+    assert Position.parse(grid(separator, zero=""), mines=4, size=(6, 4)) == BOARD
 
 
 def test_spreadsheet_padding():
     text = f"Game,,,,,,\n,,,,,,\n{each_line(grid(','), after=',')},,,,,,\n"
     assert Position.parse(text, mines=4) == BOARD
-    with pytest.warns(UserWarning, match="left out.*3x2"):  # without a 0 in the grid, they might have been zeros
-        assert Position.parse("1,?,?,\n?,?,?,\n,,,", mines=1) == position_of(["1??", "???"], 1)
+    with pytest.raises(FormatError, match=r"size=\(3, 2\)"):  # without a 0 in the grid, they may be zeros
+        Position.parse("1,?,?,\n?,?,?,\n,,,", mines=1)
 
 
 @pytest.mark.parametrize("hidden", ["?", -1, 10, np.nan])
@@ -171,13 +168,10 @@ def test_what_pandas_and_numpy_write(hidden):
             assert Position.from_array(array, mines=position.mines) == position
 
 
-def test_few_labels_on_one_side_get_a_notice():
-    with pytest.warns(UserWarning, match="as row numbers"):
-        assert Position.parse(pd.DataFrame(BOARD.clues).to_csv(header=False), mines=4) == BOARD
-    with pytest.warns(UserWarning, match="line 1 as column numbers"):
-        assert Position.parse("0,1,2\n?,1,?", mines=1) == position_of(["?1?"], 1)
-    with pytest.warns(UserWarning, match="one cell wide"):
-        assert Position.parse(",0\n0,1\n1,", mines=1) == position_of(["1", "?"], 1)
+def test_few_labels_on_one_side():
+    assert Position.parse(pd.DataFrame(BOARD.clues).to_csv(header=False), mines=4) == BOARD
+    assert Position.parse("0,1,2\n?,1,?", mines=1) == position_of(["?1?"], 1)
+    assert Position.parse(",0\n0,1\n1,", mines=1) == position_of(["1", "?"], 1)
 
 
 def test_arrays():
@@ -228,10 +222,26 @@ def test_a_row_that_looks_like_a_header():
 
 
 @pytest.mark.parametrize(("width", "height", "mines"), [(8, 8, 10), (9, 9, 10), (16, 16, 40), (30, 16, 99)])
-def test_a_standard_total_comes_with_a_notice(width, height, mines):
-    with pytest.warns(UserWarning, match=f"assuming {mines} mines") as notices:
-        assert Position.parse(grid(rows=["?" * width] * height)).mines == mines
-    assert notices[0].filename == __file__
+def test_a_standard_total_is_mentioned_and_not_assumed(width, height, mines):
+    with pytest.raises(FormatError, match=f"--mines.*the usual one for {width}x{height} is {mines}$"):
+        Position.parse(grid(rows=["?" * width] * height))
+
+
+STATED = ["Total mines: 4", "There are 4 mines on the board.", "num_mines = 4", "mine_count: 4", "**Bombs:** 4"]
+STATED += ["Turn 3 | Mines 4 | Flags 0", "Time: 12  Mines: 4", "The grid is 6x4 and contains 4 mines.", "\n4\n"]
+
+
+@pytest.mark.parametrize("line", STATED)
+def test_the_total_in_its_usual_spellings(line):
+    assert Position.parse(f"{line}\n{grid()}") == Position.parse(f"{grid()}{line}") == BOARD
+
+
+@pytest.mark.parametrize(
+    "line", ["Mines left: 4", "Remaining mines: 4", "Mines: 1/4", "The 2 touches 2 mines.", "4 mines, 5 mines"]
+)
+def test_what_is_no_total(line):
+    with pytest.raises(FormatError, match="states no mine total"):
+        Position.parse(f"{line}\n{grid()}")
 
 
 def test_the_total():
@@ -247,7 +257,7 @@ def test_the_total():
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (grid(), {"mines": None}, "6x4 board has no standard mine total.*--mines"),
+        (grid(), {"mines": None}, "states no mine total.*--mines"),
         ("6x4x5\n" + grid(), {}, "total of 5 mines.* is 4"),
         ("Mines: 5\n" + grid(), {}, "total of 5 mines.* is 4"),
         ("Mines: 5\n6x4x4\n" + grid(), {}, "line 2 gives a second value for mines"),
@@ -312,20 +322,15 @@ def test_round_trips(tmp_path):
 
 
 def test_clues_are_never_taken_for_labels_or_padding():
-    warnings.filterwarnings("ignore", "counted empty rows")
     rng = np.random.default_rng(5)
     positions = [small_position(rng, damage=0) for _ in range(400)]
-    positions += [position_of(rows, 1) for rows in (["01??", "01??"], ["00", "11", "??"], ["012?", "01??", "11??"])]
+    positions += [position_of(rows, 1) for rows in (["01??", "01??"], ["00", "11", "??"], ["011?", "01??", "11??"])]
     for position in positions:
-        rows = str(position).split()
-        if position.width > 1 and rows[0] != "?0":  # also how pandas heads one column, which gets a notice
-            for text in (
-                grid(" ", rows),
-                grid(",", rows, hidden="-1"),
-                grid(";", rows, hidden="."),
-                grid(",", rows, hidden=""),
-            ):
+        rows, size = str(position).split(), (position.width, position.height)
+        if position.width > 1:
+            for text in (grid(" ", rows), grid(",", rows, hidden="-1"), grid(";", rows, hidden=".")):
                 assert Position.parse(text, position.mines) == position, text
+            assert Position.parse(grid(",", rows, hidden=""), position.mines, size=size) == position
 
 
 def test_the_largest_board(tmp_path):

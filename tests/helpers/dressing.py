@@ -45,11 +45,11 @@ def random_board(rng):
 def dressed(board, rng):
     """A text that shows the board, and the options that its symbols need."""
     rows, options = spelled(board, rng)
-    lines = _literal(rows, rng) if rng.random() < 0.3 else _table(rows, rng)
-    if board.width > 3 and rng.random() < 0.2:  # above a narrower board, these numbers could be a row
+    lines = _literal(rows, rng) if rng.random() < 0.3 else _table(rows, rng, "mine" in options)
+    if rng.random() < 0.2:
         width, height, mines = board.width, board.height, board.mines
         sizes = [f"{width} {height}", f"{height} {width}", f"{height}x{width}", f"{height} {width} {mines}"]
-        lines.insert(0, rng.choice([*sizes, f"{mines}", f"Mines: {mines}", f"{mines} mines"]))
+        lines.insert(0, rng.choice([*sizes, f"{mines}", f"Mines: {mines}", f"{mines} mines", f"Total mines: {mines}"]))
     if rng.random() < 0.1:
         lines = [part for line in lines for part in (line, "")]
     if rng.random() < 0.15:
@@ -98,12 +98,14 @@ def _literal(rows, rng):
     return (before + rng.choice(forms) + after).split("\n")
 
 
-def _table(rows, rng):
+def _table(rows, rng, is_mask):
     height, width = len(rows), len(rows[0])
     packable = not any("-1" in row for row in rows)
     separator = rng.choice([""] * 3 * packable + [" ", " ", "  ", ",", ", ", "\t", "|", " | "])
     names = _labels(width, rng) if rng.random() < 0.3 and (separator or width < 10) else None
     index = _labels(height, rng) if rng.random() < (0.7 if names else 0.15) else None
+    if is_mask and [labels for labels in (names, index) if labels] == [["0", "1"]]:  # docs/formats.md makes them cells
+        names = index = None
     size = max(len(cell) for row in [*rows, names or [""]] for cell in row) if " " in separator else 0
     size = size if all(cell.isascii() for row in rows for cell in row) else 0
     lines = [separator.join(cell.rjust(size) for cell in row) for row in [names or [], *rows]]
@@ -129,5 +131,5 @@ def _table(rows, rng):
 
 def _labels(count, rng):
     letters = [*string.ascii_uppercase, *(f"A{letter}" for letter in string.ascii_uppercase)]
-    numbers = [[*map(str, range(first, first + count))] for first in (0, 1) if first + count > 3]  # fewer may be clues
-    return rng.choice([*numbers, letters[:count]])
+    numbers = [[*map(str, range(first, first + count))] for first in (0, 1)]
+    return rng.choice([*numbers * (count > 1), letters[:count]])  # a lone number does not count up

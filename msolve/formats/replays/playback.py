@@ -1,12 +1,12 @@
 """Playing a recording's gestures on its minefield, to find the moves that they made."""
 
+import warnings
 from collections.abc import Callable, Container
 
 from msolve.board import Cell, neighbours
 from msolve.errors import FormatError
 from msolve.formats.replays.mouse import Gesture, gestures
 from msolve.formats.replays.recording import Recording, damaged
-from msolve.formats.table import notice
 
 _MOST_LATE_GESTURES = 3  # a fast player's hand runs on after a mine
 
@@ -92,4 +92,4 @@ class Playback:
         if self.result == "lost" and late > _MOST_LATE_GESTURES:
             raise damaged(f"move {len(self.cells)} hits a mine, but the clicks go on")
         if self.result == "abandoned" and stated != ("abandoned",):
-            notice("the clicks neither win nor lose; read as an abandoned game, but the file may be cut or damaged")
+            warnings.warn("the clicks neither win nor lose; the game was abandoned, or the file is cut", stacklevel=4)

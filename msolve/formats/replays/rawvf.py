@@ -38,7 +38,7 @@ def read_rawvf(text: str, board_at: int) -> Recording:
     stated = [f"{key}: {_number(settings, key)}\n" for key in ("width", "height", "mines") if key in settings]
     gap = "\n" * (text.count("\n", 0, board_at) - len(stated))  # so that a message has the right line
     recording = Recording(
-        minefields.parse("".join(stated) + gap + text[board_at : events.start()] + "Events:", None),
+        minefields.parse("".join(stated) + gap + text[board_at : events.start()] + "Events:"),
         _number(settings, "squaresize") if "squaresize" in settings else USUAL_CELL_SIZE,
         MODES.get(settings.get("mode", ""), UNKNOWN_MODE),
         has_question_marks="on" in (settings.get("marks"), settings.get("questionmarks")),

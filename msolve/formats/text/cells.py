@@ -8,20 +8,22 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 
-from msolve.formats.table import EMPTY, MISSING, is_number, symbol_of
+from msolve.formats.table import MISSING, is_number, symbol_of
 from msolve.formats.text.lines import UNDECODED
 
-PACKED = ""
-_SEPARATORS = ("|", ";", ",", "\t", " ")
+PACKED, COLUMNS = "", "columns"  # no separator; with the second, a space is a cell
+MARKS = ("|", ";", ",", "&", "\t")
+FILLER = "\x1f"  # stands where a frame or a label was. Python takes it for a space
 LETTER = rf"(?:[^\W\d_]|{UNDECODED})"
 _WORD = re.compile(
-    r"(?P<sign>https?://\S*+|>>>|(?<![\w-])[12]\d{3}-[01]\d-[0-3]\d(?![\d-]))"  # a link, a prompt or a date
+    r"(?P<sign>https?://\S*+|>>>|(?<![\w-])[12]\d{3}-[01]\d-[0-3]\d(?![\d-])"  # a link, a prompt or a date
+    r"|(?:\(\d++, ?\d++\),? ?){2})"  # a list of places
     rf"|(?P<long>{LETTER}{{3,}}+)(?:[.?!*]++(?!\S))?"  # with the punctuation that ends a sentence
     rf"|(?<![^\s,;|\"])(?P<short>{LETTER}{{2}})(?=[.?!:\"]?(?![^\s,;|]))"  # two letters count only if they stand alone
 )
-_SPOILER = re.compile(r"(?:^|\|)\|[^|]++\|\|")  # unlike the empty cells of a table's header
-REPEATED_BYTES = re.compile(rf"({UNDECODED}{{1,3}})\1++")  # a row of one symbol of an old code page
+_REPEATED = re.compile(r"(.{1,3})\1++")
 _symbol = lru_cache(maxsize=1024)(symbol_of)
 
 
@@ -30,11 +32,16 @@ class Alphabet:
     """The `usual` symbols of a form, and those that the user has `chosen`.
 
     `is_complete` tells whether a board with the given symbols has one for all that a space or a dash could stand for.
+    `zeros` are the chosen symbols that mean zero. `is_shifted`: every other row may be indented, as hexagons are.
+    `fits_an_edge` tells whether some layout has the given clues as its first row.
     """
 
     usual: Collection[str]
     chosen: Collection[str]
     is_complete: Callable[[Collection[str]], bool]
+    zeros: Collection[str] = ()
+    is_shifted: bool = False
+    fits_an_edge: Callable[[list[str]], bool] = bool
 
     def __contains__(self, symbol: str) -> bool:
         return symbol in self.usual or symbol in self.chosen
@@ -51,12 +58,11 @@ class Alphabet:
         return _WORD.sub(lambda match: "\n" if self._is_word(match) else match[0], text).split("\n")
 
     def _is_word(self, match: re.Match[str]) -> bool:
-        """Letters are no word if they are cells, one letter repeated, or a piece of the alphabet."""
+        """Letters are no word if they are cells, a few letters repeated, or a piece of the alphabet."""
         if not (word := match["long"] or match["short"]):
             return True
         cells = word in self or word in MISSING or all(letter in self for letter in word)
-        repeated = len(set(word)) == 1 or REPEATED_BYTES.fullmatch(word)
-        return not (cells or repeated or (match["long"] and word in string.ascii_letters))
+        return not (cells or _REPEATED.fullmatch(word) or (match["long"] and word in string.ascii_letters))
 
 
 @dataclass(frozen=True)
@@ -67,46 +73,32 @@ class RowStyle:
     separator: str
     width: int
     symbols: Collection[str]
+    share: float  # of the tokens, that are cells
 
     @staticmethod
-    def of(texts: list[str], alphabet: Alphabet, separator: str | None = None) -> RowStyle:
+    def of(texts: list[str], alphabet: Alphabet, separator: str) -> RowStyle:
         """The style that most of the lines have."""
-        if separator is None:
-            separator = _separator([text.strip(" ") for text in texts], alphabet)
-        rows = [_split(text, separator) for text in texts if text.strip() or separator == "\t"]
-        widths = Counter(map(len, rows))
+        rows = [split(text, separator) for text in texts]
+        rows = list(filter(any, rows)) or rows
+        widths, tokens = Counter(map(len, rows)), Counter(filter(None, chain.from_iterable(rows)))
         width = max(widths, key=lambda width: (widths[width], width), default=0)
-        return RowStyle(alphabet, separator, width, set().union(*(row for row in rows if len(row) == width)))
+        strange = sum(uses for token, uses in tokens.items() if not alphabet.is_cell(token))
+        symbols = set().union(*(row for row in rows if len(row) == width))
+        return RowStyle(alphabet, separator, width, symbols, 1 - strange / max(tokens.total(), 1))
 
     @property
     def is_complete(self) -> bool:
         return self.alphabet.is_complete(self.symbols)
 
     def split(self, text: str) -> list[str]:
-        return _split(text, self.separator)
+        return split(text, self.separator)
 
 
-def _separator(texts: list[str], alphabet: Alphabet) -> str:
-    """A mark that most lines have; of several, the first that cuts them into cells."""
-    filled = [text.strip() for text in texts if text.strip()]
-    if all(len(text) == 1 for text in filled) and len({text.count("\t") for text in texts} | {0}) == 2:
-        return "\t"  # a spreadsheet with at most one filled cell a row
-    spoilers = any(_SPOILER.search(text) for text in filled)
-    usable = [mark for mark in _SEPARATORS if mark not in alphabet and not (mark == "|" and spoilers)]
-    common = [mark for mark in usable if 2 * sum(mark in text for text in filled) >= max(len(filled), 1)]
-    if "\t" not in common and all("\t" in text for text in texts) and any("\t" in text for text in filled):
-        common.insert(0, "\t")
-    for mark in common:
-        cells = {cell for text in filled[1:4] + filled[-3:] for cell in _split(text, mark)}
-        if all(cell == EMPTY or alphabet.is_cell(cell) for cell in cells):
-            return mark
-    if not common and all(alphabet.is_cell(symbol_of(text)) for text in filled) and "-" in "".join(filled):
-        return PACKED if "-" in alphabet else " "  # one column of codes
-    return common[0] if common else PACKED
-
-
-def _split(text: str, separator: str) -> list[str]:
-    if separator == PACKED:
+@lru_cache(maxsize=2048)
+def split(text: str, separator: str) -> list[str]:
+    """The tokens of a line. Every proposal asks for them again, so they are kept, and must not be changed."""
+    if separator in (PACKED, COLUMNS):
         return list(text.strip().strip('"'))
     by_spaces = separator == " " or (separator == "|" and "|" not in text)  # column labels often have no bars
-    return list(map(_symbol, text.split(None if by_spaces else separator)))
+    tokens = text.split(None if by_spaces else separator)
+    return [token.strip() if "," in token and separator in " |" else _symbol(token) for token in tokens]  # no decimal

@@ -1,13 +1,15 @@
 """Row and column labels: numbers or letters that count up along an edge of the board."""
 
 import re
-from itertools import dropwhile, product
+from collections.abc import Sequence
+from itertools import product, takewhile
 from string import ascii_letters, ascii_lowercase, ascii_uppercase
+from typing import NamedTuple
 
 from msolve.board import MAX_SIDE
-from msolve.formats.table import EMPTY, SPACE, Row, check_rectangle, notice, symbol_of
-from msolve.formats.text.cells import PACKED, Alphabet, RowStyle
-from msolve.formats.text.headers import is_summary
+from msolve.errors import FormatError
+from msolve.formats.table import EMPTY, Grid, Row, check_rectangle, symbol_of
+from msolve.formats.text.cells import COLUMNS, FILLER, MARKS, PACKED, Alphabet, RowStyle, split
 from msolve.formats.text.lines import Line
 
 _NUMBERS = [range(first, 2 * MAX_SIDE) for first in (0, 1)]
@@ -19,15 +21,24 @@ _SERIES = [
     *(list(abc * 20) for abc in (ascii_lowercase, ascii_uppercase, ascii_letters, ascii_letters.swapcase())),
 ]
 _NAME = re.compile(r"^[A-Za-z_ ]+(?=\d+$)")  # before the number, as in col0
-_MARKS = [  # a mark sets a label apart if it does not also part the cells
-    re.compile(rf"\s*+(?:[Rr]ow )?(\d{{1,3}}|[a-zA-Z]{{1,2}}){rest}")
-    for rest in (  # a colon, a bar, the dot or bracket of a numbered list, or a space before packed cells
-        r" *+:(?=\s*\S)([^:]++)",
-        r" *+\|(?=\s*\S)([^|]++)",
-        r"[.)](?!.*\d\.)( ++\S.*)",
-        r"( ++[^\s,;|][^ |]*+\s*+)",
-    )
-]
+_TITLE = re.compile(r"[^\W\d_]{2}[^\W\d]")  # of a column of notes
+_LABEL = r'"?(?P<label>\d{1,3}(?:\.\d[\d+eE]{0,24})?|[a-zA-Z]{1,2})"?'
+_SIDES = {
+    "left": re.compile(rf"[\s,;|]*+{_LABEL}(?: *+(?P<mark>[:|,;&\t]) ?|[.)]? |$)").match,
+    "right": re.compile(rf"(?: ?(?P<mark>[|,;&\t]) {{0,9}}+| ){_LABEL}[\s,;|]*+$").search,
+}
+
+
+class Proposal(NamedTuple):
+    """The `body` as the rows, with labels on some `edges`. The `heads` are the lines of column labels."""
+
+    body: list[Line]
+    heads: list[Line]
+    outside: list[Line]
+    edges: tuple[str, ...]
+    row_labels: Sequence[str] = ()  # once they are taken off
+    col_labels: Sequence[str] = ()
+    is_marked: bool = False  # a mark of its own sets the index apart, as in `2: 0 1 ?` or `B 01?`
 
 
 def counts_up(symbols: list[str]) -> bool:
@@ -37,157 +48,79 @@ def counts_up(symbols: list[str]) -> bool:
     return bool(symbols) and any(symbols == series[: len(symbols)] for series in (_SERIES[0][first:], *_SERIES))
 
 
-def is_index(symbols: list[str]) -> bool:
-    """Rows may also be counted from below, as on a chessboard."""
-    return counts_up(symbols) or (len(symbols) > 2 and counts_up(symbols[::-1]))
+def without_notes(lines: list[Line], alphabet: Alphabet) -> list[Line]:
+    """The lines of a table without the columns that have a title of their own, after the labelled ones."""
+    for mark, (at, (_, text)) in product(MARKS, enumerate(lines[:9])):
+        head = split(text, mark)
+        kept = 1 + len(list(takewhile(lambda name: not (_TITLE.match(name) and alphabet.has_word(name)), head[1:])))
+        if kept < len(head) and counts_up(names := list(filter(None, head[1:kept]))) and len(names) > 1:
+            return lines[:at] + [Line(number, mark.join(row.split(mark)[:kept])) for number, row in lines[at:]]
+    return lines
 
 
-def is_header(cells: list[str]) -> bool:
-    """Whether a row of a table is empty, or is column labels after at most a corner."""
-    names = [cell for cell in cells if cell]
-    return not names or (len(names) > 2 and (counts_up(names) or counts_up(names[1:])))
+def take_labels(proposal: Proposal, style: RowStyle) -> Proposal | None:
+    """The proposal with its labels taken off. None unless they are there, and are the same on opposite edges."""
+    body, is_marked, indices = proposal.body, False, []
+    names = [_names(text, "left" in proposal.edges, style) for _, text in proposal.heads]
+    for find in [find for side, find in _SIDES.items() if side in proposal.edges and all(names)]:
+        found = list(filter(None, takewhile(bool, (find(text) for _, text in body))))
+        indices.append(index := [symbol_of(label["label"]) for label in found])
+        is_index = counts_up(index) or (len(index) > 2 and counts_up(index[::-1]))  # as on a chessboard
+        is_shifted = style.alphabet.is_shifted and not names and len({label.end("label") for label in found}) > 1
+        if len(index) < len(body) or not is_index or is_shifted:
+            return None
+        is_marked = found[0]["mark"] in {":", "|", *[None] * (style.separator == PACKED)} - {style.separator}
+        body = list(map(_without, body, found))
+    if not all(names) or any(pair[:1] != pair[-1:] for pair in (names, indices)):
+        return None
+    sides = indices[:1] + names[:1]
+    is_mask = "1" in style.alphabet.chosen and sides == [["0", "1"]]  # which may well begin so
+    is_short = is_mask or max(map(len, sides), default=2) < 2
+    is_lone = "right" in proposal.edges and len(body) < 2
+    is_lone |= bool(names) and len(names[0]) < 2 and ("bottom" in proposal.edges or style.width > 2)
+    if (is_short and not is_marked) or (is_lone and (indices[:1] == [["0"]] or not is_marked)):
+        return None
+    row_labels, col_labels = (next(iter(side), []) for side in (indices, names))
+    return proposal._replace(body=body, row_labels=row_labels, col_labels=col_labels, is_marked=is_marked)
 
 
-def without_marked_labels(lines: list[Line], alphabet: Alphabet) -> tuple[list[Line], set[int]]:
-    """Take off row labels that a mark of their own sets apart, as in `2: 0 1 ?` or `B 01?`. Also gives their lines."""
-    for mark in _MARKS if SPACE not in alphabet.chosen else ():
-        found = {at: match for at, text in lines if (match := mark.fullmatch(text)) and not alphabet.has_word(match[2])}
-        rests = {at: match[2] for at, match in found.items()}
-        single_cells = all(_is_one_cell(rest, alphabet) for rest in rests.values())
-        if single_cells or not is_index([match[1] for match in found.values()]):
-            continue
-        if all(at in rests or _is_no_row(text, alphabet) for at, text in lines):
-            return [Line(at, rests.get(at) or text.lstrip().removeprefix("|")) for at, text in lines], set(rests)
-    return lines, set()
+def _without(line: Line, label: re.Match[str]) -> Line:
+    """The cells keep their columns."""
+    return Line(line.number, line.text[: label.start()] or FILLER * label.end() + line.text[label.end() :])
 
 
-def _is_one_cell(text: str, alphabet: Alphabet) -> bool:
-    return "," not in text and (symbol_of(text) == EMPTY or alphabet.is_cell(symbol_of(text)))
+def _names(text: str, has_corner: bool, style: RowStyle) -> list[str]:
+    """The column labels in a line, after at most a corner, or none."""
+    if style.separator in MARKS and style.separator in text:
+        names = "\n".join(style.split(text.rpartition("|")[2] if style.separator != "|" else text)).strip().split("\n")
+    else:
+        names = re.findall(r'[^\s|,;:"]+', text) or [EMPTY]
+    for labels in (names, *[names[1:]] * has_corner):
+        corner = re.split("[=> ]", names[0])[-1] if labels != names and names[0] != "Unnamed: 0" else "corner"
+        labels = [*labels[0]] if len(labels) == 1 and style.separator in (PACKED, COLUMNS) else labels
+        if counts_up(labels) and not (style.alphabet.is_cell(corner) and (corner.isdecimal() or len(labels) == 1)):
+            return labels
+    return []
 
 
-def _is_no_row(text: str, alphabet: Alphabet) -> bool:
-    """Whether it is a rule, prose, the size or column labels."""
-    names = re.findall(r"[\w?#*.]+", text)
-    if not names or alphabet.has_word(text):
-        return True
-    return (
-        (is_summary(text) and "0" not in names[:2]) or counts_up(names) or (len(names) == 1 and counts_up([*names[0]]))
-    )
-
-
-def without_labels(rows: list[Row], style: RowStyle, headed: bool, marked: bool) -> tuple[list[Row], bool]:
-    """The cells, and whether labels on both sides fix their extent.
-
-    `headed`: the first row is drawn as a header. `marked`: the rows have lost their labels already.
-    """
-    headed, numbered = headed and any(rows[0].cells), not marked and style.separator != PACKED
-    rows = _with_labels_on_top(rows, style.alphabet)
-    if numbered:
-        rows = _without_right_labels(rows, style.alphabet)
-        if cells := inside_labels(rows, style.alphabet, headed):
-            return cells, True
-    check_rectangle(rows)
-    filled = [row for row in rows if any(row.cells)]
-    margin, padded = _margin(filled), style.is_complete  # if complete, no empty cell at the edge is a hidden one
-
-    names = _column_names(filled[0])[margin:] if filled else []
-    whole_edge = (padded or names == rows[0].cells) and (style.separator != PACKED or "3" in names)
-    certain = counts_up(names) and _cannot_be_clues(names, whole_edge, style.alphabet)
-    below = rows[rows.index(filled[0]) + 1 :] if filled else []
-    if below and (certain or (headed and counts_up(names))):
-        if not (headed and (certain or marked)):
-            _notice_doubt(names, below[0].cells, f"{filled[0].place} as column")
-        rows, filled = below, filled[1:]
-        if numbered and names[0] == "0" and [row.cells[margin] for row in filled] == ["1", "2"]:
-            notice("read the first column, 1 2, as clues; if it numbers the rows, remove it")
-
-    index = [row.cells[margin] for row in filled] if numbered and rows[0].cells[margin + 1 :] else []
-    whole_edge = padded or (len(filled) == len(rows) and not margin)
-    if is_index(index) and _cannot_be_clues(index, whole_edge, style.alphabet):
-        _notice_doubt(index, [row.cells[margin + 1] for row in filled], "the first column as row")
-        rows = [Row(place, cells[margin + 1 :]) for place, cells in filled]
-    return rows, False
-
-
-def _with_labels_on_top(rows: list[Row], alphabet: Alphabet) -> list[Row]:
-    """Column labels below the board move above it, unless they are there already."""
-    if len(rows) < 2 or not counts_up(names := [cell for cell in rows[-1].cells if cell]):
-        return rows
-    whole_edge = all(rows[-1].cells) and len(names) >= len(rows[-2].cells) - 2
-    certain = (len(names) > 3 or not names[0].isdecimal()) and _cannot_be_clues(names, whole_edge, alphabet)
-    if rows[-1].cells == rows[0].cells:
-        beside_row_labels = len(names) > 2 and is_index([cell for row in rows[1:-1] for cell in row.cells[:1]])
-        return rows[:-1] if certain or beside_row_labels else rows
-    return [rows[-1], *rows[:-1]] if certain else rows
-
-
-def _without_right_labels(rows: list[Row], alphabet: Alphabet) -> list[Row]:
-    """Column labels on top may leave them out."""
-    for top in (0, 1) if counts_up([cell for cell in rows[0].cells if cell]) else (0,):
-        body = rows[top:]
-        index = [cells[-1] if cells[1:] else EMPTY for _, cells in body]
-        if not is_index(index) or not _cannot_be_clues(index, True, alphabet):
-            continue
-        if index != ["0", "1"] or index == [cells[0] for _, cells in body]:
-            _notice_doubt(index, [cells[-2] for _, cells in body], "the last column as row")
-            head = [Row(row.place, _column_names(row)) for row in rows[:top]]
-            return head + [Row(place, cells[:-1]) for place, cells in body]
+def under_head(rows: list[Row], head: list[str], proposal: Proposal, style: RowStyle) -> list[Row]:
+    """The cells below the column labels, beside which all must be empty."""
+    is_placed = style.separator == COLUMNS or (style.separator in MARKS and not proposal.row_labels)
+    first, width = len(list(takewhile(EMPTY.__eq__, head))) * is_placed, len(proposal.col_labels)
+    if style.separator == COLUMNS and head[first:][:width] != proposal.col_labels:
+        raise FormatError(f"the labels in line {proposal.heads[0].number} do not stand over the cells")
+    end = first + width
+    rows = [Row(place, cells if any(cells[:first] + cells[end:]) else cells[first:end]) for place, cells in rows]
+    check_rectangle(rows, width)
     return rows
 
 
-def _margin(rows: list[Row]) -> int:
-    """How many columns on the left are empty."""
-    return min((next((col for col, cell in enumerate(cells) if cell), 0) for _, cells in rows), default=0)
-
-
-def _cannot_be_clues(labels: list[str], whole_edge: bool, alphabet: Alphabet) -> bool:
-    """No layout has 0 1 or 1 2 3 along a whole edge. Beside empty cells, which may be hidden, a few can be clues."""
-    if not labels[0].isdecimal():
-        return len(labels) > 1 and not any(first in alphabet.chosen for first in "aA")
-    if not whole_edge or (set(labels) - {"0", "1"}).intersection(alphabet.chosen):
-        return len(labels) > 8
-    renamed = "0" in alphabet.chosen or "1" in alphabet.chosen  # then 0 1 is a row like any other
-    return max(map(int, labels)) > 2 or (len(labels) > 1 and "0" in labels and not renamed)
-
-
-def _column_names(head: Row) -> list[str]:
-    return list(dropwhile(lambda cell: cell == EMPTY, reversed(head.cells)))[::-1]
-
-
-def inside_labels(rows: list[Row], alphabet: Alphabet, headed: bool = False) -> list[Row] | None:
-    """The cells, if both rows and columns are labelled. In CSV pandas writes a corner cell; in print it does not."""
-    rows = [row for row in rows if any(row.cells)] or rows
-    margin = _margin(rows)
-    head, *body = (Row(place, cells[margin:]) for place, cells in rows)
-    names, index = _column_names(head), [cell for row in body for cell in row.cells[:1]]
-    if not names or not is_index(index):
+def doubt_about(proposal: Proposal, grid: Grid) -> str | None:
+    """People also name hidden cells by letters. Those each touch a clue, and none touches a zero."""
+    if len(proposal.edges) != 1 or proposal.is_marked or not (proposal.row_labels or proposal.col_labels)[0].isalpha():
         return None
-    has_corner = len(body[0].cells) <= len(head.cells)
-    labels, corner = names[has_corner:], names[0]
-    last_piece = re.split("[=> ]", corner)[-1]  # of `b=1`, which is a cell with other text
-    holds_cell = corner in {*"012345678"} or (last_piece != corner != "Unnamed: 0" and alphabet.is_cell(last_piece))
-    if not counts_up(labels) or (has_corner and (holds_cell or counts_up(names))):
+    end = -1 if proposal.edges[0] in ("bottom", "right") else 0
+    beside = [row.cells[end] for row in grid.rows] if proposal.row_labels else grid.rows[end].cells
+    if "0" in beside or not all({*"12345678"} & {*beside[max(at - 1, 0) : at + 2]} for at in range(len(beside))):
         return None
-    if has_corner and (alphabet.is_cell(corner) or (corner == EMPTY and not headed)):
-        certain = [_cannot_be_clues(side, names == head.cells and not margin, alphabet) for side in (labels, index)]
-        usual = corner == EMPTY and all(side[0] == "0" or len(side) > 3 for side in (labels, index))
-        if not (certain[0] or (certain[1] and all(index)) or usual):
-            if corner == EMPTY and labels == index == ["1", "2"] and all(all(cells) for _, cells in body):
-                notice(f"read {head.place} and the first column as cells; if they are labels, remove them")
-            return None
-    check_rectangle(body, len(head.cells) + (not has_corner))
-    end = len(labels) + 1
-    if any(any(cells[end:]) for _, cells in body) or (len(labels) == 1 and names != head.cells):
-        return None
-    if names == [EMPTY, "0"] and all(cells[1] in "012" for _, cells in body):  # these could be cells too
-        notice(f"read {head.place} and the first column as labels, around a board one cell wide")
-    return [Row(place, cells[1:end]) for place, cells in body]
-
-
-def _notice_doubt(labels: list[str], beside: list[str], reading: str) -> None:
-    """A few numbers could be mistyped clues. Letters could name hidden cells, but those never touch a zero."""
-    if labels[0].isalpha():
-        if "0" not in beside:
-            notice(f"read {reading} labels; if its letters are cells, write ? in their place")
-    elif labels[0].isdecimal() and len(labels) < 5:
-        notice(f"read {reading} numbers, not as the clues {' '.join(labels)}")
+    return f"the letters on the {proposal.edges[0]} could be labels, or hidden cells, which must be written as ?"

@@ -1,13 +1,14 @@
 """What is drawn around the rows of a board: frames, rules, brackets and quotes.
 
-A mark that is taken off leaves a space, so that the cells keep their columns.
+A mark that is taken off leaves a filler, so that the cells keep their columns.
 """
 
 import re
 
 from msolve.errors import FormatError
 from msolve.formats.table import SPACE
-from msolve.formats.text.cells import Alphabet, RowStyle
+from msolve.formats.text.cells import FILLER, Alphabet, RowStyle
+from msolve.formats.text.edge_labels import counts_up
 from msolve.formats.text.lines import Line, quoted
 from msolve.formats.text.spaces import ADVICE
 
@@ -24,12 +25,14 @@ _WRAPPINGS = [
 ]
 _FRAMED = re.compile(r"\s*+\|( *+)[^\s|]++( *+)\|\s*+")
 _LEFT_BAR, _RIGHT_BAR = re.compile(r"^\s*+\|"), re.compile(r"\|\s*+$")
+_BESIDE_A_ROW = re.compile(r"^\s*+[Rr]ow (?=\d++ *+[:|])|\\hline|\\\\(?=\s*+(?:\\hline)?\s*+$)")  # also LaTeX's
 
 
 def without_frame(lines: list[Line], alphabet: Alphabet) -> list[Line]:
     """The lines without the marks that most rows have at their ends. Rules stay, until the style is known."""
     if any(symbol and set(symbol) <= set("[](){}\"'") for symbol in alphabet.chosen):
         return lines
+    lines = [Line(number, _BESIDE_A_ROW.sub(_filler, text)) for number, text in lines]
     lines = _without_brackets([line for line in lines if not _ONLY_CODE.fullmatch(line.text)], alphabet)
     for wrapping in _WRAPPINGS:
         rows = _row_texts(lines, alphabet)
@@ -40,9 +43,12 @@ def without_frame(lines: list[Line], alphabet: Alphabet) -> list[Line]:
     lines = [Line(number, text.translate(_BARS)) for number, text in lines]
     barred = [text for text in _row_texts(lines, alphabet) if "|" in text]
     _check_margins(barred, alphabet)
-    for bar in (_LEFT_BAR, _RIGHT_BAR):  # unless every row has it, it bounds an empty cell; labels may lack it
-        if barred and all(map(bar.search, barred[1:] or barred)):
-            lines = [Line(number, bar.sub("", text)) for number, text in lines]
+    bars = [bar for bar in (_LEFT_BAR, _RIGHT_BAR) if barred and all(map(bar.search, barred[1:] or barred))]
+    has_blanks = SPACE in alphabet.chosen or not alphabet.is_complete({*"".join(barred)})
+    if len(bars) == 1 and barred[-1].count("|") > 2 and has_blanks:
+        return lines  # on one side only, or in some rows only, a bar may bound an empty cell
+    for bar in bars:
+        lines = [Line(number, bar.sub(_filler, text)) for number, text in lines]
     return lines
 
 
@@ -66,18 +72,16 @@ def _unwrapped(line: Line, wrapping: re.Pattern[str]) -> Line:
 
 def _without_brackets(lines: list[Line], alphabet: Alphabet) -> list[Line]:
     """Rows as Python prints them one by one, or one pair of brackets around them all."""
-    bare = [Line(number, _CLOSING.sub("", _OPENING.sub(_spaces, text))) for number, text in lines]
+    bare = [Line(number, _CLOSING.sub("", _OPENING.sub(_filler, text))) for number, text in lines]
     rows = [line for line, inside in zip(lines, bare, strict=True) if not alphabet.has_word(inside.text)]
     opened, closed = ({number for number, text in rows if end.search(text)} for end in (_OPENING, _CLOSING))
     if opened != closed and max(len(opened), len(closed)) > 1:
-        raise FormatError(
-            f"the brackets in line {min(opened ^ closed)} do not pair up; is the board cut short, or is it two?"
-        )
+        raise FormatError(f"the brackets in line {min(opened ^ closed)} do not pair up; is the board cut, or two?")
     return bare
 
 
-def _spaces(match: re.Match[str]) -> str:
-    return " " * len(match[0])
+def _filler(match: re.Match[str]) -> str:
+    return FILLER * len(match[0])
 
 
 def is_rule(text: str, alphabet: Alphabet) -> bool:
@@ -86,7 +90,21 @@ def is_rule(text: str, alphabet: Alphabet) -> bool:
     return bool(_COLUMN_RULE.search(text)) or not all(mark in alphabet for mark in re.findall(r"[^\s|]", text))
 
 
-def could_be_cells(rule: str, style: RowStyle) -> bool:
-    """Dashes also stand for hidden cells or zeros, if there is one for each column and nothing else does."""
-    cells = style.split(rule)
-    return rule.isascii() and len(cells) == style.width and max(map(len, cells)) == 1 and not style.is_complete
+def rules_in(lines: list[Line], style: RowStyle) -> list[int]:
+    """The numbers of the lines that are rules, and of the empty header that a Markdown table must have.
+
+    Dashes also stand for hidden cells or zeros, if there is one for each column and nothing else does.
+    """
+    barred, rules = [line for line in lines if "|" in line.text], []
+    head = list(filter(None, style.split(barred[0].text))) if barred else []
+    has_labels = len(head) > 2 and (counts_up(head) or counts_up(head[1:]))
+    is_headed = has_labels or ((not head or "?" in head) and "-" not in style.alphabet)
+    for line in lines:
+        cells = style.split(line.text)
+        is_markdown = is_headed and barred[1:2] == [line] and set(cells) == {"-"}
+        if is_markdown and "-" in style.alphabet and len(cells) == len(head) and counts_up(head):
+            raise FormatError(f"the dashes in line {line.number} could be cells or a rule; write ? or --- for each")
+        if is_markdown or is_rule(line.text, style.alphabet):
+            is_row = line.text.isascii() and len(cells) == style.width and max(map(len, cells)) == 1
+            rules += [line.number] * (is_markdown or style.is_complete or not is_row)
+    return [barred[0].number, *rules] if not head and rules == [line.number for line in barred[1:2]] != [] else rules

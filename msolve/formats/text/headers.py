@@ -1,20 +1,29 @@
-"""What the lines above a grid say about it: the header of a .mine file, `Key: Value` lines, or bare numbers."""
+"""What the lines around a grid say about it: the header of a .mine file, `Key: Value` lines, numbers or a sentence."""
 
 import re
 from typing import NamedTuple
 
 from msolve.errors import FormatError
-from msolve.formats.table import check_sides
+from msolve.formats.table import Grid, check_sides
 from msolve.formats.text.cells import Alphabet
-from msolve.formats.text.lines import Line, quoted
+from msolve.formats.text.lines import UNDECODED, Line, quoted
 
-_TIMES = r" ?[xX\u00d7\udcd7] ?"  # the last is the times sign of the Western code pages
+_TIMES = rf" ?(?:[xX\u00d7]|{UNDECODED}) ?"
 _MINE_HEADER = re.compile(rf'"?([0-9]{{1,9}}){_TIMES}([0-9]{{1,9}}){_TIMES}([0-9]{{1,9}})"?[,;\t]*')
-_COUNT, _AND = "(?:0|[1-9][0-9]{0,5})", r"(?:[ ,;\t]{1,3}| with )"
-_SUMMARY = re.compile(
-    rf"{_COUNT}(?:{_TIMES}{_COUNT}/{_COUNT}|(?:{_TIMES}|{_AND}){_COUNT}(?:{_AND}{_COUNT})?)?(?: mines?)?"
-)
-_KEY = re.compile(r"""[#"',; ]*+(width|height|mines)["']?[\s:=]++([0-9]{1,9})[",;\s]*+""", re.IGNORECASE | re.ASCII)
+_COUNT, _AND = "(?:0|[1-9][0-9]{0,5})", r"[ ,;\t]{1,3}"
+_SUMMARY = re.compile(rf"{_COUNT}(?:{_TIMES}{_COUNT}/{_COUNT}|(?:{_TIMES}|{_AND}){_COUNT}(?:{_AND}{_COUNT})?)?")
+_MINES = "(?:mine|bomb)s?"
+_TOTAL = rf"(?:total[ _]?)?(?:(?:number[ _]of|no\.? of|num|nb?)[ _]?)?{_MINES}(?:[ _]?(?:count|total|num(?:ber)?))?"
+_KEY = re.compile(rf"""(?ai)[#"',; ]*+(width|height|{_TOTAL})["']?[\s:=,;]++([0-9]{{1,9}})[",;\s]*+""")
+# Prose gives the total only in a clause of its own, so never as "3 mines left" or "the 2 touches 2 mines".
+_BOARD = r"(?:board|grid|field|game|\dx\d++)"
+_CLAUSE_START = rf"(?:^\W*+|[,:(|] ?|\dx\d++ |\b(?:there are|total of|{_BOARD} (?:and )?(?:with|and|has|contains)) )"
+_CLAUSE_END = rf"(?= *+(?:hidden *+)?(?:$|[|)}}!;\t]|[.,](?!\d)|\w++ ?[:=]|(?:in )?total|in all|[oi]n th\w++ {_BOARD}))"
+_IS = r"""["'*]*+(?: *+[:=]\**+| is| -|(?<=s) )"""
+_MENTIONS = [
+    re.compile(rf"""(?ai)(?:^|[^\w\s] *+|\d\s++|\bthe ){_TOTAL}{_IS} *+(\d{{1,6}}){_CLAUSE_END}"""),
+    re.compile(rf"(?ai){_CLAUSE_START}(?:exactly )?(\d{{1,6}}) (?:hidden |total )?{_MINES}{_CLAUSE_END}"),
+]
 _EVENTS = re.compile(r"^[^\S\n]*+(?:Events:|-?\d++\.\d++ ++(?:start|[lrm][cr]|mv|sc)\b)", re.MULTILINE | re.IGNORECASE)
 _LETTER_CELLS = Alphabet({*"hxfomi"}, (), bool)  # of a .mine file
 
@@ -26,34 +35,47 @@ class Header(NamedTuple):
     width: int | None = None
     height: int | None = None
     mines: int | None = None
-    summary: Line | None = None  # a first line with the size, the total or both
+    source: str = "the header"  # of the width and the height
 
-    def check_shape(self, shape: tuple[int, ...]) -> None:
-        for side, stated, found in zip(("height", "width"), (self.height, self.width), shape, strict=True):
-            if stated not in (None, found):
-                size = f"{shape[1]} wide and {shape[0]} high"
-                raise FormatError(f"the header gives a {side} of {stated}, but the grid is {size}")
+    def states_size(self, grid: Grid, lines: list[Line]) -> bool:
+        """Whether it, or one of the `lines` outside the grid, does."""
+        stated = (sorted(_numbers(text)[:2]) for _, text in lines if is_summary(text))
+        return (self.width, self.height) == grid.size or sorted(grid.size) in stated
 
-    def total(self, shape: tuple[int, ...], known: int | None) -> int | None:
-        """The mine total that the text states for a grid of this `shape`. One that is `known` settles any doubt."""
-        self.check_shape(shape)
-        if self.summary is None:
-            return self.mines
-        number, text = self.summary
-        known = known if self.mines is None else self.mines
-        counts = [int(count) for count in re.findall("[0-9]+", text)]
-        total = counts.pop() if len(counts) % 2 else None
-        fits = sorted(counts) in ([], sorted(shape)) and (total or 0) <= shape[0] * shape[1]
-        if "mine" in text:  # it is also a title, which may be about more than this grid
-            return total if fits and known is None else self.mines
-        if not counts and total == shape[0] and (known is not None or shape[0] == shape[1]):
-            if known is None:
-                raise FormatError(f"line {number} could be the size or the total; give the total with mines= (--mines)")
-            return self.mines
-        if not fits or (total is not None and known not in (None, total)):
-            board = f"the {shape[1]}x{shape[0]} grid" + ("" if known is None else f" with {known} mines")
-            raise FormatError(f"line {number}, {quoted(text.strip())}, is not a row, the size or the total of {board}")
-        return self.mines if total is None else total
+    def total(self, lines: list[Line], grid: Grid, known: int | None) -> int | None:
+        """The total that it, or the `lines` outside the grid, state. One that is `known` overrules mere prose."""
+        for side, given, found in zip(("height", "width"), (self.height, self.width), grid.size[::-1], strict=True):
+            if given not in (None, found):
+                size = "{} wide and {} high".format(*grid.size)
+                raise FormatError(f"{self.source} gives a {side} of {given}, but the grid is {size}")
+        total, cells = self.mines, grid.size[0] * grid.size[1]
+        for line in [line for line in lines if is_summary(line.text)]:
+            stated = _total_in(line, grid, known if total is None else total)
+            total = total if stated is None else stated
+        mentioned = {int(count) for _, text in lines for form in _MENTIONS for count in form.findall(text)}
+        is_mentioned = total is None and known is None and len(mentioned) == 1 and max(mentioned) <= cells
+        return mentioned.pop() if is_mentioned else total
+
+
+def _total_in(line: Line, grid: Grid, known: int | None) -> int | None:
+    """Bare numbers must be right about the grid: its size in either order, its total, or both."""
+    (width, height), counts, (number, text) = grid.size, _numbers(line.text), line
+    if counts == [height] and number < grid.rows[0].line and width > 1 and (known is not None or width == height):
+        if known is None:
+            raise FormatError(f"line {number} could be the size or the total; give the total with mines= (--mines)")
+        return None
+    total = counts.pop() if len(counts) % 2 else None
+    is_cut_row = number == grid.rows[-1].line + 1 and bool(counts or (known is None and "9" not in text))
+    fits = sorted(counts) == sorted(grid.size) or (not counts and width > 1)
+    if fits and not is_cut_row and (total is None or (total <= width * height and known in (None, total))):
+        return total
+    board = f"the {width}x{height} grid" + ("" if known is None else f" with {known} mines")
+    board += "; if it is the total, write Mines: before it" * is_cut_row
+    raise FormatError(f"line {number}, {quoted(text.strip())}, is not a row, the size or the total of {board}")
+
+
+def _numbers(text: str) -> list[int]:
+    return list(map(int, re.findall("[0-9]+", text)))
 
 
 def is_summary(text: str) -> bool:
@@ -94,7 +116,7 @@ def _keys(lines: list[Line]) -> dict[str, int]:
     keys: dict[str, int] = {}
     for number, text in lines:
         if match := _KEY.fullmatch(text.strip()):
-            key, value = match[1].lower(), int(match[2])
+            key, value = {"w": "width", "h": "height"}.get(match[1][0].lower(), "mines"), int(match[2])
             if keys.setdefault(key, value) != value:
                 raise FormatError(f"line {number} gives a second value for {key}")
     return keys

@@ -3,8 +3,6 @@
 import json
 import re
 import unicodedata
-import warnings
-from collections.abc import Collection
 from typing import NamedTuple
 
 from msolve.board import MAX_SIDE
@@ -16,12 +14,11 @@ MAX_LINE_LENGTH = 48 * MAX_SIDE  # room for the longest spelling of a cell in ev
 _MAX_PIECES = 5 * MAX_SIDE  # in a line: cells, and the quotes, bars and separators around each
 _PIECE = re.compile(r":\w{1,40}:|[-+.\w]{1,26}|\|\||[^ ]")
 
-UNDECODED = "[\\udc80-\\udcff\\ufffd]"  # a byte of an old code page
-_OLD_SPACE = "\udca0"  # the non-breaking space of the Windows and ISO code pages
+UNDECODED = "[\\udc80-\\udcff\\ufffd]"  # a byte that is not UTF-8
 _NOT_TEXT = "the input is neither text nor a whole MBF or .xlsx file"
-_LINE_ENDS = ("\r\n", "\r", "\f", "\x85", "\u2028", "\u2029")
+_LINE_END = re.compile("\r\n?|[\f\x85\u2028\u2029]")
 _LINE, _FILLED_LINE = re.compile(".+"), re.compile(r"^ *+[^ \n].*", re.MULTILINE)
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x1a\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x1a\x1f\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
 _FENCE = re.compile(r"(```+|~~~(?=[a-z]|$)) *([a-z]{2,})?")
 
 
@@ -50,21 +47,15 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 30 else text[:27] + "...")
 
 
-def decode(data: str | bytes, symbols: Collection[str]) -> str:
-    """The text of `data`, with plain line ends. `symbols` are those that the user has named."""
+def decode(data: str | bytes) -> str:
+    """The text of `data`, with plain line ends."""
     try:
         text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "surrogateescape")
     except UnicodeDecodeError as error:
         raise FormatError(f"{_NOT_TEXT}, or its {error.encoding.upper()} is damaged at byte {error.start}") from None
     if "\0" in (text := text.rstrip("\0")):
         raise FormatError(f"{_NOT_TEXT}; save a spreadsheet as .xlsx or CSV")
-    if not all(symbol.isascii() or symbol in text for symbol in symbols) and re.search(UNDECODED, text):
-        raise FormatError("the input is in an old code page, in which only ASCII can be a cell; save it as UTF-8")
-    if _OLD_SPACE in text:
-        warnings.warn("read bytes that are not UTF-8 as spaces; if they are cells, save as UTF-8", stacklevel=1)
-    for end in _LINE_ENDS:
-        text = text.replace(end, "\n")
-    return text.replace(_OLD_SPACE, " ")
+    return _LINE_END.sub("\n", text)
 
 
 def lines_of(text: str) -> list[Line]:

@@ -17,7 +17,7 @@ import numpy as np
 from msolve.board import MAX_SIDE
 from msolve.errors import FormatError
 from msolve.formats.arrays import board_shape
-from msolve.formats.table import is_number, symbol_of
+from msolve.formats.table import BLANKS, is_number, symbol_of
 from msolve.formats.text.lines import MAX_LINE_LENGTH, Line, cleaned, lines_of, past_the_limit, quoted
 
 _MAX_DEPTH = 8
@@ -36,7 +36,8 @@ _BETWEEN = re.compile(rf"(?:[\s,]++|{_COMMENT}|\w{{1,30}}=[\w.:'\"<]++)*+(?:{_CA
 _ONLY_STRINGS = re.compile(rf"(?:{_SPACE}{_STRING}{_SPACE},?)++{_SPACE}")
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|{_COMMENT}")
 _SCALAR = re.compile(r"\bnp\.(?:u?int|float|str_)\d*\(([^()\[\]\n]{1,30})\)")
-_KEY = re.compile(r"""[{(,] *+(["']?(?:width|height|mines)["']? *+[:=] *+\d{1,9})(?= *+[,})])""", re.IGNORECASE)
+_KEY = re.compile(r"""[{(,] *+(["']?(?:width|height)["']? *+[:=] *+\d{1,9})(?= *+[,})])""", re.IGNORECASE)
+_MATRIX = re.compile(r"(?<![\w\]])\[(\s*+[^\s,;\[\]]++[ ,][^\[\];]++(?:;[^\[\];]*+)++)\](')?")  # MATLAB's and Julia's
 # Code that leaves the cells where they are. Any other attribute, a subscript or arithmetic may move or change them.
 _HARMLESS = r"astype|to|type|float|double|long|int|cpu|cuda|numpy|tolist|copy|clone|detach|(?:un)?squeeze"
 _CHANGE_AFTER = re.compile(
@@ -60,6 +61,7 @@ def split_literal(text: str, chosen: Collection[str]) -> Paste:
     if too_large or not any(bracket in text for bracket in "[({") or any(map(_BRACKET.search, chosen)):
         return Paste([], lines_of(text))
     text = _SCALAR.sub(r"\1", text, _MAX_BRACKETS) if "np." in text else text
+    text = _MATRIX.sub(_as_nested_list, text) if text.count("[") == 1 else text
     found = _literals(text)
     if not found or (len(found) > 1 and all(len(brackets) == 2 for brackets in found)):  # a list of cells on each line
         return Paste([], lines_of(text))
@@ -77,8 +79,12 @@ def split_literal(text: str, chosen: Collection[str]) -> Paste:
             "paste its result"
         )
     keys = [Line(number, key) for number, code in lines for key in _KEY.findall(code)]
-    one_column = len(brackets) > 2 and all(is_number(symbol_of(row) or "0") for _, row in rows)
+    one_column = len(brackets) > 2 and all(is_number(it := symbol_of(row)) or it in BLANKS[:2] for _, row in rows)
     return Paste(rows, lines + keys, "," if one_column else None)
+
+
+def _as_nested_list(matrix: re.Match[str]) -> str:
+    return "[[" + re.sub(r";(\s*)", r"],\1[", matrix[1].rstrip("; \n")) + "]]" + ".T" * bool(matrix[2])
 
 
 def _is_beside_a_grid(before: str, literal: str, after: str) -> bool:
