@@ -102,7 +102,7 @@ def expected_wins(
     """
     players = naming.named(strategies)
     how: dict[str, Any] = {"start": start, "workers": workers, "executor": executor, "progress": progress}
-    if len(players) > 1:
+    if len(players) != 1:
         comparison = compare(rules, players, games, seed, score="expected", **how)
     else:
         comparison = Comparison(

@@ -1,7 +1,6 @@
 """What the runner is given to do, and how that reaches a worker."""
 
 import os
-import pickle
 import platform
 import sys
 import threading
@@ -10,11 +9,12 @@ import uuid
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib import invalidate_caches
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from msolve.errors import MsolveError
 from msolve.parallel.batches import Batch, Finished
-from msolve.parallel.packing import empty_caches, own_packages, pack
+from msolve.parallel.packing import empty_caches, own_packages, pack, unpack
 from msolve.version import __version__, source_hash
 
 _BYTES_A_SECOND = 50e6  # every batch carries the job, so a large one needs long batches to repay that
@@ -57,9 +57,11 @@ class PackedJob:
         if self._source != source_hash():
             raise CannotTravel(f"a worker has other code of msolve ({__version__}), and might play other games")
         with _UNPACKING:
-            if _process() != self._sender:
+            if is_elsewhere := _process() != self._sender:
                 _forget_imports(self._run)
-            job = _unpack(self._run, self._name, self.content)
+            job, modules = _unpack(self._run, self._name, self.content)
+            if is_elsewhere:
+                sys.modules.update(modules)
         return job.do(batch)
 
 
@@ -80,11 +82,11 @@ _imported_before_any_run = cache(own_packages)
 
 
 @lru_cache(maxsize=4)
-def _unpack(_run: str, name: str, content: bytes) -> Job:
+def _unpack(_run: str, name: str, content: bytes) -> tuple[Job, dict[str, ModuleType]]:
     try:
-        job: Job = pickle.loads(content)
+        job, modules = unpack(content)
     except Exception as error:
         raise CannotTravel(f"a worker cannot load {name} ({type(error).__name__}: {error})") from error
     empty_caches(job.own_code)
     job.prepare()
-    return job
+    return job, modules

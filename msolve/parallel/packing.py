@@ -1,18 +1,22 @@
 """Telling a user's own code from libraries, and giving workers fresh copies of it."""
 
+import dis
+import inspect
 import io
 import os
 import pickle
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, suppress
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from importlib.machinery import ExtensionFileLoader
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
+
+from msolve.errors import MsolveError
 
 _MEMOISED = type(lru_cache(print))
 _NEVER_OWN = {"msolve", "__main__", "__mp_main__", *sys.stdlib_module_names}  # cloudpickle copies a script by itself
@@ -22,6 +26,15 @@ def pack(value: Any) -> bytes:
     """Pickle `value` with the user's modules by value, so that a worker runs this code and not a file edited since."""
     _Packer(file := io.BytesIO()).pack(value)
     return file.getvalue()
+
+
+def unpack(content: bytes) -> tuple[Any, dict[str, ModuleType]]:
+    """The value, and the user's modules that its functions import as they run."""
+    unpickler = pickle.Unpickler(io.BytesIO(content))
+    value, imported = unpickler.load(), dict[str, ModuleType]()
+    while modules := unpickler.load():
+        imported |= modules
+    return value, imported
 
 
 def empty_caches(functions: Collection[Any]) -> None:
@@ -34,12 +47,30 @@ def empty_caches(functions: Collection[Any]) -> None:
     for value in (value for module in installed for value in list(vars(module).values())):
         if isinstance(value, _MEMOISED) and _package_of(value) in homes:
             value.cache_clear()
+    for memoised in _own_caches(functions):
+        memoised.cache_clear()
+
+
+def check_caches(functions: Collection[Any]) -> None:
+    """Refuse to empty the cache of a model that may have been trained in place, since that would lose it."""
+    for memoised in _own_caches(functions):
+        if memoised.cache_info().currsize and not inspect.signature(memoised).parameters:
+            held, is_same, name = memoised(), False, memoised.__name__
+            with suppress(Exception):  # what cannot be pickled cannot be compared
+                is_same = not hasattr(held, "__dict__") or pack(held) == pack(memoised.__wrapped__())
+            if not is_same:
+                raise MsolveError(
+                    f"workers call {name}() afresh, which may not give what its cache holds here: call "
+                    f"{name}.cache_clear() or, if you changed that object in place, keep it in a global or a parameter"
+                )
+
+
+def _own_caches(functions: Collection[Any]) -> list[Any]:
     with open(os.devnull, "wb") as nowhere:
         packer = _Packer(nowhere, pickle.HIGHEST_PROTOCOL, buffer_callback=lambda _: False)  # arrays are not copied
         with suppress(Exception):  # what cannot be pickled never meets a copy of itself
             packer.pack(functions)
-    for memoised in packer.memoised:
-        memoised.cache_clear()
+    return packer.memoised
 
 
 def own_packages() -> set[str]:
@@ -76,23 +107,37 @@ def _package_of(value: Any) -> str:
 class _Packer(cloudpickle.Pickler):
     def pack(self, value: Any) -> None:
         self.memoised: list[Any] = []
-        self._own = own_packages()
+        self._own, self._imported, sent = own_packages(), set[str](), set[str]()
         with ExitStack() as registered:
             for name in self._own - cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.register_pickle_by_value(sys.modules[name])
                 registered.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
             self.dump(value)
+            while due := self._imported & self._own - sent:  # whose functions may import more
+                sent |= due
+                self.dump({name: module for name, module in _modules().items() if name.partition(".")[0] in due})
+            self.dump({})
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, _MEMOISED) and self._copies(_package_of(value)):  # pickle would send only its name
             self.memoised.append(value)
             return _memoise, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, FunctionType) and self._copies(package := _package_of(value)):
+            self._imported |= {name if name in sys.modules else package for name in _imports(value.__code__)}
+        if isinstance(value, cached_property):  # which holds a lock before Python 3.12
+            return cached_property, (value.func,), {"attrname": value.attrname}
         if hasattr(type(value), "_packs_itself"):  # here it is being packed already
             return object.__new__, (type(value),), vars(value)
         return super().reducer_override(value)
 
     def _copies(self, package: str) -> bool:
         return package in self._own or package == "__main__" or package not in sys.modules
+
+
+def _imports(code: CodeType) -> Iterator[str]:
+    """The first word of each import in a function. That of a relative import is not its package."""
+    yield from (step.argval.partition(".")[0] for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME")
+    yield from (name for inner in code.co_consts if isinstance(inner, CodeType) for name in _imports(inner))
 
 
 def _memoise(function: Any, options: dict[str, Any]) -> Any:

@@ -69,7 +69,8 @@ class Strategy:
             return MsolveError(f"Strategy({self.name!r}) is only a record, and cannot play: use msolve.strategy")
         if self.kind == "program":
             return MsolveError(f"{self.name} played outside msolve, and cannot play in it: compare its Results")
-        return MsolveError(f"a stored run holds no code and no network: give {self.name} itself as the strategy")
+        given = f'msolve.strategy("{self.name}", network=FILE)' if self.code else f"{self.name} itself"
+        return MsolveError(f"a stored run holds no code and no network: give {given} as the strategy")
 
 
 StrategyLike = str | Function | Strategy

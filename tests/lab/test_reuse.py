@@ -1,6 +1,10 @@
 """Which stored games count, and on whose word."""
 
+import functools
+import sys
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -174,6 +178,75 @@ def test_resume_does_not_guess_between_functions_of_one_name():
         msolve.compare(RULES, players[::-1], 9, out="run", **QUIET)
     with pytest.raises(MsolveError, match="name the strategies in a dict"):
         msolve.compare(RULES, players[::-1], 9, out="run", resume=True, **QUIET)
+
+
+def test_resume_does_not_guess_between_objects_of_one_class():
+    class Place:
+        def __init__(self, index):
+            self.index = index
+
+    def guess(analysis, rng, place=None):
+        return np.argwhere(analysis.position.hidden)[place.index]
+
+    msolve.sweep(RULES, guess, 9, parameters={"place": [Place(0), Place(-1)]}, out="run", **QUIET)
+    with pytest.raises(MsolveError, match="resume cannot tell"):
+        msolve.sweep(RULES, guess, 9, parameters={"place": [Place(-1)]}, out="run", resume=True, **QUIET)
+
+
+HELPER = """
+import functools, pathlib
+
+SHIFT = 0
+
+class Unused:
+    @functools.cached_property
+    def value(self):
+        return 1
+
+@functools.cache
+def place():
+    return int(pathlib.Path("place").read_text())
+"""
+
+
+def test_a_module_that_is_imported_late_is_the_same_on_every_worker(monkeypatch):
+    def guess(analysis, rng):
+        import late_helper
+
+        cells = np.argwhere(analysis.position.hidden & ~analysis.mine_mask)
+        return cells[(late_helper.place() + late_helper.SHIFT) % len(cells)]
+
+    def plain(analysis, rng):
+        return (cells := np.argwhere(analysis.position.hidden & ~analysis.mine_mask))[5 % len(cells)]
+
+    Path("late_helper.py").write_text(HELPER)
+    Path("place").write_text("0")
+    monkeypatch.syspath_prepend(Path.cwd())
+    msolve.simulate(RULES, guess, 1, **QUIET).replay(0)
+    Path("place").write_text("2")
+    sys.modules["late_helper"].SHIFT = 3
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        runs = [msolve.simulate(RULES, guess, 30, **how) for how in (QUIET, {"executor": pool})]
+    del sys.modules["late_helper"]
+    assert all(run.frame.equals(msolve.simulate(RULES, plain, 30, **QUIET).frame) for run in runs)
+
+
+def test_a_cached_model_that_was_trained_in_place_is_not_lost():
+    class Model:
+        place = 0
+
+    model = functools.cache(lambda: Model())
+    model.__wrapped__.__module__ = model.__module__ = "__main__"
+
+    def guess(analysis, rng):
+        return np.argwhere(analysis.position.hidden)[model().place]
+
+    for _ in range(2):
+        msolve.simulate(RULES, guess, 3, **QUIET).replay(0)
+    model().place = -1
+    with pytest.raises(MsolveError, match="keep it in a global or a parameter"):
+        msolve.simulate(RULES, guess, 3, **QUIET)
+    assert model().place == -1
 
 
 @pytest.mark.parametrize("command", ["simulate --strategy", "sweep --over mines=9 --strategy", "compare safest"])

@@ -75,7 +75,8 @@ class PlayedGames(ExitStack):
         if (game := again.first_difference(self._doubted)) is not None:
             raise MsolveError(
                 f"{self._setup.strategy.name} now plays game {game} of {self._out} differently: its code or something "
-                "that it uses has changed, or its moves do not repeat; choose another folder"
+                "that it uses has changed, or its moves do not repeat. Choose another folder or, if nothing has "
+                "changed, give resume=True (--resume)"
             )
         self._parts.append(again.with_origin("played_again"))
 

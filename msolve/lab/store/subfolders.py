@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
@@ -25,18 +25,22 @@ def run_folders(out: FilePath | None, titled: Sequence[tuple[str, Setup]], resum
     held, alike = runs_inside(root := Path(out).expanduser()), defaultdict(list)
     for name, setup in held.items():
         alike[_key(setup)].append(name)
-    found: list[str | None] = []
-    twins = Counter((repr(setup.describe()), _stem(re.sub(r" #\d+", "", title))) for title, setup in titled)
+    asked = defaultdict(list)
     for title, setup in titled:
-        homes = [name for name in alike[_key(setup)] if name not in found and not setup.differences(held[name])]
+        asked[_key(setup), _family(title)].append(setup)
+    found: list[str | None] = []
+    for title, setup in titled:
+        homes = [name for name in alike[_key(setup)] if not setup.differences(held[name])]
         if setup.strategy.kind != "built-in":
+            twins = [name for name in homes if _family(name) == _family(title)]
             homes = [name for name in homes if re.fullmatch(rf"{_stem(title)}(_\d+)?", name)]
-            if resume and homes and twins[repr(setup.describe()), _stem(title)] > 1:
+            rivals = [it for it in asked[_key(setup), _family(title)] if homes and not it.differences(held[homes[0]])]
+            if resume and rivals and max(len(twins), len(rivals)) > 1:
                 raise MsolveError(
                     f"several runs look like {title}, so resume cannot tell which folder of {out} is whose: "
-                    "name the strategies in a dict, or leave resume out"
+                    "leave resume out, or name the strategies in a dict and choose another folder"
                 )
-        found.append(next(iter(homes), None))
+        found.append(next((name for name in homes if name not in found), None))
     taken = set(found)
     return [root / (name or _new_name(*entry, held, taken)) for name, entry in zip(found, titled, strict=True)]
 
@@ -48,6 +52,11 @@ def _key(setup: Setup) -> str:
 
 def _stem(title: str) -> str:
     return "-".join(re.findall(r"\w+", title.lower()))[:120] or "run"
+
+
+def _family(title: str) -> str:
+    """Without the numbers that tell runs of one title apart."""
+    return re.sub(r"[-_]\d+(?=[-_]|$)", "", _stem(title))
 
 
 def _new_name(title: str, setup: Setup, held: dict[str, Setup], taken: set[str | None]) -> str:
