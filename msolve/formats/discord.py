@@ -14,23 +14,26 @@ _CHARACTERS = {
     **{":black_large_square:": "⬛", ":green_square:": "🟩", ":question:": "❓", ":grey_question:": "❔"},
     **{":bomb:": "💣", ":boom:": "💥", ":collision:": "💥", ":triangular_flag_on_post:": "🚩"},
 }
-_NAME = re.compile(r":\w{1,40}:")
-_EMOJI = rf"({_NAME.pattern}|[0-9]\ufe0f?\u20e3|[^\w\s|\x00-\x7f]\ufe0f?)"
-_SPOILER, _SPACED = re.compile(rf"\|\| ?{_EMOJI} ?\|\|"), re.compile(rf"{_EMOJI}[ \xa0]++(?={_EMOJI})")
+_NAME = re.compile(r"<a?(:\w{1,40}:)\d++>|:\w{1,40}:")  # a server's own emoji has a number too
+_EMOJI = r"(<a?:\w{1,40}:\d++>|:\w{1,40}:|[0-9]\ufe0f?\u20e3|[^\w\s|\x00-\x7f]\ufe0f?)"
+_EMOJI_SPOILER = re.compile(rf"\|\| ?{_EMOJI} ?\|\|")
+_SPOILER = re.compile(rf"\|\| ?(\w|{_EMOJI[1:-1]}) ?\|\|")
+_SPACED = re.compile(rf"(\|\||{_EMOJI[1:-1]})[ \xa0]++(?=\|\||{_EMOJI})")
 _TOTAL = re.compile(r"^ *+(?:💣|:bomb:) ?:(?= ?\d)", re.MULTILINE)
 
 
 def has_spoilers(text: str) -> bool:
-    return "||" in text and _SPOILER.search(text) is not None
+    return "||" in text and _EMOJI_SPOILER.search(text) is not None
 
 
 def as_characters(text: str) -> str:
     """The text with one character for each emoji cell."""
-    return _NAME.sub(lambda name: _CHARACTERS.get(name[0], name[0]), text).replace("\u20e3", "")
+    return _NAME.sub(lambda name: _CHARACTERS.get(name[0], name[1] or name[0]), text).replace("\u20e3", "")
 
 
 def lifted(text: str, chosen: dict[str, bool]) -> str:
     """With every spoiler lifted. `chosen` says of other emoji whether they are mines."""
+    text = _NAME.sub(lambda name: name[1] or name[0], text) if "<:" in text or "<a:" in text else text
     for emoji in filter(re.compile(_EMOJI).fullmatch, chosen):
         text = text.replace(emoji, MINES[0] if chosen[emoji] else CLEAR[0])
     for number, line in lines_of(text) if has_spoilers(text) else ():
@@ -39,7 +42,7 @@ def lifted(text: str, chosen: dict[str, bool]) -> str:
         if has_spoilers(line) and _SPOILER.sub("", line).count("|") % 4:
             raise FormatError(f"line {number} has a spoiler that is not closed; is the board cut short?")
     text = _TOTAL.sub("Mines:", text, 1)
-    return _SPACED.sub(r"\1", _SPOILER.sub(r"\1", text)) if has_spoilers(text) else text
+    return _SPOILER.sub(r"\1", _SPACED.sub(r"\1", text)) if has_spoilers(text) else text
 
 
 def covered(text: str) -> str:

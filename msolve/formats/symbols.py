@@ -40,9 +40,8 @@ def chosen_legend(hidden: Any, flag: Any, zero: Any) -> Legend:
     for meaning, option in zip(_OPTIONS, (hidden, flag, zero), strict=True):
         for symbol in sorted(named(option)):
             if legend.setdefault(symbol, meaning) != meaning:
-                raise FormatError(
-                    f"{quoted(symbol)} is given both as {_OPTIONS[legend[symbol]]} and as {_OPTIONS[meaning]}"
-                )
+                first, second = _OPTIONS[legend[symbol]], _OPTIONS[meaning]
+                raise FormatError(f"{quoted(symbol)} is given both as {first} and as {second}")
     return with_both_blanks(legend)
 
 
@@ -81,11 +80,6 @@ def position_cells(table: Grid, usual: Legend, chosen: Legend, total: int | None
     return table.translate(legend)
 
 
-def _has(table: Grid, legend: Legend, meaning: int) -> str | None:
-    """The first symbol of the table that has this meaning."""
-    return next((quoted(symbol) for symbol in table.symbols if legend.get(symbol) == meaning), None)
-
-
 def _option(name: str, symbol: str) -> str:
     """An option as Python and the command line spell it."""
     if len(symbol) > 8 or not symbol.isprintable():
@@ -116,7 +110,7 @@ def not_a_cell(symbol: str) -> str | None:
     if re.search(UNDECODED, symbol):
         return "it is not UTF-8; save the file as UTF-8"
     if symbol.isspace() or (len(symbol) > 1 and not is_number(symbol) and set(symbol) <= {*GRID, "."}):
-        return f"separate all cells alike, and {ADVICE}"
+        return f"give one board at a time, separate all cells alike, and {ADVICE}"
     if re.search(r"""[\s\[\](){}|,;:"'`\\\u2500-\u257f]|\d|---""", symbol) and not is_number(symbol):
         return "a row holds only cells, so remove what is not one"
     return None
@@ -139,7 +133,8 @@ def naming_blank(blank: str) -> str:
 
 
 def _check_blanks(table: Grid, blanks: list[str], legend: Legend) -> None:
-    hidden, zero, blank = _has(table, legend, HIDDEN), _has(table, legend, 0), blanks[0]
+    first = {legend.get(symbol): quoted(symbol) for symbol in reversed(table.symbols)}  # of each meaning
+    hidden, zero, blank = first.get(HIDDEN), first.get(0), blanks[0]
     fix = naming_blank(blank)
     if len(blanks) > 1:
         fix = "name each with hidden= or zero= (--hidden, --zero)"

@@ -19,7 +19,7 @@ from msolve.formats.text.lines import quoted
 EMPTY, SPACE, NAN = "", " ", "NaN"
 SQUARES = "⬜⬛🟦🟩🟫◻◼◽◾▫▪"
 BLANKS = (EMPTY, NAN, ".", *SQUARES)  # zero or hidden, by the rest of the grid
-MISSING = ("NaN", "nan", "np.nan", "<NA>", "None", "null")  # an empty cell, as NumPy, pandas and JSON write it
+MISSING = ("NaN", "nan", "np.nan", "<NA>", "NA", "None", "null")  # an empty cell, as NumPy, R and others write it
 _NUMBER = re.compile(r"(?!-0$)[-+]?(0|[1-9][0-9]{0,17})([.,][0-9]*)?([eE][-+]?[0-9]{1,2})?")
 _CODE = re.compile(r"-?[1-9][0-9]*|0")
 

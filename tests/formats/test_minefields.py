@@ -34,6 +34,7 @@ FORMS = [
     discord(NAMES | {"0": ":blue_square:", "*": ":boom:"}, "|| {} ||", " "),
     discord(NAMES | {"0": ":white_large_square:", "*": ":triangular_flag_on_post:"}, "{}"),
     discord(EMOJI),
+    discord({"0": "0", "1": "1", "*": "💣"}, separator=" "),
     discord(EMOJI | {"0": "🟦", "*": "💣"}, "{}", " "),
     f":bomb: Sweep this! :bomb:\n4x3, 2 💣 at 10:30:15\n💣: 2\n{discord(EMOJI)}\n||no peeking||\nGood luck 🙂",
 ]
@@ -124,7 +125,7 @@ def test_a_discord_board_as_a_position_keeps_its_spoilers_covered():
 
 
 @pytest.mark.parametrize("cell", ["||{}||", "{}"])
-@pytest.mark.parametrize("mine", [":skull:", "💀", "☢\ufe0f"])
+@pytest.mark.parametrize("mine", [":skull:", "<:mine:1234567890>", "💀", "☢\ufe0f"])
 def test_any_emoji_can_be_named(mine, cell):
     assert Minefield.parse(discord(NAMES | {"*": mine}, cell), mine=mine) == FIELD
     assert Minefield.parse(discord(NAMES | {"*": mine, "0": ":cat2:"}, cell), mine=mine, clear=":cat2:") == FIELD

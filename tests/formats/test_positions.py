@@ -228,7 +228,8 @@ def test_a_standard_total_is_mentioned_and_not_assumed(width, height, mines):
 
 
 STATED = ["Total mines: 4", "There are 4 mines on the board.", "num_mines = 4", "mine_count: 4", "**Bombs:** 4"]
-STATED += ["Turn 3 | Mines 4 | Flags 0", "Time: 12  Mines: 4", "The grid is 6x4 and contains 4 mines.", "\n4\n"]
+STATED += ["Turn 3 | Mines 4 | Flags 0", "Time: 12  Mines: 4", "The grid is 6x4 and contains 4 mines.", "4"]
+STATED += ["Flags: 2 Mines: 4", "# of mines: 4", "[Mines: 004]", "Turn 7 - 4 mines - 0 flags", "Total: 4 mines"]
 
 
 @pytest.mark.parametrize("line", STATED)
@@ -237,7 +238,19 @@ def test_the_total_in_its_usual_spellings(line):
 
 
 @pytest.mark.parametrize(
-    "line", ["Mines left: 4", "Remaining mines: 4", "Mines: 1/4", "The 2 touches 2 mines.", "4 mines, 5 mines"]
+    "line",
+    [
+        "Mines left: 4",
+        "Remaining mines: 4",
+        "Mines: 1/4",
+        "The 2 touches 2 mines.",
+        "4 mines, 5 mines",
+        "Remaining: 4 mines",
+        "Left - 4 mines",
+        "If it shows 3, there are 3 mines.",
+        "There are 1,004 mines.",
+        "4 mines\nleft",
+    ],
 )
 def test_what_is_no_total(line):
     with pytest.raises(FormatError, match="states no mine total"):

@@ -54,7 +54,6 @@ def test_a_doubt_is_refused_until_the_size_is_stated(text, rows, cause):
     ("text", "options", "rows"),
     [
         (" |1|?|?\n |1|?|?", {}, ["01??", "01??"]),
-        ("?|?|1| \n?|?|1| ", {"zero": " "}, ["??10", "??10"]),
         ("01 1\n01\n01", {"hidden": " "}, ["01?1", "01??", "01??"]),
     ],
 )
@@ -62,6 +61,13 @@ def test_blank_cells_at_an_edge_are_not_lost(text, options, rows):
     with pytest.raises(FormatError, match="size="):
         Position.parse(text, 1, **options)
     assert Position.parse(text, 1, **options, size=(4, len(rows))) == position_of(rows, 1)
+
+
+@pytest.mark.parametrize(
+    "text", ["?|?|1| \n?|?|1| ", "+----+\n|??1 |\n|??1 |\n+----+", " │A B C D\n─┼───────\n1│? ? 1  \n2│? ? 1  "]
+)
+def test_named_blanks_before_a_frame_or_an_even_end_are_cells(text):
+    assert Position.parse(text, 1, zero=" ") == position_of(["??10", "??10"], 1)
 
 
 def test_a_wrong_size_is_refused():

@@ -19,7 +19,7 @@ FILLER = "\x1f"  # stands where a frame or a label was. Python takes it for a sp
 LETTER = rf"(?:[^\W\d_]|{UNDECODED})"
 _WORD = re.compile(
     r"(?P<sign>https?://\S*+|>>>|(?<![\w-])[12]\d{3}-[01]\d-[0-3]\d(?![\d-])"  # a link, a prompt or a date
-    r"|(?:\(\d++, ?\d++\),? ?){2})"  # a list of places
+    r"|(?<!\d)\d++, ?\d++[)\]],? ?[(\[]\d++, ?\d++(?!,))"  # a list of places
     rf"|(?P<long>{LETTER}{{3,}}+)(?:[.?!*]++(?!\S))?"  # with the punctuation that ends a sentence
     rf"|(?<![^\s,;|\"])(?P<short>{LETTER}{{2}})(?=[.?!:\"]?(?![^\s,;|]))"  # two letters count only if they stand alone
 )
@@ -61,7 +61,7 @@ class Alphabet:
         """Letters are no word if they are cells, a few letters repeated, or a piece of the alphabet."""
         if not (word := match["long"] or match["short"]):
             return True
-        cells = word in self or word in MISSING or all(letter in self for letter in word)
+        cells = word in MISSING or word in self or f"\\{word}" in self or all(it in self for it in word)
         return not (cells or _REPEATED.fullmatch(word) or (match["long"] and word in string.ascii_letters))
 
 

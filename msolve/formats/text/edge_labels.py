@@ -22,7 +22,7 @@ _SERIES = [
 ]
 _NAME = re.compile(r"^[A-Za-z_ ]+(?=\d+$)")  # before the number, as in col0
 _TITLE = re.compile(r"[^\W\d_]{2}[^\W\d]")  # of a column of notes
-_LABEL = r'"?(?P<label>\d{1,3}(?:\.\d[\d+eE]{0,24})?|[a-zA-Z]{1,2})"?'
+_LABEL = r"""["`]?(?P<label>\d{1,3}(?:\.\d[\d+eE]{0,24})?|[a-zA-Z]{1,2})["']?"""
 _SIDES = {
     "left": re.compile(rf"[\s,;|]*+{_LABEL}(?: *+(?P<mark>[:|,;&\t]) ?|[.)]? |$)").match,
     "right": re.compile(rf"(?: ?(?P<mark>[|,;&\t]) {{0,9}}+| ){_LABEL}[\s,;|]*+$").search,
@@ -73,6 +73,8 @@ def take_labels(proposal: Proposal, style: RowStyle) -> Proposal | None:
         body = list(map(_without, body, found))
     if not all(names) or any(pair[:1] != pair[-1:] for pair in (names, indices)):
         return None
+    if names and indices and names[0][0] + indices[0][0] == "01" and 1 < len(style.split(body[0].text)) < len(names[0]):
+        names = [names[0][1:]]  # the 0 is the corner
     sides = indices[:1] + names[:1]
     is_mask = "1" in style.alphabet.chosen and sides == [["0", "1"]]  # which may well begin so
     is_short = is_mask or max(map(len, sides), default=2) < 2

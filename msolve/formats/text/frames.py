@@ -16,7 +16,7 @@ _BARS = str.maketrans("│┃║┆┊╎", "||||||")
 _RULE = re.compile(r"[\s|:+]*+[-=_~\u2013\u2014\u2500-\u257f][-=_~\u2013\u2014\u2500-\u257f\s|:+]*+")
 _COLUMN_RULE = re.compile(r"--:? ?\| ?:?--")  # of a Markdown table, even if a dash is a cell
 _ONLY_CODE = re.compile(r"""\s*+([\[\](){} ]++[,;]?|\"\"\"|''')\s*+""")
-_OPENING = re.compile(r"^ *+(array\()?[\[ ]*\[")
+_OPENING = re.compile(r"^ *+(array\(|- )?[\[ ]*\[|(?<=[\d:] )\[(?=.*\]$)")
 _CLOSING = re.compile(r"\][\],;) ]{0,5}(dtype=\w+\))? *$")
 _WRAPPINGS = [
     re.compile(r"""( *+")([^"]+)("[,;]?\s*)"""),
@@ -25,7 +25,7 @@ _WRAPPINGS = [
 ]
 _FRAMED = re.compile(r"\s*+\|( *+)[^\s|]++( *+)\|\s*+")
 _LEFT_BAR, _RIGHT_BAR = re.compile(r"^\s*+\|"), re.compile(r"\|\s*+$")
-_BESIDE_A_ROW = re.compile(r"^\s*+[Rr]ow (?=\d++ *+[:|])|\\hline|\\\\(?=\s*+(?:\\hline)?\s*+$)")  # also LaTeX's
+_BESIDE_A_ROW = re.compile(r"\b(?i:row|col) (?=\d++ *+[:|])|\\hline|\\\\(?=\s*+(?:\\hline)?\s*+$)")  # also LaTeX's
 
 
 def without_frame(lines: list[Line], alphabet: Alphabet) -> list[Line]:

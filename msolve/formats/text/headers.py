@@ -13,16 +13,21 @@ _MINE_HEADER = re.compile(rf'"?([0-9]{{1,9}}){_TIMES}([0-9]{{1,9}}){_TIMES}([0-9
 _COUNT, _AND = "(?:0|[1-9][0-9]{0,5})", r"[ ,;\t]{1,3}"
 _SUMMARY = re.compile(rf"{_COUNT}(?:{_TIMES}{_COUNT}/{_COUNT}|(?:{_TIMES}|{_AND}){_COUNT}(?:{_AND}{_COUNT})?)?")
 _MINES = "(?:mine|bomb)s?"
-_TOTAL = rf"(?:total[ _]?)?(?:(?:number[ _]of|no\.? of|num|nb?)[ _]?)?{_MINES}(?:[ _]?(?:count|total|num(?:ber)?))?"
+_TOTAL = (
+    rf"(?:total[ _]?)?(?:(?:number[ _]of|no\.? of|# of|num|nb?)[ _]?)?{_MINES}(?:[ _]?(?:count|total|num(?:ber)?))?"
+)
 _KEY = re.compile(rf"""(?ai)[#"',; ]*+(width|height|{_TOTAL})["']?[\s:=,;]++([0-9]{{1,9}})[",;\s]*+""")
 # Prose gives the total only in a clause of its own, so never as "3 mines left" or "the 2 touches 2 mines".
 _BOARD = r"(?:board|grid|field|game|\dx\d++)"
-_CLAUSE_START = rf"(?:^\W*+|[,:(|] ?|\dx\d++ |\b(?:there are|total of|{_BOARD} (?:and )?(?:with|and|has|contains)) )"
-_CLAUSE_END = rf"(?= *+(?:hidden *+)?(?:$|[|)}}!;\t]|[.,](?!\d)|\w++ ?[:=]|(?:in )?total|in all|[oi]n th\w++ {_BOARD}))"
-_IS = r"""["'*]*+(?: *+[:=]\**+| is| -|(?<=s) )"""
+_WHOLE = rf"(?:{_BOARD}|total|beginner|intermediate|expert)(?::| (?:and )?(?:with|and|has|contains|of))"
+_CLAUSE_START = rf"(?:(?:^\W*+|[.!] )(?:there are )?|[(|] ?|(?:,| -|\b{_WHOLE}) |\dx\d++[ ,])"
+_REST = rf"(?:left|remaining|flagged)\W{{1,3}}\d++ {_MINES}"
+_IN_ALL = rf"(?:in )?total|in all|[oi]n th\w++ {_BOARD}"
+_CLAUSE_END = rf"\b(?= *+(?:hidden *+)?(?:$(?!\s*+(?:left|remain))|[|)\]}}!;\t]|[.,-](?!\d)|\w++ ?[:=]|{_IN_ALL}))"
+_IS = r"""(?: \(total\))?["'*]*+(?: *+[:=]\**+| is| -|(?<=s) )"""
 _MENTIONS = [
-    re.compile(rf"""(?ai)(?:^|[^\w\s] *+|\d\s++|\bthe ){_TOTAL}{_IS} *+(\d{{1,6}}){_CLAUSE_END}"""),
-    re.compile(rf"(?ai){_CLAUSE_START}(?:exactly )?(\d{{1,6}}) (?:hidden |total )?{_MINES}{_CLAUSE_END}"),
+    re.compile(rf"""(?aim)(?:^|[^\w\s] *+|\d\s++|\bthe ){_TOTAL}{_IS} *+(\d{{1,6}}){_CLAUSE_END}"""),
+    re.compile(rf"(?aim){_REST}|{_CLAUSE_START}(?:exactly )?(\d{{1,6}}) (?:hidden |total )?{_MINES}{_CLAUSE_END}"),
 ]
 _EVENTS = re.compile(r"^[^\S\n]*+(?:Events:|-?\d++\.\d++ ++(?:start|[lrm][cr]|mv|sc)\b)", re.MULTILINE | re.IGNORECASE)
 _LETTER_CELLS = Alphabet({*"hxfomi"}, (), bool)  # of a .mine file
@@ -52,7 +57,8 @@ class Header(NamedTuple):
         for line in [line for line in lines if is_summary(line.text)]:
             stated = _total_in(line, grid, known if total is None else total)
             total = total if stated is None else stated
-        mentioned = {int(count) for _, text in lines for form in _MENTIONS for count in form.findall(text)}
+        prose = "\n".join(text for _, text in lines)
+        mentioned = {int(count) for form in _MENTIONS for count in form.findall(prose) if count}
         is_mentioned = total is None and known is None and len(mentioned) == 1 and max(mentioned) <= cells
         return mentioned.pop() if is_mentioned else total
 
@@ -65,12 +71,11 @@ def _total_in(line: Line, grid: Grid, known: int | None) -> int | None:
             raise FormatError(f"line {number} could be the size or the total; give the total with mines= (--mines)")
         return None
     total = counts.pop() if len(counts) % 2 else None
-    is_cut_row = number == grid.rows[-1].line + 1 and bool(counts or (known is None and "9" not in text))
+    is_cut_row = number == grid.rows[-1].line + 1 and bool(counts)
     fits = sorted(counts) == sorted(grid.size) or (not counts and width > 1)
     if fits and not is_cut_row and (total is None or (total <= width * height and known in (None, total))):
         return total
     board = f"the {width}x{height} grid" + ("" if known is None else f" with {known} mines")
-    board += "; if it is the total, write Mines: before it" * is_cut_row
     raise FormatError(f"line {number}, {quoted(text.strip())}, is not a row, the size or the total of {board}")
 
 

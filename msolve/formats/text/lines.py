@@ -71,7 +71,7 @@ def lines_of(text: str) -> list[Line]:
             if (fences := fences + 1) > 2:
                 raise FormatError(f"line {number} opens a second code block; give one board at a time")
         else:
-            lines.append(Line(number, bare.strip("`")) if "`" in bare[:1] + bare[-1:] else line)
+            lines.append(Line(number, bare.strip("`")) if "`" in bare and "`" not in bare.strip("`") else line)
     return lines
 
 

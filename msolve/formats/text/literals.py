@@ -74,10 +74,7 @@ def split_literal(text: str, chosen: Collection[str]) -> Paste:
     if re.match(r" *\* *\w", after):
         raise FormatError(f"the code after line {rows[-1].number} repeats a list; write out every row")
     if change := _CHANGE_AFTER.match(after) or _CHANGE_BEFORE.search(before[-200:]):
-        raise FormatError(
-            f"{quoted(change[1])} would change the array that begins in line {rows[0].number}, but code is not run; "
-            "paste its result"
-        )
+        raise FormatError(f"{quoted(change[1])} would change the array of line {rows[0].number}, but code is not run")
     keys = [Line(number, key) for number, code in lines for key in _KEY.findall(code)]
     one_column = len(brackets) > 2 and all(is_number(it := symbol_of(row)) or it in BLANKS[:2] for _, row in rows)
     return Paste(rows, lines + keys, "," if one_column else None)

@@ -24,11 +24,13 @@ from msolve.wording import listing
 
 Size = tuple[int, int] | None  # width, height
 _QUOTE_MARKS = re.compile(r"^ *+(?!>>>)(?:> ?)++", re.MULTILINE)  # of a mail or a chat
-_MARKUP = [  # around a cell or a label: Markdown's bold and links, and R's brackets
-    re.compile(r"(\| *+)\*\*([^|*\n]++)\*\*(?= *+\|)"),
+_MARKUP = [  # around a cell or a label: Markdown's bold, code, escapes and links, and R's brackets
+    re.compile(r"(\| *+)(?:\*\*|__)([^|*_\n]++)(?:\*\*|__)(?= *+\|)"),
+    re.compile(r"`([^`\s]{1,2})`|\\([*#_])"),
     re.compile(r"(\| *+)\[([^|\[\]\n]++)\]\([^|()\s]*+\)(?= *+\|)"),
     re.compile(r"\[(?<!\S\[)(?:,(\d++)\]|(\d++),\](?= ))"),
 ]
+_BOXES = re.compile(r"\[.\](?: ?\[.\]){2,512}+")  # a pair of brackets around each cell
 _CUT = "a workbook keeps no empty cells at the edge of a board; shade its cells, or label its rows and columns"
 _FENCE_OR_TAIL = re.compile(r"^ *+```\w*+|(?<! ) ++$", re.MULTILINE)
 _WRITTEN = re.compile(r"Mines: \d{1,9}\n(?:(?:[0-8?F](?:[,\t][0-8?F])*+\n)++|(?:[0-8?F]++\n)++)")
@@ -57,7 +59,7 @@ def texts_of(data: str | bytes, chosen: Collection[str]) -> list[str]:
     text = without_events(decode(data))
     for markup in _MARKUP:
         text = markup.sub(r"\1\2", text, (MAX_SIDE + 2) ** 2)  # more are past the limit
-    return [text]
+    return [_BOXES.sub(lambda row: re.sub(r"\] ?\[|^\[|\]$", "|", row[0]), text, 2 * MAX_SIDE)]
 
 
 def split_paste(text: str, chosen: Collection[str], size: Size) -> tuple[Header, Paste]:
@@ -138,4 +140,4 @@ def _refusal(readings: list[Reading]) -> FormatError:
     if len(sizes) == 1 < len(readings):
         return FormatError(f"{cause}; remove what is no cell, and write a symbol in each cell")
     options = dict.fromkeys("size=({0}, {1}) (--size {0}x{1})".format(*size) for size in (sizes[0], sizes[-1]))
-    return FormatError(f"{cause}. A stated size settles it: {' or '.join(options)}")
+    return FormatError(f"{cause}. Or give {' or '.join(options)}, if the board has that size")

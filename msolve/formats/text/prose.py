@@ -37,7 +37,7 @@ def _may_be_row(text: str, style: RowStyle) -> bool:
     is_cell, cells = style.alphabet.is_cell, style.split(text)
     filled = [cell for cell in cells if cell.strip()]
     has_name = any(_NAME.fullmatch(cell) and not all(map(is_cell, cell)) for cell in filled)
-    if len(labels := re.findall(r"\w+", text)) > 2 and counts_up(labels):
+    if len(labels := re.findall(r"[^\s|,;]+", text)) > 2 and counts_up(labels):
         return True
     if style.alphabet.has_word(text) or has_name:
         return len(cells) == style.width and not _is_title(text, filled, style)
@@ -64,7 +64,8 @@ def doubt_about(lines: list[Line], rows: list[int], style: RowStyle, is_code: bo
         is_bare = "=" not in text and not style.alphabet.has_word(text)
         if is_code and is_bare and sum(map(len, runs)) > text.startswith(","):  # one may be an argument
             return f"line {number} has {quoted(text)} outside the brackets of the board; remove it"
-        if any(_may_be_cells(run, style, touches) for run in runs) or (touches and _is_as_wide(text, style)):
+        is_like = touches and (_is_as_wide(text, style) or (len(rows) == 1 and sum(map(len, runs)) > style.width > 2))
+        if is_like or any(_may_be_cells(run, style, touches) for run in runs):
             return f"line {number} has {quoted(text)}, which may be a row with other text; remove the text, or the line"
     return None
 

@@ -12,7 +12,7 @@ from msolve.board import MAX_SIDE
 from msolve.errors import FormatError
 from msolve.formats.table import EMPTY, SPACE, Grid, Row, check_sides, gap_in
 from msolve.formats.text import edge_labels, frames, margins, prose, spaces
-from msolve.formats.text.cells import COLUMNS, MARKS, PACKED, Alphabet, RowStyle
+from msolve.formats.text.cells import COLUMNS, FILLER, MARKS, PACKED, Alphabet, RowStyle
 from msolve.formats.text.edge_labels import Proposal
 from msolve.formats.text.headers import is_summary
 from msolve.formats.text.lines import Line
@@ -108,7 +108,9 @@ def _readings(
 ) -> Iterator[Reading]:
     """One for each extent of the table. `lines` are all those of a text but its `rules`; a literal has none."""
     is_fixed = bool(proposal.row_labels) or not lines
-    for grid, doubt in margins.extents(table, style.alphabet, is_fixed, bool(proposal.heads) or not lines):
+    is_framed = all(text.rstrip(SPACE).endswith(FILLER) for _, text in proposal.body)
+    fixed = [*compress(("rows", "cols", "frame"), (is_fixed, proposal.heads or not lines, is_framed))]
+    for grid, doubt in margins.extents(table, style.alphabet, fixed):
         numbers, used = [row.line for row in grid.rows], replace(style, width=grid.size[0], symbols=grid.symbols)
         is_headed = len(numbers) > 1 and any(numbers[0] < rule < numbers[1] for rule in rules)
         doubts = [

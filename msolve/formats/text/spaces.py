@@ -8,8 +8,8 @@ from msolve.formats.table import SPACE
 from msolve.formats.text.cells import COLUMNS, FILLER, PACKED, RowStyle
 from msolve.formats.text.lines import Line
 
-ADVICE = "if spaces stand for cells, write a symbol in their place"
-_TWO_HALVES = re.compile(r"\S(?: \S)++  \S(?: \S)++")
+ADVICE = "if spaces stand for cells, name ' ' with zero=, hidden= or clear=, or write a symbol in their place"
+_TWO_HALVES = re.compile(r"\S(?: \S)++(?:  |\t)\S(?: \S)++")
 Table = list[list[str]]
 
 
@@ -19,14 +19,17 @@ def tables_of(body: list[Line], heads: list[Line], style: RowStyle) -> Iterator[
         yield [style.split(text) for _, text in body], [style.split(text) for _, text in heads]
         return
     start = max(text.rstrip(FILLER).rfind(FILLER) + 1 for _, text in body)
+    start -= bool(start and heads) and heads[0].text[start - 1 : start].isalnum()  # the space after a bar is a cell
     texts = [text[start:].rstrip(FILLER).replace(FILLER, SPACE) for _, text in body + heads]
-    for token in (r"\S", r"\S+"):
+    for token in (r"\S+", r"\S"):
         ends = [{match.end() - 1: match[0] for match in re.finditer(token, text)} for text in texts]
         first = min((column for row in ends for column in row), default=0)
         pitch = 1 if token == r"\S" else gcd(*(column - first for row in ends for column in row))
         if token == r"\S" or pitch > 1:
             table = [[row.get(col, "") for col in range(first % pitch, max(map(len, texts)), pitch)] for row in ends]
             yield table[: len(body)], table[len(body) :]
+            if sum(len(cell) < 3 for row in ends for cell in row.values()) == sum(map(len, ends)) > 5:
+                return  # so many cells of a packed board would not all keep to every other column
 
 
 def advice_on(rows: list[Line], style: RowStyle) -> str:
