@@ -409,6 +409,7 @@ class Minefield(_Grid):
     mask: NDArray[np.bool_]
     mines: int
     _protected: tuple[Cell, ...] = ()  # the cells that `deal` kept free of mines. They play no part in equality
+    _is_no_guess = False  # nor does this: whether `deal` made it so
 
     def __init__(self, mask: ArrayLike) -> None:
         grid = _frozen_grid(mask, "a mine mask", 0, 1, np.bool_)
@@ -474,7 +475,7 @@ class Minefield(_Grid):
         return self.shape, self.mask.tobytes()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Minefield, (self.mask,), {"_protected": self._protected}
+        return Minefield, (self.mask,), {"_protected": self._protected, "_is_no_guess": self._is_no_guess}
 
     def __str__(self) -> str:
         return "\n".join(map("".join, np.where(self.mask, "*", ".")))

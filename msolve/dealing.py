@@ -49,7 +49,7 @@ def deal(
         field = minefield_of(rules.shape, _no_guess_mines(rules, cell, seed, game, budget, no_guess == "repair"))
     else:
         field = minefield_of(rules.shape, kernels.deal_mines(rules, cell, seed, game))
-    vars(field)["_protected"] = tuple(rules.protected(cell))
+    vars(field).update(_protected=tuple(rules.protected(cell)), _is_no_guess=bool(no_guess))
     return field
 
 

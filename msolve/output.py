@@ -14,6 +14,7 @@ UNFINISHED = ".msolve-*.tmp"  # the folder in which a file waits until it is who
 
 # The suffixes of each kind of file.
 TABLES = ("csv", "csv.gz", "csv.bz2", "csv.xz", "csv.zip")
+_NO_TABLES = (".zst", ".xlsx", ".xls", ".parquet", ".json")  # which CSV text would pass for
 PICTURES = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "eps", "tif", "tiff")
 
 
@@ -21,6 +22,8 @@ def check_output(path: FilePath, suffixes: Sequence[str], needs_suffix: bool = F
     """Before the work, refuse a path that `write_whole` would. If it `needs_suffix`, a new file must have one too."""
     if needs_suffix and Path(path).suffix[1:].lower() not in suffixes:
         raise MsolveError(f"cannot write {path}: its name must end in .{', .'.join(suffixes)}")
+    if suffixes == TABLES and Path(path).suffix.lower() in _NO_TABLES:
+        raise MsolveError(f"cannot write {path}: a table is written as .{', .'.join(TABLES)}")
     with _place_to_write(path, suffixes) as (place, target):
         if target:
             place.touch()

@@ -101,4 +101,7 @@ def play(
     player = Player(rules_of(minefield), registry.strategy(strategy), seed, engine)
     replay = player.replay(0, cell, np.flatnonzero(minefield.mask))
     first = [Move(cell, guess and cell not in minefield._protected) for cell, guess in replay.moves[:1]]
-    return replace(replay, minefield=minefield, moves=(*first, *replay.moves[1:]))
+    notice = (
+        "The board was dealt to need no guess, so the odds of an ordinary game do not apply." * minefield._is_no_guess
+    )
+    return replace(replay, minefield=minefield, moves=(*first, *replay.moves[1:]), notice=notice or None)

@@ -78,6 +78,7 @@ def _files():
         (f"simulate --csv {'long' * 99}.csv", "too long"),
         ("analyze board.csv --plot odds.txt", "must end in .png"),
         ("replay --gif game.png", "must end in .gif"),
+        (f"simulate {SMALL} --csv new.csv.zst", "a table is written as"),
         ("deal --out a.bf/boards", "there is no folder"),
     ],
     ids=lambda text: text[:60],
@@ -93,7 +94,7 @@ def test_the_files_of_a_stored_run_stay():
     msolve.simulate(Rules.beginner(), "safest", 3, out="run")
     before = contents()
     for path in Path("run").iterdir():
-        assert cli("compare run random --csv", path).is_refusal("does not end in .csv")
+        assert cli("compare run random --csv", path).is_refusal(".csv, .csv.gz")
     assert contents() == before
 
 

@@ -331,3 +331,11 @@ def test_the_clicks_that_rebuild_a_position_are_no_guesses():
         board._act("step", None, step)
         assert "risk" not in board._view["title"]
     assert (graded.summary["forced_guesses"], graded.summary["needless_guesses"]) == (replay.guesses, 0)
+
+
+@pytest.mark.parametrize("no_guess", [True, "repair"])
+def test_a_no_guess_deal_has_no_luck(no_guess):
+    field = deal(Rules.beginner(), (0, 0), no_guess=no_guess)
+    reviewed = review(play(field, "random", (0, 0)))
+    assert "dealt to need no guess" in str(reviewed)
+    assert isnan(reviewed.summary["luck"])
