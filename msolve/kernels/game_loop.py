@@ -75,6 +75,10 @@ class GameLoop:
     def is_mine(self, cell: Cell) -> bool:
         return bool(self._game.field[square_of(cell, self._width)] >= loop.MINED)
 
+    def may_hide_a_mine(self, cell: Cell) -> bool:
+        """True only if no count could prove the cell safe. It spares most of them."""
+        return loop.may_hide_a_mine(self._game, square_of(cell, self._width))
+
     def make_safe(self, cell: Cell, seed: int, game: int) -> None:
         """If the cell holds a mine, deal some hidden mines again so that it does not."""
         if not self.is_mine(cell):

@@ -145,7 +145,7 @@ class Player:
 
     def _is_proven(self, cell: Cell) -> bool:
         """Counted apart from the loop, which would open all that it learns. A proven cell stays so."""
-        if not (self._proven[cell] or self.loop.is_mine(cell)):
+        if not (self._proven[cell] or self.loop.may_hide_a_mine(cell)):
             position = self.loop.solver.position()
             if odds := kernels.quick_odds(position.clues, position.mines):
                 self._proven = odds[1]

@@ -105,6 +105,16 @@ def click(game: GameState, square: int) -> int:
 
 
 @entry
+def may_hide_a_mine(game: GameState, square: int) -> bool:
+    """Whether it plainly may: it holds one, or could trade places with one unseen, as no clue touches either."""
+    squares = game.counter.board.squares
+    for other in range(0 if squares[square].clues else len(squares)):
+        if game.field[other] >= MINED and not squares[other].clues:
+            return True
+    return game.field[square] >= MINED
+
+
+@entry
 def learn(game: GameState, safe: Array, mines: Array) -> None:
     """Take in the certain cells that another engine has found, as masks [row, col]."""
     board = game.counter.board
