@@ -37,40 +37,36 @@ def unpack(content: bytes) -> tuple[Any, dict[str, ModuleType]]:
     return value, imported
 
 
-def empty_caches(functions: Collection[Any]) -> None:
-    """Empty each `functools.cache` that the user's functions reach, as those of a fresh copy are empty."""
+def empty_caches(functions: Collection[Any]) -> list[Any]:
+    """Empty and return each `functools.cache` that the user's functions reach, as a fresh copy's are empty."""
     if not functions:
-        return
-    homes = {_package_of(each.func if isinstance(each, partial) else each) for each in functions} - _NEVER_OWN
-    homes -= own_packages()  # which leaves the installed ones, that go by name
-    installed = [module for name, module in _modules().items() if name.partition(".")[0] in homes]
-    for value in (value for module in installed for value in list(vars(module).values())):
-        if isinstance(value, _MEMOISED) and _package_of(value) in homes:
-            value.cache_clear()
-    for memoised in _own_caches(functions):
-        memoised.cache_clear()
-
-
-def check_caches(functions: Collection[Any]) -> None:
-    """Refuse to empty the cache of a model that may have been trained in place, since that would lose it."""
-    for memoised in _own_caches(functions):
-        if memoised.cache_info().currsize and not inspect.signature(memoised).parameters:
-            held, is_same, name = memoised(), False, memoised.__name__
-            with suppress(Exception):  # what cannot be pickled cannot be compared
-                is_same = not hasattr(held, "__dict__") or pack(held) == pack(memoised.__wrapped__())
-            if not is_same:
-                raise MsolveError(
-                    f"workers call {name}() afresh, which may not give what its cache holds here: call "
-                    f"{name}.cache_clear() or, if you changed that object in place, keep it in a global or a parameter"
-                )
-
-
-def _own_caches(functions: Collection[Any]) -> list[Any]:
+        return []
     with open(os.devnull, "wb") as nowhere:
         packer = _Packer(nowhere, pickle.HIGHEST_PROTOCOL, buffer_callback=lambda _: False)  # arrays are not copied
         with suppress(Exception):  # what cannot be pickled never meets a copy of itself
             packer.pack(functions)
-    return packer.memoised
+    for memoised in packer.memoised:
+        _check_replaceable(memoised)
+    homes = {_package_of(each.func if isinstance(each, partial) else each) for each in functions} - _NEVER_OWN
+    homes -= packer.own  # which leaves the installed ones, that go by name
+    installed = [module for name, module in _modules().items() if name.partition(".")[0] in homes] if homes else []
+    values = (value for module in installed for value in list(vars(module).values()))
+    caches = packer.memoised + [it for it in values if isinstance(it, _MEMOISED) and _package_of(it) in homes]
+    for memoised in caches:
+        memoised.cache_clear()
+    return caches
+
+
+def _check_replaceable(memoised: Any) -> None:
+    """Refuse to empty the cache of a model that may have been trained in place, since that would lose it."""
+    if memoised.cache_info().currsize and not inspect.signature(memoised).parameters:
+        with suppress(Exception):  # what cannot be pickled cannot be compared
+            if not hasattr(held := memoised(), "__dict__") or pack(held) == pack(memoised.__wrapped__()):
+                return
+        raise MsolveError(
+            f"workers call {memoised.__name__}() afresh, which may not give what its cache holds here: call its "
+            "cache_clear() or, if you changed that object in place, keep it in a global or a parameter"
+        )
 
 
 def own_packages() -> set[str]:
@@ -107,13 +103,13 @@ def _package_of(value: Any) -> str:
 class _Packer(cloudpickle.Pickler):
     def pack(self, value: Any) -> None:
         self.memoised: list[Any] = []
-        self._own, self._imported, sent = own_packages(), set[str](), set[str]()
+        self.own, self._imported, sent = own_packages(), set[str](), set[str]()
         with ExitStack() as registered:
-            for name in self._own - cloudpickle.list_registry_pickle_by_value():
+            for name in self.own - cloudpickle.list_registry_pickle_by_value():
                 cloudpickle.register_pickle_by_value(sys.modules[name])
                 registered.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
             self.dump(value)
-            while due := self._imported & self._own - sent:  # whose functions may import more
+            while due := self._imported & self.own - sent:  # whose functions may import more
                 sent |= due
                 self.dump({name: module for name, module in _modules().items() if name.partition(".")[0] in due})
             self.dump({})
@@ -131,7 +127,7 @@ class _Packer(cloudpickle.Pickler):
         return super().reducer_override(value)
 
     def _copies(self, package: str) -> bool:
-        return package in self._own or package == "__main__" or package not in sys.modules
+        return package in self.own or package == "__main__" or package not in sys.modules
 
 
 def _imports(code: CodeType) -> Iterator[str]:

@@ -21,7 +21,7 @@ from msolve.board import whole_number
 from msolve.errors import MsolveError
 from msolve.parallel.batches import BATCH_SECONDS, Backlog, Finished
 from msolve.parallel.jobs import CannotTravel, Job, PackedJob
-from msolve.parallel.packing import check_caches, empty_caches
+from msolve.parallel.packing import empty_caches
 
 TRIAL_SECONDS = 0.1  # of work alone, before the pace is trusted
 WORTH_SECONDS = 1.5  # less work than this would be over before other processes could help
@@ -62,9 +62,8 @@ class Runner(ExitStack):
         backlog = Backlog(spans, job.batch_size)
         if new := {id(function): function for function in job.own_code if id(function) not in self._met}:
             self._met |= new
-            check_caches(functions := list(new.values()))
-            empty_caches(functions)  # this process is one of the workers, and must play as the others do
-            self.callback(empty_caches, functions)
+            for cache in empty_caches(list(new.values())):  # this process is a worker too, and must play as they do
+                self.callback(cache.cache_clear)
         if backlog.left:
             job.prepare()
         if not self.bar.n:
