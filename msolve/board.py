@@ -420,11 +420,15 @@ class Minefield(_Grid):
     @cached_property
     def three_bv(self) -> int:
         """The fewest clicks that win without chording: one for each opening, and for each safe cell beside none."""
+        return self._clicks_to_open(~self.mask)
+
+    def _clicks_to_open(self, cells: NDArray[np.bool_]) -> int:
+        """The part of the 3BV that lies on these safe cells. An opening counts while any of its zeros is among them."""
         from scipy.ndimage import label
 
         zeros = (self.clues == 0) & ~self.mask
-        apart = ~self.mask & ~zeros & (count_around(zeros) == 0)
-        return int(label(zeros, np.ones((3, 3)))[1] + apart.sum())
+        openings = np.unique(label(zeros, np.ones((3, 3)))[0][zeros & cells])
+        return len(openings) + int((cells & ~zeros & (count_around(zeros) == 0)).sum())
 
     @staticmethod
     def parse(

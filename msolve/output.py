@@ -16,14 +16,13 @@ UNFINISHED = ".msolve-*.tmp"  # the folder in which a file waits until it is who
 TABLES = ("csv", "csv.gz", "csv.bz2", "csv.xz", "csv.zip")
 _NO_TABLES = (".zst", ".xlsx", ".xls", ".parquet", ".json")  # which CSV text would pass for
 PICTURES = ("png", "svg", "pdf", "jpg", "jpeg", "webp", "eps", "tif", "tiff")
+ROUND_FORMATS = ("gif", "png", "svg", "pdf")  # of a round of Brainfuck Minesweeper
 
 
 def check_output(path: FilePath, suffixes: Sequence[str], needs_suffix: bool = False) -> None:
     """Before the work, refuse a path that `write_whole` would. If it `needs_suffix`, a new file must have one too."""
     if needs_suffix and Path(path).suffix[1:].lower() not in suffixes:
         raise MsolveError(f"cannot write {path}: its name must end in .{', .'.join(suffixes)}")
-    if suffixes == TABLES and Path(path).suffix.lower() in _NO_TABLES:
-        raise MsolveError(f"cannot write {path}: a table is written as .{', .'.join(TABLES)}")
     with _place_to_write(path, suffixes) as (place, target):
         if target:
             place.touch()
@@ -50,6 +49,8 @@ def _place_to_write(path: FilePath, suffixes: Sequence[str]) -> Iterator[tuple[P
     """A temporary path, and the file that it is to replace. A pipe or a device is written in place, and has none."""
     given = Path(os.path.expanduser(path))
     try:
+        if suffixes == TABLES and given.suffix.lower() in _NO_TABLES:
+            raise OSError(f"a table is written as .{', .'.join(TABLES)}")
         if given.is_dir():
             raise OSError("it is a folder")
         if given.exists() and not os.access(given, os.W_OK):

@@ -15,14 +15,14 @@ import click
 from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Position, Rules
 from msolve.cli import outputs
 from msolve.inference.analysis import ENGINES
-from msolve.output import PICTURES, TABLES, check_output
+from msolve.output import PICTURES, ROUND_FORMATS, TABLES, check_output
 from msolve.strategies.record import Strategy
 from msolve.strategies.registry import BUILT_IN, strategy, tweak
 
 Command = Callable[..., Any]
 Texts = tuple[str, ...]  # the values of an option that may be repeated
 BOARD_OPTIONS = ("level", "width", "height", "mines")
-_SUFFIXES = {"csv": TABLES, "plot": PICTURES, "gif": ("gif",), "replay": ("gif", "png", "svg", "pdf")}  # by option
+_SUFFIXES = {"csv": TABLES, "plot": PICTURES, "gif": ("gif",), "replay": ROUND_FORMATS}  # by option
 _TWEAK = re.compile(rf"((?:{'|'.join(BUILT_IN)})(?:,.*?)?)\+(?!\d+(?:[,+]|$))(.+:.+)")  # but not the + of 1e+6
 
 

@@ -34,8 +34,6 @@ def command(files: options.Texts, plot: Path | None, csv: Path | None, as_json: 
     A FILE is an AVF, EVF, MVF, RAWVF or RMV replay. Several give one table. One that cannot be read is
     reported and left out, and the exit status is 2.
     """
-    if plot:
-        pictures().check_path(plot)
     if plot and len(files) > _MOST_CHARTS:
         raise click.UsageError(f"--plot draws at most {_MOST_CHARTS} games, not {len(files)}")
     if how["playouts"] and len(files) > 1 and not as_json:

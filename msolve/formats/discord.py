@@ -15,10 +15,9 @@ _CHARACTERS = {
     **{":bomb:": "💣", ":boom:": "💥", ":collision:": "💥", ":triangular_flag_on_post:": "🚩"},
 }
 _NAME = re.compile(r"<a?(:\w{1,40}:)\d++>|:\w{1,40}:")  # a server's own emoji has a number too
-_EMOJI = r"(<a?:\w{1,40}:\d++>|:\w{1,40}:|[0-9]\ufe0f?\u20e3|[^\w\s|\x00-\x7f]\ufe0f?)"
-_EMOJI_SPOILER = re.compile(rf"\|\| ?{_EMOJI} ?\|\|")
-_SPOILER = re.compile(rf"\|\| ?(\w|{_EMOJI[1:-1]}) ?\|\|")
-_SPACED = re.compile(rf"(\|\||{_EMOJI[1:-1]})[ \xa0]++(?=\|\||{_EMOJI})")
+_EMOJI = r"<a?:\w{1,40}:\d++>|:\w{1,40}:|[0-9]\ufe0f?\u20e3|[^\w\s|\x00-\x7f]\ufe0f?"
+_EMOJI_SPOILER, _SPOILER = (re.compile(rf"\|\| ?({cell}) ?\|\|") for cell in (_EMOJI, rf"\w|{_EMOJI}"))
+_SPACED = re.compile(rf"(\|\||{_EMOJI})[ \xa0]++(?=\|\||{_EMOJI})")
 _TOTAL = re.compile(r"^ *+(?:💣|:bomb:) ?:(?= ?\d)", re.MULTILINE)
 
 
@@ -36,13 +35,15 @@ def lifted(text: str, chosen: dict[str, bool]) -> str:
     text = _NAME.sub(lambda name: name[1] or name[0], text) if "<:" in text or "<a:" in text else text
     for emoji in filter(re.compile(_EMOJI).fullmatch, chosen):
         text = text.replace(emoji, MINES[0] if chosen[emoji] else CLEAR[0])
-    for number, line in lines_of(text) if has_spoilers(text) else ():
+    text = _TOTAL.sub("Mines:", text, 1)
+    if not has_spoilers(text):
+        return text
+    for number, line in lines_of(text):
         for name in sorted({*filter(_NAME.fullmatch, _SPOILER.findall(line))} - {*_CHARACTERS}):
             raise FormatError(f"unknown emoji {name!r} in line {number}; Minefield.parse takes it as mine= or clear=")
         if has_spoilers(line) and _SPOILER.sub("", line).count("|") % 4:
             raise FormatError(f"line {number} has a spoiler that is not closed; is the board cut short?")
-    text = _TOTAL.sub("Mines:", text, 1)
-    return _SPOILER.sub(r"\1", _SPACED.sub(r"\1", text)) if has_spoilers(text) else text
+    return _SPOILER.sub(r"\1", _SPACED.sub(r"\1", text))
 
 
 def covered(text: str) -> str:

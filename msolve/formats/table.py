@@ -17,6 +17,7 @@ from msolve.errors import FormatError
 from msolve.formats.text.lines import quoted
 
 EMPTY, SPACE, NAN = "", " ", "NaN"
+CLUE_SYMBOLS = frozenset("012345678")
 SQUARES = "⬜⬛🟦🟩🟫◻◼◽◾▫▪"
 BLANKS = (EMPTY, NAN, ".", *SQUARES)  # zero or hidden, by the rest of the grid
 MISSING = ("NaN", "nan", "np.nan", "<NA>", "NA", "None", "null")  # an empty cell, as NumPy, R and others write it

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any
 from zipfile import ZipFile
 
@@ -51,10 +52,11 @@ def _board_sheet(data: bytes) -> tuple[Cells, Cells]:
     with ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED:
             raise FormatError(f"unpacked, the workbook is larger than the limit of {_MAX_UNPACKED // 2**20} MB")
-    book, results = (load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (False, True))
+    load = partial(load_workbook, io.BytesIO(data), read_only=True)
+    book = load()
     visible, boards = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"], {}
     for sheet in sorted(visible, key=lambda sheet: sheet is not book.active):
-        values, _ = found = _cells_of(sheet, results[sheet.title])
+        values, _ = found = _cells_of(sheet, load)
         if 2 * sum(isinstance(value, str) and bool(_WORD.search(value)) for value in values.values()) < len(values):
             boards[sheet.title] = found
             if sheet is book.active:
@@ -65,18 +67,21 @@ def _board_sheet(data: bytes) -> tuple[Cells, Cells]:
     return boards.popitem()[1]
 
 
-def _cells_of(sheet: Any, results: Any) -> tuple[Cells, Cells]:
+def _cells_of(sheet: Any, load: Callable[..., Any]) -> tuple[Cells, Cells]:
     """The values, and the colours of the empty cells that have a colour or a border."""
-    sheet.reset_dimensions()  # or one far cell would lengthen every row
-    cells = {(cell.row, cell.column): cell for row in sheet.iter_rows() for cell in row if hasattr(cell, "row")}
+    cells = _stored_cells(sheet)
     if formulas := [place for place, cell in cells.items() if cell.data_type == "f"]:
-        results.reset_dimensions()
-        cells = {(cell.row, cell.column): cell for row in results.iter_rows() for cell in row if hasattr(cell, "row")}
+        cells = _stored_cells(load(data_only=True)[sheet.title])  # with their results
     for cell in (cells[place] for place in formulas):
         if cell.value is None and cell.data_type != "str":
             raise FormatError(f"the formula in {cell.coordinate} has no stored value; save the workbook in Excel first")
     values = {place: cell.value for place, cell in cells.items() if str(cell.value).strip() and cell.value is not None}
     return values, {place: cell.fill for place, cell in cells.items() if place not in values and _is_shaded(cell)}
+
+
+def _stored_cells(sheet: Any) -> Cells:
+    sheet.reset_dimensions()  # or one far cell would lengthen every row
+    return {(cell.row, cell.column): cell for row in sheet.iter_rows() for cell in row if hasattr(cell, "row")}
 
 
 def _is_shaded(cell: Any) -> bool:

@@ -7,7 +7,7 @@ from html import escape
 from numbers import Number
 from typing import Any, NamedTuple
 
-from msolve.output import TABLES, FilePath, check_output, write_whole
+from msolve.output import TABLES, FilePath, write_whole
 
 # Text takes the theme's colour, and these hold on white and on black alike.
 _BAR = "height:0.7em;border-radius:2px;background:#3f96d0"
@@ -53,7 +53,6 @@ class Report:
         if hasattr(path, "write"):  # an open file
             write(path)
         else:
-            check_output(path, TABLES)
             write_whole(path, write, TABLES)
 
     def _blocks(self) -> list[str | Table]:

@@ -8,9 +8,7 @@ from functools import cached_property, partial
 from math import isnan, nan, prod
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from msolve.board import HIDDEN, PLAY_BUDGET, Cell, count_around, whole_number
+from msolve.board import HIDDEN, PLAY_BUDGET, Cell, whole_number
 from msolve.dealing import check_seed
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Click, Game, Replay, safe_cells
@@ -197,12 +195,8 @@ def _unproven_clicks(replay: Replay, budget: int) -> Iterator[tuple[Click, Analy
 
 def _speed(replay: Replay) -> dict[str, float]:
     """The board's 3BV, the part of it that was solved, the seconds, and the solved 3BV a second."""
-    from scipy.ndimage import label
-
-    field, left = replay.minefield, replay.position().hidden & ~replay.minefield.mask
-    zeros = (field.clues == 0) & ~field.mask
-    openings = np.unique(label(zeros, np.ones((3, 3)))[0][zeros & left])  # also those that a flag has cut short
-    solved = field.three_bv - len(openings) - int((left & ~zeros & (count_around(zeros) == 0)).sum())
+    field = replay.minefield
+    solved = field.three_bv - field._clicks_to_open(replay.position().hidden & ~field.mask)
     seconds = replay.times[-1] if replay.times else nan
     speed = solved / seconds if seconds else nan
     return {"three_bv": field.three_bv, "solved_three_bv": solved, "seconds": seconds, "speed": speed}

@@ -22,6 +22,7 @@ from msolve.strategies.player import Player
 from msolve.strategies.record import Strategy, StrategyLike, lineage
 
 _MOST_IN_STEP, _MOST_CELLS_IN_STEP = 1_000, 2**21
+_NO_GUESS_NOTICE = "The board was dealt to need no guess, so the odds of an ordinary game do not apply."
 
 
 def games_in_step(rules: Rules) -> int:
@@ -101,7 +102,5 @@ def play(
     player = Player(rules_of(minefield), registry.strategy(strategy), seed, engine)
     replay = player.replay(0, cell, np.flatnonzero(minefield.mask))
     first = [Move(cell, guess and cell not in minefield._protected) for cell, guess in replay.moves[:1]]
-    notice = (
-        "The board was dealt to need no guess, so the odds of an ordinary game do not apply." * minefield._is_no_guess
-    )
-    return replace(replay, minefield=minefield, moves=(*first, *replay.moves[1:]), notice=notice or None)
+    notice = _NO_GUESS_NOTICE if minefield._is_no_guess else None
+    return replace(replay, minefield=minefield, moves=(*first, *replay.moves[1:]), notice=notice)

@@ -19,11 +19,10 @@ from PIL import Image
 
 from msolve.brainfuck.machine import Run
 from msolve.brainfuck.standings import Round
-from msolve.output import write_whole
+from msolve.output import ROUND_FORMATS, write_whole
 from msolve.viz import boards, charts, scenes, style
 from msolve.wording import plural
 
-ROUND_FORMATS = ("gif", "png", "svg", "pdf")
 _FRAMES = 30  # at most
 _FRAME_TIME, _LAST_FRAME_TIME = 350, 3000  # milliseconds
 _PANEL, _HEADING = 4.4, 0.4  # inches: the longer side of a board, and the room above all boards

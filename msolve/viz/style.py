@@ -19,7 +19,7 @@ def plain(text: object) -> str:
 
 
 def check_path(path: FilePath, formats: tuple[str, ...] = PICTURES) -> str:
-    """The format that `path` asks for. Call it before long work, to refuse a hopeless path early."""
+    """The format that `path` asks for. A path that cannot be written is refused."""
     check_output(path, formats, needs_suffix=True)
     return Path(path).suffix[1:].lower()
 

@@ -337,7 +337,7 @@ def test_round_trips(tmp_path):
 def test_clues_are_never_taken_for_labels_or_padding():
     rng = np.random.default_rng(5)
     positions = [small_position(rng, damage=0) for _ in range(400)]
-    positions += [position_of(rows, 1) for rows in (["01??", "01??"], ["00", "11", "??"], ["011?", "01??", "11??"])]
+    positions += [position_of(rows, 1) for rows in (["01??", "01??"], ["00", "11", "??"], ["012?", "01??", "11??"])]
     for position in positions:
         rows, size = str(position).split(), (position.width, position.height)
         if position.width > 1:

@@ -51,7 +51,7 @@ def cli(line, *arguments, stdin=b""):
 def python(*arguments, stdin="", cwd=None, **environment):
     """Run a fresh interpreter, which can import the tests' helpers."""
     environment = (
-        os.environ | {"PYTHONPATH": f"{ROOT}:{ROOT}/tests/helpers"} | {key: str(it) for key, it in environment.items()}
+        os.environ | {"PYTHONPATH": str(ROOT / "tests" / "helpers")} | {key: str(it) for key, it in environment.items()}
     )
     command = [sys.executable, *map(str, arguments)]
     done = subprocess.run(

@@ -57,10 +57,11 @@ class Header(NamedTuple):
         for line in [line for line in lines if is_summary(line.text)]:
             stated = _total_in(line, grid, known if total is None else total)
             total = total if stated is None else stated
+        if total is not None or known is not None:
+            return total
         prose = "\n".join(text for _, text in lines)
         mentioned = {int(count) for form in _MENTIONS for count in form.findall(prose) if count}
-        is_mentioned = total is None and known is None and len(mentioned) == 1 and max(mentioned) <= cells
-        return mentioned.pop() if is_mentioned else total
+        return mentioned.pop() if len(mentioned) == 1 and max(mentioned) <= cells else None
 
 
 def _total_in(line: Line, grid: Grid, known: int | None) -> int | None:

@@ -14,7 +14,7 @@ from msolve.board import MAX_SIDE, whole_number
 from msolve.errors import FormatError
 from msolve.formats import workbooks
 from msolve.formats.discord import as_characters
-from msolve.formats.table import EMPTY, Grid, Row
+from msolve.formats.table import CLUE_SYMBOLS, EMPTY, Grid, Row
 from msolve.formats.text.cells import Alphabet
 from msolve.formats.text.headers import Header, split_header, without_events
 from msolve.formats.text.lines import Line, decode
@@ -123,7 +123,7 @@ def _meanings(paste: Paste, header: Header, kind: Kind, failures: list[Failure])
 def _may_be_cut(reading: Reading, alphabet: Alphabet) -> bool:
     """A sheet has no cells beyond its last filled ones, so empty cells may be missing at its edge."""
     symbols = set(reading.grid.symbols)
-    is_open = EMPTY in symbols or symbols <= {*"012345678"} or symbols == {"*"}
+    is_open = EMPTY in symbols or symbols <= CLUE_SYMBOLS or symbols == {"*"}
     return is_open and not alphabet.is_complete(symbols) and len(reading.labelled) < 2
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from msolve.errors import FormatError
-from msolve.formats.table import is_number, symbol_of
+from msolve.formats.table import CLUE_SYMBOLS, is_number, symbol_of
 from msolve.formats.text.cells import COLUMNS, LETTER, PACKED, RowStyle
 from msolve.formats.text.edge_labels import counts_up
 from msolve.formats.text.headers import is_summary
@@ -84,10 +84,10 @@ def _runs(text: str, style: RowStyle) -> Iterator[list[str]]:
 def _may_be_cells(run: list[str], style: RowStyle, touches: bool) -> bool:
     """Anywhere, a row's worth with signs in it. Next to the board, also half of that, or a row's worth of clues."""
     signs = {cell for cell in run if style.alphabet.is_cell(cell) and (not cell.isdecimal() or cell in style.symbols)}
-    signs -= {*"012345678"}
+    signs -= CLUE_SYMBOLS
     if not signs:
         is_long = len(run) == style.width or (len(run) > style.width and style.separator != PACKED)
-        return touches and is_long and set(run) <= {*"012345678"} and style.alphabet.fits_an_edge(run[-style.width :])
+        return touches and is_long and set(run) <= CLUE_SYMBOLS and style.alphabet.fits_an_edge(run[-style.width :])
     if len(run) >= style.width:
         return touches or style.width > 2 or "?" in signs
     return touches and 2 * len(run) > style.width > 3 and signs <= set(style.symbols)

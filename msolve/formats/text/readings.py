@@ -109,19 +109,19 @@ def _readings(
     """One for each extent of the table. `lines` are all those of a text but its `rules`; a literal has none."""
     is_fixed = bool(proposal.row_labels) or not lines
     is_framed = all(text.rstrip(SPACE).endswith(FILLER) for _, text in proposal.body)
-    fixed = [*compress(("rows", "cols", "frame"), (is_fixed, proposal.heads or not lines, is_framed))]
-    for grid, doubt in margins.extents(table, style.alphabet, fixed):
+    grids = margins.extents(table, style.alphabet, is_fixed, bool(proposal.heads) or not lines, is_framed)
+    for grid in grids:
         numbers, used = [row.line for row in grid.rows], replace(style, width=grid.size[0], symbols=grid.symbols)
         is_headed = len(numbers) > 1 and any(numbers[0] < rule < numbers[1] for rule in rules)
-        doubts = [
-            prose.doubt_about(proposal.outside, numbers, used, is_code=not lines),
-            doubt,
-            spaces.doubt_about([line for line in proposal.body if line.number in numbers], lines, used),
-            spaces.doubt_about_ends(proposal.body + proposal.heads, style) if len(proposal.edges) < 2 else None,
-            None if is_fixed else gap_in(numbers[is_headed:]),
-            edge_labels.doubt_about(proposal, grid),
-        ]
-        yield Reading(grid, proposal.outside, proposal.edges, next(filter(None, doubts), None))
+        doubt = (
+            prose.doubt_about(proposal.outside, numbers, used, is_code=not lines)
+            or (margins.DOUBT if len(grids) > 1 else None)
+            or spaces.doubt_about([line for line in proposal.body if line.number in numbers], lines, used)
+            or (spaces.doubt_about_ends(proposal.body + proposal.heads, style) if len(proposal.edges) < 2 else None)
+            or (None if is_fixed else gap_in(numbers[is_headed:]))
+            or edge_labels.doubt_about(proposal, grid)
+        )
+        yield Reading(grid, proposal.outside, proposal.edges, doubt)
 
 
 def _with_empty_rows(proposal: Proposal, lines: list[Line], style: RowStyle) -> list[Line]:

@@ -34,8 +34,8 @@ def run_folders(out: FilePath | None, titled: Sequence[tuple[str, Setup]], resum
         if setup.strategy.kind != "built-in":
             twins = [name for name in homes if _family(name) == _family(title)]
             homes = [name for name in homes if re.fullmatch(rf"{_stem(title)}(_\d+)?", name)]
-            rivals = [it for it in asked[_key(setup), _family(title)] if homes and not it.differences(held[homes[0]])]
-            if resume and rivals and max(len(twins), len(rivals)) > 1:
+            rivals = (it for it in asked[_key(setup), _family(title)] if not it.differences(held[homes[0]]))
+            if resume and homes and (len(twins) > 1 or len(list(rivals)) > 1):
                 raise MsolveError(
                     f"several runs look like {title}, so resume cannot tell which folder of {out} is whose: "
                     "leave resume out, or name the strategies in a dict and choose another folder"
