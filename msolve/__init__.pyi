@@ -17,6 +17,7 @@ from .inference.features import Endgame as Endgame
 from .inference.stacks import probabilities as probabilities
 from .lab.compare import compare as compare, expected_wins as expected_wins
 from .lab.paired_results import Comparison as Comparison
+from .lab.perfect import PerfectPlay as PerfectPlay, perfect_play as perfect_play
 from .lab.regret import regret as regret
 from .lab.results import Results as Results
 from .lab.simulate import simulate as simulate
