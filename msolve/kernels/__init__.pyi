@@ -2,7 +2,8 @@ from .brainfuck import TAPE_CELLS as TAPE_CELLS, Interpreter as Interpreter, fol
 from .evaluation.features import FEATURES as FEATURES, LEAF_FEATURES as LEAF_FEATURES
 from .game.dealing import deal_mines as deal_mines, draw_start as draw_start
 from .game_loop import GameLoop as GameLoop, Snapshot as Snapshot, Status as Status, draw_layout as draw_layout
-from .guessing.endgame import MOST_ENDGAME_CELLS as MOST_ENDGAME_CELLS, MOST_ENDGAME_LAYOUTS as MOST_ENDGAME_LAYOUTS
+from .guessing.endgame import MOST_ENDGAME_LAYOUTS as MOST_ENDGAME_LAYOUTS
+from .guessing.regions import MOST_ENDGAME_CELLS as MOST_ENDGAME_CELLS
 from .no_guess import NoGuessDealer as NoGuessDealer, always_needs_guess as always_needs_guess
 from .playouts import PlayoutLoop as PlayoutLoop
 from .searcher import Choice as Choice, Searcher as Searcher

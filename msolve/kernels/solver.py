@@ -174,15 +174,17 @@ class Solver:
         """[row, col]: the chance of the likeliest 50/50 that a cell is part of."""
         return every_cell.fifty_fifty_chances(self.counter, budget)
 
-    def endgame(self, limit: int, work: int, each_cell: bool) -> tuple[Fraction, dict[Cell, Fraction]]:
+    def endgame(
+        self, limit: int, work: int, each_cell: bool, prunes: bool = True
+    ) -> tuple[Fraction, dict[Cell, Fraction]]:
         """The win chance under perfect play and, if asked, that after each uncertain cell."""
-        chance, values = every_cell.solve(self.counter, limit, work, each_cell)
+        chance, values = every_cell.solve(self.counter, limit, work, each_cell, prunes)
         return chance, {cell_of(square, self._width): value for square, value in values.items()}
 
     def solve(self, limit: int, work: int, each_cell: bool) -> tuple[Fraction, dict[Cell, Fraction]] | None:
-        """As `endgame`, but None in place of BudgetExceeded."""
+        """As `endgame`, but None in place of BudgetExceeded, and with the count of work that strategies play by."""
         with suppress(BudgetExceeded):
-            return self.endgame(limit, work, each_cell)
+            return self.endgame(limit, work, each_cell, prunes=False)
         return None
 
 

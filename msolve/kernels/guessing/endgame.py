@@ -1,239 +1,162 @@
-"""Perfect play where few layouts remain: list them all, and search the tree of guesses.
+"""Perfect play where the layouts can be listed: a search of the tree of guesses.
 
-A layout is a bit mask over the region's squares. A node of the search is the set of layouts that fit what has been
-seen, and its value is how many of them perfect play wins. A region is a sealed-off component, or all the rest: what
-happens in one tells nothing about another, so their win chances multiply.
+A layout is a bit mask over up to 64 places. A node of the search is a set of layouts in which a guess is due, and its
+value is how many of them perfect play wins. A move splits the set into parts by its clue. The safe places of a part
+split it further, for free, until each part is one layout, which is won, or is stuck, and so a node again.
 
-The CodinGame bot has a plain twin of this, codingame/endgame.py.
+Strategies give the search up after a count of work, so that count is part of their play. The savings that would change
+it are made only where `status.prunes` is set: symmetry, dominated moves, and bounding all parts before searching any.
+
+regions.py and whole_board.py list the layouts. The CodinGame bot has a plain twin of this, codingame/endgame.py.
 """
-
-import math
 
 import numpy as np
 
 from ..compiler.intrinsics import count_bits, lowest_bit
 from ..compiler.jit import entry, inline, kernel, wide
 from ..compiler.structs import Array, Record, Struct, new_record, record, reserve
-from ..counting.knowledge import SAFE, UNKNOWN, KnownBoard, first_of
-from ..counting.plan import INTERIOR, Plan
-from ..counting.sweep import Counter, Graph, first_node, spend
+from ..counting.sweep import spend
 
-MOST_ENDGAME_CELLS = BITS = 62  # of one region
+BITS = 64
 MOST_ENDGAME_LAYOUTS = 1_000_000  # that a user may ask for
-REST = -1  # the region of all that is not sealed off
 ANY = -1  # in place of a forced first move
+_MINED = 9  # in place of a clue
+_DEPTHS, _MOST_PARTS = BITS + 2, 8 * BITS + 1
 
 PLACE = record(square=np.int64, around=np.int64)  # a bit of the layouts, and the bits of its neighbours
 STAGE = record(group=np.int64, bit=np.int64, starts_component=np.bool_)  # a group, and its first place
 MEMO = record(serial=np.int64, mined=np.int64, layout=np.int64, wins=np.int32, exact=np.bool_)  # a node's value
+PART = record(start=np.uint32, size=np.int32, seen=np.int64)  # some layouts, and the places whose clue they share
+STUCK = record(start=np.uint32, size=np.int32, bound=np.int32)  # a part that needs a guess, and the most it can win
 STATUS = record(
     places=np.int64,
+    all_places=np.int64,  # their bits
     stages=np.int64,
     interior=np.int64,
     layouts=np.int64,
+    room=np.int64,  # for so many layouts
     log_layouts=np.float64,  # known even if they are too many to list
     serial=np.int64,  # numbers the searches, so that none sees another's memos
     work=np.int64,  # left; negative once the search has given up
     width=np.int64,  # how many guesses a node tries, the safest first
     best=np.int64,  # the place chosen by the node that returned last
+    prunes=np.bool_,
 )
 
 
 class EndgameTree(Struct):
-    """A region's layouts, and the room to search them."""
+    """Some layouts, and the room to search them."""
 
     status: Record
     places: Array  # by bit: a PLACE
-    stages: Array  # the region's groups in the order of the sweep
-    layouts: Array  # a stack: each node's set, followed by that of the child being searched
+    stages: Array  # a region's groups in the order of the sweep
+    layouts: Array  # a stack: each node's set, followed by the parts that its move has split it into
+    parts: Array  # by depth: a stack of each PART that is yet to be looked at
+    stuck: Array  # each STUCK part of a move, from half the index at which the move's layouts start
+    ends: Array  # by clue: where a split puts the next layout. Zeros between splits
     memos: Array  # a hash table of MEMO
     tags: Array  # a byte of each memo's key. These fit the processor's cache, and spare most looks at a memo
     risks: Array  # by depth and place: 64 times the layouts that mine it, plus the place; so the least is the safest
+    images: Array  # by symmetry, and 256 times a byte's index plus its value: the bits to which it moves
 
     def squares(self) -> list[int]:
         """For Python: the listed region's squares, by bit."""
         return self.places["square"][: self.status["places"]].tolist()
 
 
-def new_endgame(layouts: int, narrow_layouts: int = 0) -> EndgameTree:
-    memos = min(16 << max(layouts, narrow_layouts // 16).bit_length(), 1 << 22)
+def new_endgame(room: int, memos: int, prunes: bool = False, images: Array | None = None) -> EndgameTree:
+    """A tree for `room` layouts. `memos` is a power of two."""
+    stack = _DEPTHS * min(max(room, 2), MOST_ENDGAME_LAYOUTS)  # past that, sets shrink fast enough to need no more
     return EndgameTree(
-        new_record(STATUS),
+        new_record(STATUS, room=max(room, 2), prunes=prunes),
         np.zeros(BITS, PLACE),
         np.zeros(BITS, STAGE),
-        reserve((BITS + 2) * max(layouts, narrow_layouts, 2), np.int64),
+        reserve(stack, np.int64),
+        reserve(_DEPTHS * _MOST_PARTS, PART).reshape(_DEPTHS, _MOST_PARTS),
+        reserve(stack // 2 if prunes else 1, STUCK),
+        np.zeros(_MINED + 1, np.uint32),
         reserve(memos, MEMO),
         reserve(memos, np.uint8),
-        np.zeros((BITS + 2, BITS), np.int32),
+        np.zeros((_DEPTHS, BITS), np.int32),
+        np.zeros((0, 0), np.int64) if images is None else images,
     )
 
 
-@inline
-def log_layouts(graph: Graph, component: Record) -> float:
-    """Of a component whose number of mines is fixed."""
-    return component.log_weight - component.fewest * graph.summary.log_odds
-
-
-@entry
-def is_sealed(board: KnownBoard, plan: Plan, index: int) -> bool:
-    """Whether a component has a fixed number of mines and touches nothing that could still be opened."""
-    component = plan.components[index]
-    if component.fewest != component.most:
-        return False
-    for group in plan.groups[component.first_group : component.end_group]:
-        members = wide(group.members)
-        while members:
-            square = first_of(board, group.anchor, members)
-            members &= members - 1
-            for step in board.steps:
-                state, other = board.squares[square + step].state, plan.marks[square + step].group
-                if state == SAFE or (state == UNKNOWN and not component.first_group <= other < component.end_group):
-                    return False
-    return True
+def memos_for(layouts: int) -> int:
+    return min(16 << layouts.bit_length(), 1 << 22)
 
 
 @inline
-def _add_place(endgame: EndgameTree, square: int) -> None:
-    if endgame.status.places < BITS:
-        endgame.places[endgame.status.places].square = square
-    endgame.status.places += 1
-
-
-@inline
-def _add_stages(board: KnownBoard, plan: Plan, endgame: EndgameTree, component: Record) -> None:
-    status = endgame.status
-    for index in range(component.first_group, component.end_group):
-        if status.places < BITS:
-            stage = endgame.stages[status.stages]
-            stage.group, stage.bit, stage.starts_component = index, status.places, index == component.first_group
-            status.stages += 1
-        members = wide(plan.groups[index].members)
-        while members:
-            _add_place(endgame, first_of(board, plan.groups[index].anchor, members))
-            members &= members - 1
-
-
-@inline
-def _next_subset(subset: int) -> int:
-    """The next larger number with as many bits set (Gosper's hack); past all others after the empty set."""
-    if subset == 0:
-        return 1 << BITS
-    carried = subset + (subset & -subset)
-    return carried | ((subset ^ carried) >> 2 >> lowest_bit(subset))
-
-
-@kernel
-def _list_layouts(counter: Counter, endgame: EndgameTree, index: int, node: int, layout: int, mines: int) -> int:
-    """Complete `layout` in every way, following the sweep's live edges from stage `index`. Returns the work left."""
-    plan, graph, status = counter.plan, counter.graph, endgame.status
-    status.work -= 1
-    if index == status.stages:
-        subset = (1 << min(mines, BITS)) - 1 if mines <= status.interior else 1 << BITS
-        while subset < 1 << status.interior and status.work >= 0:
-            endgame.layouts[status.layouts] = layout | subset
-            status.layouts += 1
-            if status.layouts * (BITS + 2) > len(endgame.layouts):
-                status.work = -1
-            subset = _next_subset(subset)
-        return status.work
-    stage = endgame.stages[index]
-    group = plan.groups[stage.group]
-    source = first_node(graph, group) if stage.starts_component else node
-    spend(graph.summary, 10)
-    for edge in graph.edges[group.first_edge : group.end_edge]:
-        placed = graph.nodes[edge.target].mines - graph.nodes[edge.source].mines
-        if edge.source == source and graph.nodes[edge.target].backward > 0 and placed <= mines:
-            subset = (1 << placed) - 1
-            while subset < 1 << group.size and status.work >= 0:
-                longer = layout | subset << stage.bit
-                _list_layouts(counter, endgame, index + 1, wide(edge.target), longer, mines - placed)
-                subset = _next_subset(subset)
-    return status.work
-
-
-@inline
-def bits_around(board: KnownBoard, endgame: EndgameTree, square: int) -> int:
-    around, stride = 0, board.counts.width + 2
-    for bit in range(endgame.status.places):
-        gap = abs(endgame.places[bit].square - square)
-        around |= ((gap == 1) | (abs(gap - stride) <= 1)) << bit
-    return around
-
-
-@entry
-def list_region(counter: Counter, endgame: EndgameTree, region: int, limit: int, work: int) -> bool:
-    """After a count, list the layouts of REST, or of one component with a fixed number of mines. False if too many."""
-    board, plan, graph, status = counter.board, counter.plan, counter.graph, endgame.status
-    status.places = status.stages = status.interior = status.layouts = 0
-    status.work = work
-    status.serial += 1
-    if region == REST:
-        size, mines = graph.summary.log_layouts, board.counts.mines
-        for square in range(len(board.squares)):
-            if board.squares[square].state == UNKNOWN and plan.marks[square].group == INTERIOR:
-                _add_place(endgame, square)
-        status.interior = status.places
-        for index in range(plan.extent.components):
-            component = plan.components[index]
-            if is_sealed(board, plan, index):
-                size, mines = size - log_layouts(graph, component), mines - component.fewest
-            else:
-                _add_stages(board, plan, endgame, component)
-        for square in board.safe[: board.counts.safe]:
-            if board.squares[square].state == SAFE and board.squares[square].unknown:
-                _add_place(endgame, square)
-    else:
-        size, mines = log_layouts(graph, plan.components[region]), plan.components[region].fewest
-        _add_stages(board, plan, endgame, plan.components[region])
-    status.log_layouts = size
-    if status.places > BITS or size > math.log(limit + 0.5):
-        return False
-    for place in endgame.places[: status.places]:
-        place.around = bits_around(board, endgame, place.square)
-    zero = wide(0)
-    return _list_layouts(counter, endgame, zero, zero, zero, mines) >= 0
-
-
-@inline
-def _varies(layouts: Array, around: int) -> bool:
+def varies(layouts: Array, around: int) -> bool:
+    """Whether the layouts differ in how many mines they have on these bits."""
     first = count_bits(layouts[0] & around)
-    for layout in layouts:  # noqa: SIM110 (no generators in kernels)
-        if count_bits(layout & around) != first:
+    for index in range(1, len(layouts)):  # noqa: SIM110 (no generators in kernels)
+        if count_bits(layouts[np.uint64(index)] & around) != first:
             return True
     return False
 
 
-@kernel
-def can_tell_apart(board: KnownBoard, endgame: EndgameTree) -> bool:
-    """Whether any unknown square outside the listed region would show different clues for its layouts."""
-    places, layouts = endgame.places[: endgame.status.places], endgame.layouts[: endgame.status.layouts]
-    for place in places:
-        for step in board.steps:
-            outside = board.squares[place.square + step].state == UNKNOWN
-            for other in places:
-                outside &= other.square != place.square + step
-            if outside and _varies(layouts, bits_around(board, endgame, place.square + step)):
-                return True
-    return False
+@inline
+def _mined_and_uncertain(layouts: Array) -> tuple[int, int]:
+    """The places that some layout mines, and those of them that another does not."""
+    mined, always = 0, -1
+    for index in range(len(layouts)):
+        mined, always = mined | layouts[index], always & layouts[index]
+    return mined, mined & ~always
 
 
 @inline
-def _clues_shown(layouts: Array, bit: int, around: int) -> int:
-    """The set of the clues that a place shows in the layouts where it is safe."""
-    clues = 0
-    for index in range(len(layouts)):
-        clues |= (~layouts[index] >> bit & 1) << count_bits(layouts[index] & around)
-    return clues
+def _free_move(endgame: EndgameTree, layouts: Array, seen: int) -> tuple[int, int]:
+    """The first safe place that tells the layouts apart, or ANY; and `seen` with all that were looked at."""
+    mined, uncertain = _mined_and_uncertain(layouts)
+    unseen = endgame.status.all_places & ~mined & ~seen
+    while unseen:
+        bit = lowest_bit(unseen)
+        unseen, seen, around = unseen ^ 1 << bit, seen | 1 << bit, endgame.places[np.uint64(bit)].around
+        if around & uncertain and varies(layouts, around):
+            return bit, seen
+    return ANY, seen
 
 
 @inline
-def _stack_those_showing(endgame: EndgameTree, layouts: Array, top: int, bit: int, around: int, clue: int) -> int:
-    """Stack on `top` the layouts in which a place shows this clue. Returns how many they are."""
-    end = top
+def _clue(layout: int, bit: int, around: int) -> int:
+    return _MINED if layout >> bit & 1 else count_bits(layout & around)
+
+
+@inline
+def _split(endgame: EndgameTree, layouts: Array, start: int, bit: int, seen: int, parts: Array, count: int) -> int:
+    """Copy the layouts to `start`, sorted by the clue of a place, and stack the parts that are neither won nor lost.
+
+    The lowest clue comes on top. Returns the new `count` of the parts.
+    """
+    around, ends, clues = endgame.places[np.uint64(bit)].around, endgame.ends, 0
     for index in range(len(layouts)):
-        endgame.layouts[np.uint64(end)] = layout = layouts[index]  # kept only if the stack grows: no branch to miss
-        end += (count_bits(layout & around) == clue) & (layout >> bit & 1 == 0)
-    return end - top
+        clue = _clue(layouts[index], bit, around)
+        ends[np.uint64(clue)] += 1
+        clues |= 1 << _MINED - clue
+    while clues:
+        clue = _MINED - lowest_bit(clues)
+        part, size = parts[np.uint64(count)], wide(ends[np.uint64(clue)])
+        part.start, part.size, part.seen = start, size, seen  # kept only if the stack grows: no branch to miss
+        ends[np.uint64(clue)], start, count = start, start + size, count + ((size > 1) & (clue != _MINED))
+        clues &= clues - 1
+    for index in range(len(layouts)):
+        shown = np.uint64(_clue(layouts[index], bit, around))
+        endgame.layouts[ends[shown]] = layouts[index]
+        ends[shown] += 1
+    for clue in range(_MINED + 1):
+        ends[clue] = 0
+    return count
+
+
+@inline
+def _where_safe(layouts: Array, bit: int, around: int) -> tuple[int, int]:
+    """Of the layouts in which a place is safe: the set of its clues, and the places that they mine."""
+    clues = mined = 0
+    for index in range(len(layouts)):
+        is_safe = ~layouts[index] >> bit & 1
+        clues, mined = clues | is_safe << count_bits(layouts[index] & around), mined | layouts[index] & -is_safe
+    return clues, mined
 
 
 @inline
@@ -244,48 +167,64 @@ def _count_risks(layouts: Array, among: int, risks: Array) -> None:
         for index in range(len(layouts)):
             mined += layouts[index] >> bit & 1
         risks[np.uint64(bit)] = mined << 6 | bit
-        among &= among - 1
+        among ^= 1 << bit
 
 
 @inline
 def _safest(among: int, risks: Array) -> int:
     least = 1 << 31
     while among:
-        least = min(least, risks[np.uint64(lowest_bit(among))])
-        among &= among - 1
+        bit = lowest_bit(among)
+        least, among = min(least, risks[np.uint64(bit)]), among ^ 1 << bit
     return least & 63
+
+
+@inline
+def _image(images: Array, bits: int) -> int:
+    image = 0
+    for byte in range(len(images) >> 8):
+        image |= images[np.uint64(byte << 8 | bits >> 8 * byte & 255)]
+    return image
+
+
+@inline
+def _identity(endgame: EndgameTree, layouts: Array, mined: int) -> tuple[int, int]:
+    """A node's safe places and any one layout identify it. Its mirror images all give the least such pair."""
+    least, layout = mined, layouts[0]
+    for symmetry in range(len(endgame.images)):
+        images = endgame.images[symmetry]
+        image = _image(images, mined)
+        if image <= least:
+            least, layout = image, layout if image == least else _image(images, layouts[0])
+            for index in range(len(layouts)):
+                layout = min(layout, _image(images, layouts[index]))
+    return least, layout
 
 
 @kernel
 def _wins(
-    endgame: EndgameTree, summary: Record, start: int, size: int, depth: int, seen: int, bar: int, only: int
+    endgame: EndgameTree, summary: Record, start: int, size: int, top: int, depth: int, bar: int, only: int
 ) -> int:
     """How many of the `size` layouts at `start` perfect play wins. A result up to `bar` is only an upper bound.
 
-    They are the top of the stack. `seen` are the places whose clue is known, and `only` a forced first move.
+    The stack is free from `top` on. Unless `only` forces the first move, no free move is left.
     """
-    status, layouts = endgame.status, endgame.layouts[start : start + size]
-    mined, always, top = 0, -1, start + size
-    for layout in layouts:
-        mined, always = mined | layout, always & layout
-    unseen, uncertain = ((1 << status.places) - 1) & ~mined & ~seen, mined & ~always
-    while unseen and only == ANY:  # a safe square that tells something is a free move
-        bit = lowest_bit(unseen)
-        unseen, seen = unseen & (unseen - 1), seen | 1 << bit
-        if endgame.places[np.uint64(bit)].around & uncertain and _varies(layouts, endgame.places[bit].around):
-            only = bit
-    # Once all safe squares are seen, they and any one layout identify the set.
-    key = (mined * 0x2545F4914F6CDD1D ^ layouts[0]) * 0x1B873593CC9E2D51
+    status, layouts, any_move = endgame.status, endgame.layouts[start : start + size], wide(ANY)
+    mined, uncertain = _mined_and_uncertain(layouts)
+    places, layout = _identity(endgame, layouts, mined)
+    key = (places * 0x2545F4914F6CDD1D ^ layout) * 0x1B873593CC9E2D51
     slot, tag = np.uint64((key >> 36) & (len(endgame.memos) - 1)), np.uint8((key >> 28) + status.serial)
     memo = endgame.memos[slot]
-    known = only == ANY and endgame.tags[slot] == tag and memo.serial == status.serial
-    if known and memo.mined == mined and memo.layout == layouts[0] and (memo.exact or memo.wins <= bar):
+    known = depth > 0 and endgame.tags[slot] == tag and memo.serial == status.serial  # a memo holds no move
+    if known and memo.mined == places and memo.layout == layout and (memo.exact or memo.wins <= bar):
         return wide(memo.wins)
-    moves, risks = uncertain if only == ANY else 1 << only, endgame.risks[depth]
+    moves, risks, parts = uncertain if only == ANY else 1 << only, endgame.risks[depth], endgame.parts[depth]
     _count_risks(layouts, moves, risks)
     spend(summary, size)
     best, choice = wide(only == ANY), _safest(moves, risks) if moves else 0  # any guess wins one layout
-    tries = status.width
+    tries, tried, above = status.width, 0, top + size
+    if above + size > len(endgame.layouts):
+        status.work = -1
     while moves and tries and status.work >= 0:
         bit = _safest(moves, risks)
         moves ^= 1 << bit
@@ -293,37 +232,62 @@ def _wins(
         if bound <= goal:
             best = max(best, bound)
             break
-        around = endgame.places[np.uint64(bit)].around
-        clues = _clues_shown(layouts, bit, around)
+        clues, still_mined = _where_safe(layouts, bit, endgame.places[np.uint64(bit)].around)
         status.work -= size
         if clues & (clues - 1) == 0 and only == ANY:
             continue  # a dead square: opening it can wait, as it tells nothing
-        tries -= 1
-        while clues and bound > goal:
-            shown = _stack_those_showing(endgame, layouts, top, bit, around, lowest_bit(clues))
-            if shown > 1:
-                needed = goal - bound + shown
-                won = _wins(endgame, summary, top, shown, depth + 1, seen | 1 << bit, needed, wide(ANY))
-                bound -= shown - won
-            clues &= clues - 1
+        if status.prunes and tried & ~still_mined:
+            continue  # a dominated one: a move that was tried is safe wherever this is, and so could come first
+        tries, tried = tries - 1, tried | 1 << bit
+        count = _split(endgame, layouts, top, bit, (~mined if only == ANY else 0) | 1 << bit, parts, 0)
+        stuck, waiting = endgame.stuck[top >> 1 :], 0
+        while count and bound > goal:
+            count -= 1
+            first, many = wide(parts[np.uint64(count)].start), wide(parts[np.uint64(count)].size)
+            part = endgame.layouts[first : first + many]
+            free, seen = _free_move(endgame, part, parts[np.uint64(count)].seen)
+            if free != ANY:
+                spend(summary, many)
+                if status.work < 0:
+                    bound -= many
+                    continue
+                status.work -= many
+                if many > 2:
+                    copy = endgame.layouts[above : above + many]
+                    for index in range(many):
+                        copy[index] = part[index]
+                    count = _split(endgame, copy, first, free, seen, parts, count)
+            elif not status.prunes:
+                bound -= many - _wins(endgame, summary, first, many, above, depth + 1, goal - bound + many, any_move)
+            else:
+                most = _wins(endgame, summary, first, many, above, depth + 1, many, any_move) if many > 2 else 1
+                stuck[waiting].start, stuck[waiting].size, stuck[waiting].bound = first, many, most
+                bound, waiting = bound - many + most, waiting + (most > 1)
+        least = 1
+        while waiting and least < size and bound > goal:  # the small ones first, to leave the large ones a high bar
+            for node in stuck[:waiting]:
+                if least < node.size <= 4 * least and bound > goal:
+                    first, many, needed = wide(node.start), wide(node.size), goal - bound + node.bound
+                    bound -= node.bound - _wins(endgame, summary, first, many, above, depth + 1, needed, any_move)
+            least *= 4
         if bound > best:
             best, choice = bound, bit
     if only == ANY:
-        memo.serial, memo.mined, memo.layout, memo.wins, memo.exact = status.serial, mined, layouts[0], best, best > bar
+        memo.serial, memo.mined, memo.layout, memo.wins, memo.exact = status.serial, places, layout, best, best > bar
         endgame.tags[slot] = tag
     status.best = choice
     return best
 
 
-@kernel
-def wins_above(endgame: EndgameTree, summary: Record, only: int, bar: int, width: int) -> int:
-    """As `perfect_wins`, but trying `width` guesses at a time. A result up to `bar` is only an upper bound."""
-    endgame.status.width, zero = width, wide(0)
-    wins = _wins(endgame, summary, zero, endgame.status.layouts, zero, zero, bar, only)
-    return wins if endgame.status.work >= 0 else -1
-
-
 @entry
-def perfect_wins(endgame: EndgameTree, summary: Record, only: int) -> int:
-    """The listed layouts that perfect play wins, after a first move at place `only` or ANY; -1 if the work ran out."""
-    return wins_above(endgame, summary, only, -1, BITS)
+def wins_above(endgame: EndgameTree, summary: Record, only: int, bar: int, width: int) -> int:
+    """The listed layouts that are won after a first move at place `only` or ANY; -1 if the work ran out.
+
+    Each node tries `width` guesses, so BITS is perfect play. A result up to `bar` is only an upper bound.
+    """
+    status, zero = endgame.status, wide(0)
+    status.width = width
+    if only == ANY:
+        only = _free_move(endgame, endgame.layouts[: status.layouts], zero)[0]
+    wins = _wins(endgame, summary, zero, status.layouts, status.layouts, zero, bar, only)
+    return wins if status.work >= 0 else -1

@@ -16,7 +16,8 @@ from ..counting.knowledge import OPEN, SAFE, UNKNOWN, KnownBoard, square_at
 from ..counting.sweep import COUNTED, Counter, count, new_counter
 from ..counting.trials import TRIAL, begin_trial, end_trial, freed_squares, next_risk, try_clue
 from ..evaluation.leaves import interior_around
-from .endgame import ANY, BITS, MOST_ENDGAME_LAYOUTS, REST, is_sealed, list_region, new_endgame, perfect_wins
+from .endgame import ANY, BITS, MOST_ENDGAME_LAYOUTS, memos_for, new_endgame, wins_above
+from .regions import MOST_ENDGAME_CELLS, REST, is_sealed, list_region
 
 PROSPECT = record(clue_chances=(np.float64, 9), next_safety=np.float64, progress=np.float64, freed=np.float64)
 _OUT_OF_WORK = "the endgame needs more steps than the budget allows; give analyze() a larger budget"
@@ -128,17 +129,19 @@ def fifty_fifty_chances(counter: Counter, budget: int) -> Array:
     return _inside(counter, chances)
 
 
-def solve(counter: Counter, limit: int, work: int, each_cell: bool) -> tuple[Fraction, dict[int, Fraction]]:
+def solve(counter: Counter, limit: int, work: int, each_cell: bool, prunes: bool) -> tuple[Fraction, dict[int, Fraction]]:
     """The win chance of a deduced position and, if asked, that after each uncertain square."""
     if count(counter) != COUNTED:
         raise BudgetExceeded(_OUT_OF_WORK)
-    endgame, summary, components = new_endgame(limit), counter.graph.summary, int(counter.plan.extent["components"])
+    endgame = new_endgame(limit, memos_for(limit), prunes)
+    summary, components = counter.graph.summary, int(counter.plan.extent["components"])
     optima: list[Fraction] = []
     shares: dict[int, Fraction] = {}  # of the win chance, kept by opening the square
     for region in (REST, *(index for index in range(components) if is_sealed(counter.board, counter.plan, index))):
-        wins = perfect_wins(endgame, summary, ANY) if list_region(counter, endgame, region, limit, work) else -1
+        is_listed = list_region(counter, endgame, region, limit, work)
+        wins = wins_above(endgame, summary, ANY, -1, BITS) if is_listed else -1
         squares = endgame.squares() if each_cell and wins > 0 else ()
-        values = {square: perfect_wins(endgame, summary, bit) for bit, square in enumerate(squares)}
+        values = {square: wins_above(endgame, summary, bit, -1, BITS) for bit, square in enumerate(squares)}
         if min(wins, *values.values(), 0) < 0:
             raise BudgetExceeded(_limit_met(endgame.status, limit))
         optima.append(Fraction(wins, int(endgame.status["layouts"])))
@@ -149,8 +152,8 @@ def solve(counter: Counter, limit: int, work: int, each_cell: bool) -> tuple[Fra
 
 def _limit_met(status: Record, limit: int) -> str:
     """Why a region was not solved. The limits that cannot be lifted come first, so that nobody lifts one in vain."""
-    if status["places"] > BITS:
-        return f"the endgame has {status['places']:,} cells in play, and no argument lifts the limit of {BITS}"
+    if status["places"] > MOST_ENDGAME_CELLS:
+        return f"the endgame has {status['places']:,} cells in play, and no argument lifts the limit of {MOST_ENDGAME_CELLS}"
     layouts = round(exp(status["log_layouts"]))
     if layouts > MOST_ENDGAME_LAYOUTS:
         return f"the endgame has about {layouts:.2e} layouts, and max_layouts goes only up to {MOST_ENDGAME_LAYOUTS:,}"

@@ -7,9 +7,10 @@ from msolve.board import PLAY_BUDGET
 from ..compiler.jit import entry, inline, kernel
 from ..counting.knowledge import NO_SQUARE
 from ..counting.sweep import COUNTED, Counter, count
-from .endgame import ANY, REST, EndgameTree, can_tell_apart, is_sealed, list_region, log_layouts, perfect_wins
+from .endgame import ANY, BITS, EndgameTree, wins_above
 from .lookahead import Search, note_risks, rank_candidates, shortlist, unavoidable_fifty_fifty
 from .narrow import promote_winner
+from .regions import REST, can_tell_apart, is_sealed, list_region, log_layouts
 from .simple import locally_safest, safest_square
 
 # Why a square was chosen. FALLBACK means that the work ran out.
@@ -21,7 +22,7 @@ def _perfect_square(counter: Counter, search: Search, region: int) -> tuple[int,
     """The perfect move in a region and its win chance, or NO_SQUARE if the region is too large."""
     endgame, settings = search.endgame, search.settings
     if list_region(counter, endgame, region, int(settings.endgame_layouts), int(settings.endgame_work)):
-        wins = perfect_wins(endgame, counter.graph.summary, ANY) if endgame.status.layouts > 1 else 0
+        wins = wins_above(endgame, counter.graph.summary, ANY, -1, BITS) if endgame.status.layouts > 1 else 0
         if wins > 0:
             return endgame.places[endgame.status.best].square, wins / endgame.status.layouts
     return NO_SQUARE, 0.0
