@@ -24,6 +24,11 @@ def percent_range(low: float, high: float) -> str:
     return f"{low:.2%} to {high:.2%}"
 
 
+def points_and_range(difference: float, low: float, high: float) -> str:
+    """A difference of win rates in points, such as "+0.81 (+0.40 to +1.22)"."""
+    return f"{100 * difference:+z.2f} ({100 * low:+z.2f} to {100 * high:+z.2f})"
+
+
 def distinct(names: Iterable[str], numbered: str = "{} #{}") -> list[str]:
     """The names, with each repeat `numbered` from 2."""
     taken: dict[str, None] = {}

@@ -75,8 +75,8 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(2)
     except (MsolveError, OutputClash) as error:
         _fail(str(error))
-    except (click.Abort, KeyboardInterrupt):
-        _fail("interrupted", 130)
+    except (click.Abort, KeyboardInterrupt) as error:
+        _fail(str(error.__cause__ or error) or "interrupted", 130)  # a run words what it has kept
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit complains again
         sys.exit(141)

@@ -48,13 +48,8 @@ def run(
         del arguments["score"]
     if arguments["out"]:
         outputs.claim(arguments["out"], "--out")
-    try:
-        with _dask_client(scheduler) if scheduler else nullcontext() as executor:
-            result = call(executor=executor, **arguments)
-    except KeyboardInterrupt:
-        if arguments["out"]:
-            click.echo(f"msolve: finished games are in {arguments['out']}; the same command resumes", err=True)
-        raise
+    with _dask_client(scheduler) if scheduler else nullcontext() as executor:
+        result = call(executor=executor, **arguments)
     report(result, as_json, csv, plot, **chart or {})
 
 

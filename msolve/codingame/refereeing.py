@@ -17,7 +17,7 @@ from msolve.dealing import check_seed
 from msolve.errors import MsolveError
 from msolve.lab.games import Games
 from msolve.lab.setup import OUTSIDE, Setup, check_games
-from msolve.lab.store.played import PlayedGames
+from msolve.lab.store.played import PlayedGames, what_is_kept
 from msolve.output import FilePath
 from msolve.parallel.jobs import Job
 from msolve.parallel.runner import Runner
@@ -62,7 +62,8 @@ def referee(
                 runner.say(note.forfeit.splitlines()[0], topic=note.verdict)
         return Games.merge(game for game, _ in refereed.values())
 
-    with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, runner, out, resume) as played:
+    with Runner(games, workers, executor, progress, kept=what_is_kept(out)) as runner:
+        played = runner.enter_context(PlayedGames(setup, runner, games, out, resume))
         job = Job(player.name, partial(_referee_games, words, setup.seed, limits))
         refereed = played.play(games, job=job, games_of=games_of)
     return RefereeResults(setup, refereed, [notes[number] for number in sorted(notes) if number < games])

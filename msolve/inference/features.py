@@ -31,6 +31,13 @@ class Endgame:
         return sorted(cell for cell, value in self.values.items() if value == self.win_chance)
 
 
+def clue_entropy(clue_chances: NDArray[np.float64]) -> NDArray[np.float64]:
+    """In nats, of the clue along the last axis, given that there is one."""
+    safeties = clue_chances.sum(axis=-1, keepdims=True)
+    chances = clue_chances / np.where(safeties == 0, 1, safeties)
+    return 0.0 - (chances * np.log(np.where(chances > 0, chances, 1))).sum(axis=-1)
+
+
 class Features:
     """The part of Analysis that looks ahead.
 
@@ -62,6 +69,11 @@ class Features:
     def freed(self) -> NDArray[np.float64]:
         """The expected number of other cells that opening a cell makes certainly safe. A mine frees none."""
         return self._prospects["freed"].copy()
+
+    @cached_property
+    def entropy(self) -> NDArray[np.float64]:
+        """The entropy in bits of a cell's clue, given that it is safe. It is 0 on a dead cell and on a certain mine."""
+        return clue_entropy(self._prospects["clue_chances"]) / np.log(2)
 
     @cached_property
     def dead(self) -> NDArray[np.bool_]:

@@ -133,6 +133,10 @@ class Solver:
         """[row, col]: the mines that are known so far."""
         return self._states.reshape(-1, self._width + 2)[1:-1, 1:-1] == knowledge.MINE
 
+    def is_safe(self, cell: Cell) -> bool:
+        """Whether a hidden cell is known so far to be safe."""
+        return bool(self._states.item(square_of(cell, self._width)) == knowledge.SAFE)
+
     def is_hidden(self, cell: Cell) -> bool:
         return bool(self._states.item(square_of(cell, self._width)) != knowledge.OPEN)
 

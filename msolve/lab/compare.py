@@ -13,8 +13,9 @@ from msolve.lab.paired_results import Comparison
 from msolve.lab.results import Results
 from msolve.lab.setup import Score, Setup, check_games, describe_board
 from msolve.lab.simulate import simulate
-from msolve.lab.store.played import PlayedGames
+from msolve.lab.store.played import PlayedGames, what_is_kept
 from msolve.lab.store.subfolders import run_folders
+from msolve.lab.together import play_together
 from msolve.output import FilePath
 from msolve.parallel.runner import Runner
 from msolve.strategies.record import StrategyLike
@@ -69,13 +70,14 @@ def compare(
     setups = {
         name: Setup.checked(board, given[name], seed, start, engine, score) for name in given if name not in finished
     }
-    with Runner(games * len(setups), workers, executor, progress) as runner:
-        played = {
-            name: runner.enter_context(PlayedGames(setups[name], runner, folder, resume))
-            for name, folder in zip(setups, run_folders(out, [*setups.items()], resume), strict=True)
-        }
-        for count in _looks(games) if sequential else [games]:
-            results = _play(setups, played, count)
+    with Runner(games * len(setups), workers, executor, progress, kept=what_is_kept(out)) as runner:
+        runs = [
+            runner.enter_context(PlayedGames(setup, runner, games, folder, resume))
+            for setup, folder in zip(setups.values(), run_folders(out, [*setups.items()], resume), strict=True)
+        ]
+        looks = [*_looks(games)] if sequential else [games]
+        for count, played in zip(looks, play_together(runs, runner, looks), strict=True):
+            results = dict(zip(setups, played, strict=True))
             results = {name: results.get(name) or _first(finished[name], count) for name in given}
             comparison = Comparison(results, sequential, margin)
             if comparison.decided:
@@ -110,20 +112,6 @@ def expected_wins(
         )
     frame = comparison.frame.rename(columns={"wins": "seed"}).assign(seed=seed)
     return frame.drop(columns="p_value").fillna(0.0)
-
-
-def _play(setups: dict[str, Setup], played: dict[str, PlayedGames], count: int) -> dict[str, Results]:
-    """Tweaks go first: a game in which one changed no move is its base's too, if that is built in.
-
-    A user's base may take chance from elsewhere than `rng`. It would then keep just the draws that the tweak liked.
-    """
-    results: dict[str, Results] = {}
-    for name, setup in sorted(setups.items(), key=lambda item: not item[1].strategy.base):
-        tweaks = [
-            run for run in results.values() if setup.strategy.kind == "built-in" and run.strategy.base == setup.strategy
-        ]
-        results[name] = Results(setup, played[name].play(count, [run._games.untweaked() for run in tweaks]))
-    return results
 
 
 def _settle(

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from msolve.board import CellLike, Position, Rules
 from msolve.lab.results import Results
 from msolve.lab.setup import Score, Setup, check_games
-from msolve.lab.store.played import PlayedGames
+from msolve.lab.store.played import PlayedGames, what_is_kept
 from msolve.output import FilePath
 from msolve.parallel.runner import Runner
 from msolve.strategies.record import StrategyLike
@@ -46,5 +46,5 @@ def simulate(
         progress: Whether a long run shows a bar on stderr.
     """
     games, setup = check_games(games), Setup.checked(rules, strategy, seed, start, engine, score)
-    with Runner(games, workers, executor, progress) as runner, PlayedGames(setup, runner, out, resume) as played:
-        return Results(setup, played.play(games))
+    with Runner(games, workers, executor, progress, kept=what_is_kept(out)) as runner:
+        return Results(setup, runner.enter_context(PlayedGames(setup, runner, games, out, resume)).play(games))

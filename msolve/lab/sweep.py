@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import ExitStack
 from itertools import product
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
@@ -16,37 +19,48 @@ from msolve.board import CellLike, FirstClick, Rules, whole_number
 from msolve.errors import MsolveError
 from msolve.lab import naming
 from msolve.lab.games import describe_reuse
+from msolve.lab.paired_results import Comparison
 from msolve.lab.published import published_for
 from msolve.lab.reports import Report, Table
 from msolve.lab.results import Results
 from msolve.lab.setup import Score, Setup, check_games, check_rules
-from msolve.lab.store.played import PlayedGames
+from msolve.lab.statistics import ALPHA
+from msolve.lab.store.played import PlayedGames, what_is_kept
 from msolve.lab.store.subfolders import run_folders
+from msolve.lab.together import play_together
 from msolve.output import FilePath
 from msolve.parallel.runner import Runner
 from msolve.strategies import registry
 from msolve.strategies.record import Strategy
-from msolve.wording import percent_range, plural
+from msolve.wording import percent_range, plural, points_and_range
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _FIGURES = ("seed", "games", "wins", "win_rate", "low", "high", "mean_guesses", "fallbacks", "read_exact_odds")
+_DIFFERENCE = ("difference", "difference_low", "difference_high")
 _BOARD = ("width", "height", "mines", "density", "first_click", "start_row", "start_col")
 _SHOWN_ROWS = 60
+_POINTS_AT_ONCE = 8  # each holds a lock, and a copy of its strategy on every worker
 _MARKED_GAP = 0.1  # a figure further from a point would squeeze the chart
 
 
 class Sweep(Report):
-    """What `sweep` returns. `frame` has a row per point, with all its settings; `varied` names what was swept."""
+    """What `sweep` returns.
 
-    def __init__(
-        self, frame: pd.DataFrame, varied: tuple[str, ...], setups: Sequence[Setup], reused: Counter[str]
-    ) -> None:
+    Attributes:
+        frame: A row per point, with all its settings, its win rate, and its paired `difference` from the best point of
+            the same rules. As the games chose that point, the interval is corrected for all pairs of those points.
+        results: The Results of each point, in the order of `frame`.
+        varied: The names of what was swept.
+    """
+
+    def __init__(self, frame: pd.DataFrame, varied: tuple[str, ...], results: Sequence[Results]) -> None:
         self.frame: pd.DataFrame = frame
-        self.varied, self._reused = varied, dict(reused)
-        self._published = [published_for(setup) for setup in setups]
-        self._score = setups[0].score
+        self.varied, self.results = varied, list(results)
+        self._reused = {key: sum(run.reused[key] for run in results) for key in results[0].reused}
+        self._published = [published_for(run._setup) for run in results]
+        self._score = results[0].score
 
     def plot(self, ax: Axes | None = None, *, x: str | None = None, published: bool | Literal["all"] = False) -> Axes:
         """Chart the win rate against one setting, with a curve for each mix of the others.
@@ -78,7 +92,8 @@ class Sweep(Report):
 
     def _blocks(self) -> list[str | Table]:
         frame, shown = self.frame, self.frame.head(_SHOWN_ROWS)
-        parameters = [name for name in frame if name not in ("strategy", *_BOARD, *_FIGURES)]
+        parameters = [name for name in frame if name not in ("strategy", *_BOARD, *_FIGURES, *_DIFFERENCE)]
+        has_rivals = len({run.rules for run in self.results}) < len(frame)
         rows = [
             (
                 point["strategy"],
@@ -88,10 +103,12 @@ class Sweep(Report):
                 *(naming.short(point[name]) for name in parameters),
                 f"{point['win_rate']:.2%}",
                 percent_range(point["low"], point["high"]),
+                *[_behind(*(point[name] for name in _DIFFERENCE))] * has_rivals,
             )
             for point in shown.to_dict("records")
         ]
-        header = ("strategy", "board", "first click", "start", *parameters, "win rate", "95% interval")
+        header: tuple[str, ...] = ("strategy", "board", "first click", "start", *parameters, "win rate", "95% interval")
+        header += ("points from the best",) * has_rivals
         title = f"{plural(len(frame), 'point')} of {plural(frame['games'][0], 'game')} each, seed {frame['seed'][0]}"
         title += ", scored without luck" * (self._score == "expected")
         more = [f"and {len(frame) - len(shown):,} more in the full table"] if len(frame) > len(shown) else []
@@ -136,7 +153,7 @@ def sweep(
     """
     games = check_games(games)
     values = {name: _listed(name, listed) for name, listed in (parameters or {}).items()}
-    if clash := {"strategy", "size", "start", *_BOARD, *_FIGURES}.intersection(values):
+    if clash := {"strategy", "size", "start", *_BOARD, *_FIGURES, *_DIFFERENCE}.intersection(values):
         raise MsolveError(f"a swept parameter cannot be called {min(clash)!r}, as the table has such a column")
     boards = _boards(check_rules(rules), density, mines, size, first_click)
     starts = start if start is None or isinstance(start, str) else _listed("start", start)
@@ -146,21 +163,47 @@ def sweep(
         for board in boards
         for cell in _starts(board, starts)
     ]
-    rows, folders = [], run_folders(out, [(_title(*point), point[-1]) for point in points], resume)
-    reused = Counter[str]()
-    with Runner(games * len(points), workers, executor, progress) as runner:
-        for (name, settings, setup), folder in zip(points, folders, strict=True):
-            with PlayedGames(setup, runner, folder, resume) as played:
-                results = Results(setup, played.play(games))
-            rows.append(_row(name, settings, results))
-            reused.update(results.reused)
+    folders = run_folders(out, [(_title(*point), point[-1]) for point in points], resume)
+    with Runner(games * len(points), workers, executor, progress, kept=what_is_kept(out)) as runner:
+        results = _play([setup for *_, setup in points], folders, games, runner, resume)
+    rows = [_row(name, settings, run) for (name, settings, _), run in zip(points, results, strict=True)]
     frame = pd.DataFrame(rows).astype({"start_row": "Int64", "start_col": "Int64"})
+    frame = frame.join(pd.DataFrame(_differences(results), columns=_DIFFERENCE))
     frame = frame if frame["read_exact_odds"].any() else frame.drop(columns="read_exact_odds")
     swept_starts = start if len(_starts(boards[0], starts)) > 1 else None
     axes: dict[str, Any] = {"start": swept_starts, "density": density, "mines": mines, "size": size}
     axes |= {**values, "first_click": first_click}
     varied = tuple(name for name, listed in axes.items() if listed is not None)
-    return Sweep(frame, varied, [setup for *_, setup in points], reused)
+    return Sweep(frame, varied, results)
+
+
+def _play(setups: list[Setup], folders: list[Path | None], games: int, runner: Runner, resume: bool) -> list[Results]:
+    """In groups that each sample the whole grid, so that the pace of the first tells the time left."""
+    results: dict[int, Results] = {}
+    groups = math.ceil(len(setups) / _POINTS_AT_ONCE)
+    for group in (range(first, len(setups), groups) for first in range(groups)):
+        with ExitStack() as stack:
+            runs = [stack.enter_context(PlayedGames(setups[at], runner, games, folders[at], resume)) for at in group]
+            results.update(zip(group, *play_together(runs, runner, [games]), strict=True))
+    return [results[at] for at in range(len(setups))]
+
+
+def _differences(results: list[Results]) -> Iterator[tuple[float, float, float]]:
+    """Of each point from the best of those that have its rules, with the interval."""
+    rivals = defaultdict(list)
+    for run in results:
+        rivals[run.rules].append(run)
+    leaders = {rules: max(runs, key=lambda run: run.win_rate) for rules, runs in rivals.items()}
+    for run in results:
+        if run is leaders[run.rules]:
+            yield 0.0, 0.0, 0.0
+        else:
+            test = Comparison({"best": leaders[run.rules], "point": run})._test("point", "best")
+            yield test.mean, *test.interval(ALPHA / math.comb(len(rivals[run.rules]), 2))
+
+
+def _behind(difference: float, low: float, high: float) -> str:
+    return "best" if low == high else points_and_range(difference, low, high)
 
 
 def _listed(name: str, values: Any) -> list[Any]:

@@ -63,7 +63,8 @@ def tune(
         for seed in seeds
         for rules in counts
     ]
-    with Runner(0, workers, executor, progress, "task") as runner:
+    kept = "nothing is kept" if store is None else f"their positions are kept in {store}, and the same call resumes"
+    with Runner(0, workers, executor, progress, "task", kept) as runner:
         played = examples_of(registry.strategy(start, **_QUICK_PLAY), tasks, store, resume, runner)
     if len(played.wins) < _FEWEST_POSITIONS:
         raise MsolveError("these games held too few guesses to learn from; play more, or on a harder board")

@@ -81,7 +81,7 @@ def _forget_imports(_run: str) -> None:
 _imported_before_any_run = cache(own_packages)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _unpack(_run: str, name: str, content: bytes) -> tuple[Job, dict[str, ModuleType]]:
     try:
         job, modules = unpack(content)

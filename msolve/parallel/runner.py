@@ -13,15 +13,16 @@ import warnings
 from collections.abc import Callable, Generator, Sequence
 from concurrent import futures
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import Any
-
-from tqdm import tqdm
 
 from msolve.board import whole_number
 from msolve.errors import MsolveError
 from msolve.parallel.batches import BATCH_SECONDS, Backlog, Finished
 from msolve.parallel.jobs import CannotTravel, Job, PackedJob
 from msolve.parallel.packing import empty_caches
+from msolve.parallel.progress import Bar
+from msolve.wording import plural
 
 TRIAL_SECONDS = 0.1  # of work alone, before the pace is trusted
 WORTH_SECONDS = 1.5  # less work than this would be over before other processes could help
@@ -29,10 +30,19 @@ MOST_WORKERS = 4096
 
 
 class Runner(ExitStack):
-    """Does jobs here and in processes of its own, or on the user's executor. Its bar counts up to `total` `unit`s."""
+    """Does jobs here and in processes of its own, or on the user's executor.
+
+    Its bar counts up to `total` `unit`s. Ctrl-C ends it with one line, which tells what is `kept`.
+    """
 
     def __init__(
-        self, total: int, workers: int | None, executor: futures.Executor | None, progress: bool, unit: str = "game"
+        self,
+        total: int,
+        workers: int | None,
+        executor: futures.Executor | None,
+        progress: bool,
+        unit: str = "game",
+        kept: str = "nothing is kept",
     ) -> None:
         super().__init__()
         if hasattr(executor, "get_executor"):  # a Dask client
@@ -45,7 +55,14 @@ class Runner(ExitStack):
         self._run = uuid.uuid4().hex
         self._met: dict[int, Any] = {}  # the user's functions, by their id
         self._said: set[str] = set()
-        self.bar = self.enter_context(_progress_bar(total, progress, unit))
+        self._done, self._unit, self._kept = 0, unit, kept
+        self.push(self._word_interrupt)
+        self.bar = self.enter_context(Bar(total, progress, unit))
+
+    def _word_interrupt(self, _kind: Any, error: BaseException | None, _traceback: Any) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            error.args = (line := f"interrupted after {plural(self._done, self._unit)}; {self._kept}",)
+            vars(error)["_render_traceback_"] = partial(list, [f"msolve: {line}"])  # all that IPython then shows
 
     def say(self, notice: str, topic: str | None = None) -> None:
         """Print a notice on stderr at once, unless this run has had one of that topic."""
@@ -73,8 +90,13 @@ class Runner(ExitStack):
                 for batch in finished:
                     backlog.record(batch)
                 keep([batch.result for batch in finished])
-                self.bar.update(sum(batch.size for batch in finished))
+                self.count(sum(batch.size for batch in finished))
         return [backlog.results[place] for place in sorted(backlog.results)]
+
+    def count(self, done: int) -> None:
+        """Note that so many more units are done."""
+        self._done += done
+        self.bar.update(done)
 
     def _rounds(self, job: Job, backlog: Backlog) -> Generator[list[Finished], None, None]:
         while backlog.left and not (self._given or self._has_processes(job, backlog)):
@@ -139,12 +161,3 @@ class Runner(ExitStack):
     def _queue_length(self, left: int, workers: int) -> int:
         """Two batches a worker. Own processes get enough to outlast a batch here, but never more than their share."""
         return 2 * workers * (left > 0) if self._given else min(3, left) * (workers - 1) * (left > 1)
-
-
-def _progress_bar(total: int, shown: bool, unit: str) -> tqdm:
-    """A bar on stderr: lively in a terminal, calmer in a notebook, and sparse in a log. Quick runs show none."""
-    terminal = bool(sys.stderr) and sys.stderr.isatty()
-    interval = 0.1 if terminal else 1 if "ipykernel" in sys.modules else 5
-    layout = "{l_bar}{bar}| {n:,}/{total:,} {unit}s [{elapsed}<{remaining}, {rate_fmt}]"
-    options = {"unit": unit, "unit_scale": True, "bar_format": layout, "smoothing": 0.1, "miniters": 1}
-    return tqdm(total=total, disable=not shown, delay=0.3 if terminal else 2, mininterval=interval, **options)

@@ -41,6 +41,7 @@ class Player:
     ) -> None:
         self.rules, self.seed, self._engine = rules, check_seed(seed), check_engine(engine)
         self._deduction, self._is_tweak, self._position = strategy.deduction, bool(strategy.base), position
+        self._start_has_risk = (position is not None or rules.first_click == "any") and rules.safe_cells > 0
         self._sat_deduces = engine == "sat" and strategy.deduction == "exact"
         deduction = "single-clue" if self._sat_deduces else strategy.deduction
         self.loop: kernels.GameLoop = kernels.GameLoop(rules.shape, deduction, beside.loop if beside else None)
@@ -80,7 +81,7 @@ class Player:
         self._start = [start] if start else []
         if start is None:
             self._status = self.loop.play_on()
-        elif self.rules.first_click == "any" and self.rules.safe_cells and not self._first_odds[1][start]:
+        elif self._start_has_risk and not self._first_odds[1][start]:
             self._choose(start)
         else:
             self._status = self.loop.click(start)

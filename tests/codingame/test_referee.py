@@ -192,7 +192,7 @@ def test_a_referee_that_is_stopped_takes_the_bot_along(tmp_path):
         while not pids.exists() and referee.poll() is None:
             time.sleep(0.05)
         referee.send_signal(signal.SIGTERM)
-        assert referee.communicate(timeout=60)[1].strip() == "msolve: interrupted"
+        assert referee.communicate(timeout=60)[1].strip().startswith("msolve: interrupted after 0 games;")
     assert not any(map(psutil.pid_exists, json.loads(pids.read_text())))
 
 

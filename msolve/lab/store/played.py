@@ -20,6 +20,13 @@ def notice_of_replay(what: str) -> str:
     return f"{again}; if it is, resume=True (--resume) skips this"
 
 
+def what_is_kept(out: FilePath | None) -> str:
+    """For a run that is interrupted."""
+    if out is None:
+        return "none is kept, as there is no out= (--out) to store them in"
+    return f"all finished games are kept in {out}, and the same call resumes"
+
+
 class PlayedGames(ExitStack):
     """It holds the folder's lock until it is closed. Whatever closes it, the games added so far are written.
 
@@ -27,9 +34,10 @@ class PlayedGames(ExitStack):
     once it has been played again and has gone the same way.
     """
 
-    def __init__(self, setup: Setup, runner: Runner, out: FilePath | None, resume: bool) -> None:
+    def __init__(self, setup: Setup, runner: Runner, games: int, out: FilePath | None, resume: bool) -> None:
+        """`games` is the most that will be asked for, which the runner's bar has counted as due."""
         super().__init__()
-        self._setup, self._runner, self._out, self._expected = setup, runner, out, 0
+        self.setup, self._runner, self._out = setup, runner, out
         self._writer, self._parts, self._doubted = None, list[Games](), Games.merge([])
         if out is not None:
             from msolve.lab.store.folder import writing
@@ -40,6 +48,7 @@ class PlayedGames(ExitStack):
             self._parts, self._doubted = [*self._parts, self._doubted.with_origin("vouched_for")], Games.merge([])
         if self._doubted:
             runner.say(notice_of_replay(f"the code of {setup.strategy.name}"))
+        runner.bar.total += len(self._to_check(games)) - len(self._held(games))
 
     def play(
         self,
@@ -52,19 +61,22 @@ class PlayedGames(ExitStack):
 
         Another `job` than the setup's own may play them, with `games_of` to find them in each of its results.
         """
-        job, held = job or self._setup.job(Setup.play), Games.merge([self._first(count), self._doubted.below(count)])
-        due = self._doubted if len(held) < count else self._doubted.below(count)  # new games join only checked ones
-        self._runner.bar.total += len(due) - len(held) + self._expected
+        job, due = job or self.setup.job(Setup.play), self._to_check(count)
         self._runner.map(job, *_batched(due.spans), keep=lambda results: self._check(list(map(games_of, results))))
         self._doubted = self._doubted.without(due)
         for games in known:
             self._add([new := games.without(self._first(count))])
-            self._runner.bar.total -= len(new)
-        missing, self._expected = self._first(count).missing(count), count
+            self._runner.count(len(new))
+        missing = self._first(count).missing(count)
         self._runner.map(job, *_batched(missing), keep=lambda results: self._add(list(map(games_of, results))))
-        if self._writer:
-            self._writer.flush()
         return self._first(count)
+
+    def _held(self, count: int) -> Games:
+        return Games.merge([self._first(count), self._doubted.below(count)])
+
+    def _to_check(self, count: int) -> Games:
+        """The stored games to play again. New games join only checked ones."""
+        return self._doubted if len(self._held(count)) < count else self._doubted.below(count)
 
     def _first(self, count: int) -> Games:
         self._parts = [Games.merge(self._parts)]
@@ -74,7 +86,7 @@ class PlayedGames(ExitStack):
         again = Games.merge(parts)
         if (game := again.first_difference(self._doubted)) is not None:
             raise MsolveError(
-                f"{self._setup.strategy.name} now plays game {game} of {self._out} differently: its code or something "
+                f"{self.setup.strategy.name} now plays game {game} of {self._out} differently: its code or something "
                 "that it uses has changed, or its moves do not repeat. Choose another folder or, if nothing has "
                 "changed, give resume=True (--resume)"
             )

@@ -5,7 +5,7 @@ The definitions follow their solver, b1f6c1c4/MineSweeperProb.
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from msolve import kernels
 from msolve.board import PLAY_BUDGET, Cell, Rules, count_around, rounded
 from msolve.errors import BudgetExceeded
+from msolve.inference.features import clue_entropy
 from msolve.strategies.builtin.parameters import Letters, Range, Ranges
 from msolve.strategies.guesser import Guesser, usual_start
 from msolve.strategies.turn import Turn
@@ -60,12 +61,6 @@ class TuGuesser(Guesser):
         return cells
 
 
-def _entropy(prospects: NDArray[Any]) -> NDArray[np.float64]:
-    """Of a cell's clue, given that it is safe."""
-    chances = prospects["clue_chances"] / prospects["clue_chances"].sum(axis=1, keepdims=True)
-    return -(chances * np.log(np.where(chances > 0, chances, 1))).sum(axis=1)
-
-
 def _distances(is_open: NDArray[np.bool_]) -> NDArray[np.int64]:
     """King's moves to the nearest open cell."""
     distances, reached = np.zeros(is_open.shape, np.int64), is_open.copy()
@@ -75,4 +70,8 @@ def _distances(is_open: NDArray[np.bool_]) -> NDArray[np.int64]:
     return distances
 
 
-_PROSPECT_FILTERS = {"S": lambda found: found["progress"], "E": lambda found: found["freed"], "Q": _entropy}
+_PROSPECT_FILTERS = {
+    "S": lambda found: found["progress"],
+    "E": lambda found: found["freed"],
+    "Q": lambda found: clue_entropy(found["clue_chances"]),
+}
