@@ -157,6 +157,11 @@ def _strategy_of(base: dict[str, Any] | None = None, **identity: Any) -> Strateg
     return strategy
 
 
+def sharpest_score(strategy: Strategy) -> Score:
+    """Without luck, where the strategy's deduction allows that."""
+    return "expected" if strategy.deduction == "exact" else "wins"
+
+
 def check_games(games: int) -> int:
     return whole_number(games, "games", 1, MOST_GAMES)
 
