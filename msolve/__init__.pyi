@@ -21,6 +21,8 @@ from .lab.gaps.report import Diagnosis as Diagnosis
 from .lab.paired_results import Comparison as Comparison
 from .lab.regret import regret as regret
 from .lab.results import Results as Results
+from .lab.search.fit import fit as fit
+from .lab.search.report import Fit as Fit
 from .lab.simulate import simulate as simulate
 from .lab.sweep import Sweep as Sweep, sweep as sweep
 from .learning.labelled_positions import Labels as Labels, labelled_positions as labelled_positions

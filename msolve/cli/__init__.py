@@ -16,7 +16,20 @@ from msolve.errors import MsolveError, StrategyError
 from msolve.version import __version__
 
 # Each is the attribute `command` of the module of its name, imported only when it runs.
-_COMMANDS = ("analyze", "deal", "simulate", "compare", "sweep", "replay", "review", "bench", "codingame", "brainfuck")
+_COMMANDS = (
+    "analyze",
+    "deal",
+    "simulate",
+    "compare",
+    "sweep",
+    "diagnose",
+    "fit",
+    "replay",
+    "review",
+    "bench",
+    "codingame",
+    "brainfuck",
+)
 # On Windows, click expands * and ? into file names. Elsewhere than in these commands, they are symbols for cells.
 _LISTS_OF_FILES = {"compare", "review", "brainfuck"}
 

@@ -17,6 +17,17 @@ _CONNECT_SECONDS = 10
 resume_option = click.option(
     "--resume", is_flag=True, help="Vouch that the code is unchanged, so that the games in --out are not played again."
 )
+_worker_options = options.stack(
+    options.workers_option,
+    click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster of this scheduler."),
+)
+_report_options = options.stack(
+    click.option("--plot", type=options.OutputFile(), help="Save a chart (.png, .svg, .pdf)."),
+    click.option("--csv", type=options.OutputFile(), help="Save the table."),
+    options.json_option,
+    options.progress_option,
+)
+unstored_run_options = options.stack(_worker_options, _report_options)
 run_options = options.stack(
     click.option(
         "--score",
@@ -24,14 +35,10 @@ run_options = options.stack(
         help="Count wins, or take the luck out of each game, which needs fewer games.  [default: wins]",
     ),
     options.engine_option,
-    options.workers_option,
-    click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster of this scheduler."),
+    _worker_options,
     click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Store the games here, or resume."),
     resume_option,
-    click.option("--plot", type=options.OutputFile(), help="Save a chart (.png, .svg, .pdf)."),
-    click.option("--csv", type=options.OutputFile(), help="Save the table."),
-    options.json_option,
-    options.progress_option,
+    _report_options,
 )
 
 
@@ -48,7 +55,7 @@ def run(
         del arguments["score"]
     if arguments["out"]:
         outputs.claim(arguments["out"], "--out")
-    with _dask_client(scheduler) if scheduler else nullcontext() as executor:
+    with executor_at(scheduler) as executor:
         result = call(executor=executor, **arguments)
     report(result, as_json, csv, plot, **chart or {})
 
@@ -74,7 +81,10 @@ def pictures() -> Any:
     return style
 
 
-def _dask_client(address: str) -> Any:
+def executor_at(address: str | None) -> Any:
+    """A context with the client of a Dask scheduler, or with None."""
+    if not address:
+        return nullcontext()
     try:
         from distributed import Client
     except ImportError:

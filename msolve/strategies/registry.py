@@ -11,7 +11,7 @@ from msolve.errors import MsolveError
 from msolve.strategies.builtin import network
 from msolve.strategies.builtin.deep import DEEP, DeepGuesser
 from msolve.strategies.builtin.lookahead import LookaheadGuesser
-from msolve.strategies.builtin.parameters import BEST, LOOKAHEAD
+from msolve.strategies.builtin.parameters import BEST, LOOKAHEAD, Range
 from msolve.strategies.builtin.simple import RandomGuesser, SafestGuesser
 from msolve.strategies.guesser import Guesser
 from msolve.strategies.own.heuristic import Heuristic
@@ -91,6 +91,12 @@ def built_in(name: str, version: str | None = None) -> BuiltIn:
         known = " and ".join(str(number) for each, number in _VERSIONS if each == name)
         raise MsolveError(f"this msolve plays version {known} of {name}, not {version}")
     return _VERSIONS.get((name, version), BUILT_IN[name])
+
+
+def takes_whole_numbers(strategy: Strategy, parameter: str) -> bool:
+    """Whether it is built in, and allows that parameter no other values."""
+    allowed = _GUESSERS[strategy.name].ranges[parameter] if strategy.kind == "built-in" else None
+    return isinstance(allowed, Range) and (allowed.is_whole or allowed.is_switch)
 
 
 def strategy(

@@ -1,6 +1,5 @@
-"""The chart of a diagnosis, and the picture of one of its moves."""
+"""The chart of a diagnosis."""
 
-from dataclasses import replace
 from textwrap import shorten
 
 import matplotlib.pyplot as plt
@@ -8,15 +7,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from msolve.inference.analysis import analyze
 from msolve.lab.gaps.report import GROUPINGS, Diagnosis, Grouping
-from msolve.lab.gaps.worst import Mistake
-from msolve.viz import boards, scenes
 from msolve.viz.charts import finish, new_axes
 from msolve.viz.style import PALETTE, plain
 from msolve.wording import plural
-
-_MARGIN = 3  # cells around the two moves: their clues, and the cells that those touch
 
 
 def diagnosis_chart(diagnosis: Diagnosis, ax: Axes | None, by: Grouping | None) -> Axes:
@@ -52,20 +46,3 @@ def cost_bars(groups: pd.DataFrame, ax: Axes) -> Axes:
     ax.update_datalim([(high.max(initial=0) + 0.3 * (high.max(initial=0) - low.min(initial=0)), 0)])
     ax.autoscale_view(scaley=False)
     return finish(ax, "x", xlabel="points of win rate lost, with 95% interval", ylabel=f"by {groups.index.name}")
-
-
-def plot_mistake(mistake: Mistake, ax: Axes | None, key: bool) -> Axes:
-    return boards.plot(_scene(mistake), ax, key)
-
-
-def mistake_png(mistake: Mistake) -> bytes:
-    return boards.png(_scene(mistake))
-
-
-def _scene(mistake: Mistake) -> scenes.Scene:
-    position, cells = mistake.position, np.array([mistake.cell, mistake.other])
-    is_first = position.hidden.all()  # the rules may protect that click, which the odds would not show
-    scene = scenes.of_board(position) if is_first else scenes.of_analysis(analyze(position, "sweep"), None)
-    return replace(
-        scene, title=" ".join(mistake._lines()), marks={"clicked": [mistake.cell], "alternative": [mistake.other]}
-    )

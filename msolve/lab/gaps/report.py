@@ -15,7 +15,7 @@ from msolve.board import Position, one_of, whole_number
 from msolve.errors import MsolveError
 from msolve.lab.gaps.kinds import PHASES, REMEDIES
 from msolve.lab.gaps.moves import Difference, Rivalry
-from msolve.lab.gaps.worst import Mistakes, confirm_worst
+from msolve.lab.gaps.worst import Mistake, Mistakes, confirm_worst
 from msolve.lab.reports import Report, Table
 from msolve.lab.setup import describe_board
 from msolve.lab.statistics import Interval, MeanScore
@@ -49,7 +49,7 @@ class Diagnosis(Report):
         progress: bool,
     ) -> None:
         self._rivalry, self._names, self._moves = rivalry, names, moves
-        self._workers, self._progress = workers, progress
+        self._workers, self._progress, self._examples = workers, progress, list[Mistake]()
         self.rules, self.seed, self.games = rivalry.idea.rules, rivalry.idea.seed, games
         total = self._cost(moves)
         self.gap: float = total.mean
@@ -113,6 +113,7 @@ class Diagnosis(Report):
             "gap": self.gap,
             "interval": list(self.interval),
             **{f"by_{name}": self.by(name).reset_index().to_dict("records") for name in GROUPINGS},
+            **({"worst": [mistake.to_dict() for mistake in self._examples]} if self._examples else {}),
         }
 
     def _cost(self, moves: Sequence[Difference]) -> MeanScore:
@@ -162,6 +163,7 @@ class Diagnosis(Report):
             _table(kinds),
             _table(self.by("phase")),
             "\n".join(remedies) or "No kind of move is shown to cost anything; more games would narrow the intervals.",
+            *map(str, self._examples),
         ]
 
 

@@ -52,14 +52,24 @@ class Mistake:
 
     def plot(self, ax: Axes | None = None, *, key: bool = True) -> Axes:
         """Draw the odds around the two moves, on `ax` or a new figure. `key` explains the symbols."""
-        from msolve.viz import gap_charts
+        from msolve.viz import boards, mistakes
 
-        return gap_charts.plot_mistake(self, ax, key)
+        return boards.plot(mistakes.scene_of(self), ax, key)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The move as JSON values. `Position.parse` reads the text of its position."""
+        public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return public | {"position": str(self.position), "mines": self.position.mines}
 
     def _repr_png_(self) -> bytes:
-        from msolve.viz import gap_charts
+        from msolve.viz import boards, mistakes
 
-        return gap_charts.mistake_png(self)
+        return boards.png(mistakes.scene_of(self))
+
+    def __str__(self) -> str:
+        from msolve.viz import mistakes, terminal
+
+        return terminal.render_scene(mistakes.scene_of(self))
 
     def _lines(self) -> list[str]:
         moves = zip(self._names, (self.cell, self.other), (self.risk, self.other_risk), strict=True)
@@ -76,13 +86,10 @@ class Mistake:
 class Mistakes(list[Mistake]):
     """A list of which a notebook shows each picture."""
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return {"text/plain": "\n".join(map(repr, self))}
-
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        display(*self or ["The two never differ."])
+        display(*self or [[]])
 
 
 def confirm_worst(

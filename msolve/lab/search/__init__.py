@@ -1,0 +1,1 @@
+"""`fit`: the search for a strategy's best parameters."""
