@@ -41,7 +41,8 @@ def regret(
 ) -> pd.DataFrame:
     """The win chance that each strategy's move gives away, if play is perfect afterwards.
 
-    The table has a row for each position and strategy, with row, col, win_chance, value and regret.
+    The table has a row for each position and strategy, with row, col, win_chance, value and regret. `position`
+    numbers the positions, and `board` holds each as a Position.
 
     Args:
         strategies: One strategy, a list of them, or a dict of them by name.
@@ -59,7 +60,7 @@ def regret(
         runner.bar.total += len(found)
         job = Job("a strategy", partial(_grade, players, seed), own_code=functions_of(*players.values()))
         rows = chain.from_iterable(runner.map(job, list(enumerate(found))))
-    return pd.DataFrame(rows, columns=["position", "strategy", "row", "col", "win_chance", "value", "regret"])
+    return pd.DataFrame(rows, columns=["position", "strategy", "row", "col", "win_chance", "value", "regret", "board"])
 
 
 def _grade(players: dict[str, Strategy], seed: int, numbered: Sequence[tuple[int, Position | Solved]]) -> list[Any]:
@@ -69,7 +70,7 @@ def _grade(players: dict[str, Strategy], seed: int, numbered: Sequence[tuple[int
         for name, strategy in players.items():
             cell = advise(analysis.position, strategy, analysis=analysis, seed=seed + number).cell
             best, value = endgame.win_chance, endgame.values[cell]
-            rows.append((number, name, *cell, float(best), float(value), float(best - value)))
+            rows.append((number, name, *cell, float(best), float(value), float(best - value), analysis.position))
     return rows
 
 

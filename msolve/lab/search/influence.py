@@ -1,4 +1,4 @@
-"""Which parameters matter, from a parabola for each through all the candidates of the search."""
+"""Which parameters matter, from a quadratic surface through all the candidates of the search."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _UNTRIED_SHARE = 0.05  # at each end, where too few candidates lie to trust the 
 
 
 class Influence(NamedTuple):
-    """How the win rate differs from that at the fitted value, over the `values` that were tried."""
+    """How the win rate differs from that at the fitted value, over the `values` tried, with the others fitted."""
 
     values: NDArray[np.float64]
     change: NDArray[np.float64]
@@ -39,7 +39,8 @@ def influences(course: Sequence[Generation], is_whole: Sequence[bool]) -> list[I
     scale = np.where(np.ptp(tried, axis=0) > 0, np.ptp(tried, axis=0), 1)
 
     def terms(values: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.hstack([(values - fitted) / scale, ((values - fitted) / scale) ** 2])
+        steps, (first, second) = (values - fitted) / scale, np.triu_indices(len(fitted))
+        return np.hstack([steps, steps[:, first] * steps[:, second]])
 
     design = np.vstack([_centred(terms(np.array(list(scores), float))) for scores in rounds])
     gains = np.concatenate([_centred(np.array(list(scores.values()))) for scores in rounds])

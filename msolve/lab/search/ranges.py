@@ -69,7 +69,7 @@ def _checked_ends(name: Any, pair: Any) -> tuple[Any, Any]:
     if not isinstance(name, str) or name in ("spec", "deduction", "version"):
         raise MsolveError(f"{name!r} is no parameter that can be fitted")
     ends = list(pair) if isinstance(pair, tuple | list) or getattr(pair, "ndim", 0) == 1 else []
-    if len(ends) != 2 or not all(isinstance(end, Real) and -1e300 < end < 1e300 for end in ends):
+    if len(ends) != 2 or not all(isinstance(end, Real) and math.isfinite(end) for end in ends):
         raise MsolveError(f"the range of {name} must be two finite numbers (low, high), not {pair!r:.60}")
     if not ends[0] < ends[1]:
         raise MsolveError(f"the range of {name} must rise from low to high, unlike {pair!r}")
