@@ -16,10 +16,14 @@ from .inference.explanation import Explanation as Explanation
 from .inference.features import Endgame as Endgame
 from .inference.stacks import probabilities as probabilities
 from .lab.compare import compare as compare, expected_wins as expected_wins
+from .lab.gaps.diagnose import diagnose as diagnose
+from .lab.gaps.report import Diagnosis as Diagnosis
 from .lab.paired_results import Comparison as Comparison
 from .lab.perfect import PerfectPlay as PerfectPlay, perfect_play as perfect_play
 from .lab.regret import regret as regret
 from .lab.results import Results as Results
+from .lab.search.fit import fit as fit
+from .lab.search.report import Fit as Fit
 from .lab.simulate import simulate as simulate
 from .lab.sweep import Sweep as Sweep, sweep as sweep
 from .learning.labelled_positions import Labels as Labels, labelled_positions as labelled_positions
