@@ -18,6 +18,7 @@ from .inference.stacks import probabilities as probabilities
 from .lab.compare import compare as compare, expected_wins as expected_wins
 from .lab.gaps.diagnose import diagnose as diagnose
 from .lab.gaps.report import Diagnosis as Diagnosis
+from .lab.gaps.worst import Mistake as Mistake
 from .lab.paired_results import Comparison as Comparison
 from .lab.regret import regret as regret
 from .lab.results import Results as Results

@@ -98,6 +98,7 @@ def test_a_faulty_heuristic_shows_its_game_and_position():
         "density --games 2",
         "first_click --games 1",
         "losses --games 5",
+        "diagnoses --games 1",
         "engine_cost --games 2 --largest 16",
     ],
 )

@@ -89,6 +89,30 @@ def test_a_sweep_is_the_runs_of_its_grid(tmp_path):
         assert (row.wins, row.low, row.high) == (run.wins, *run.interval)
 
 
+def test_a_sweep_pairs_each_point_with_the_best_of_its_rules():
+    swept = msolve.sweep(RULES, nth_hidden, 200, mines=[10, 20], parameters={"place": [0, -1]}, score="expected")
+    assert [run.win_rate for run in swept.results] == list(swept.frame["win_rate"])
+    for _, points in swept.frame.sort_values("win_rate", ascending=False).groupby("mines"):
+        paired = msolve.compare([swept.results[row] for row in points.index]).frame
+        columns = ["difference", "difference_low", "difference_high"]
+        assert points[columns].to_numpy() == pytest.approx(paired[columns].astype(float).fillna(0).to_numpy())
+    assert "points from the best" in str(swept)
+
+
+@pytest.mark.parametrize("call", [msolve.compare, msolve.sweep])
+def test_strategies_advance_together_and_ctrl_c_says_what_is_kept(call, tmp_path):
+    def impatient(analysis, rng, starts=[]):  # noqa: B006
+        starts += [0] * bool(analysis.position.hidden.all())
+        if len(starts) == 60:
+            raise KeyboardInterrupt
+        return nth_hidden(analysis, rng)
+
+    with pytest.raises(KeyboardInterrupt, match=r"^interrupted after \d+ games; .*runs"):
+        call(RULES, ["safest", impatient], 10**6, workers=1, out="runs")
+    fewer, more = sorted(Results.load(folder).games for folder in (tmp_path / "runs").iterdir())
+    assert 36 <= fewer <= more <= 9 * 60
+
+
 def test_a_sweep_keeps_the_density_and_stores_each_point(tmp_path):
     swept = msolve.sweep(RULES, "safest", 10, size=[(9, 9), (18, 9)], start=(1, 2), out=tmp_path)
     assert swept.varied == ("size",)

@@ -84,6 +84,8 @@ def test_every_call_gives_the_same_for_any_workers_or_executor(eager):
         lambda **how: msolve.analyze(msolve.Position(np.full((3, 3), -1), 2)).playouts(games=20, **how).to_csv(),
         lambda **how: msolve.labelled_positions(small, noisy, 40, **how).clues.tolist(),
         lambda **how: msolve.regret(["random", noisy], small, 12, **how).to_csv(),
+        lambda **how: msolve.diagnose(small, noisy, games=8, **how).frame.to_csv(),
+        lambda **how: msolve.fit(small, "lookahead", {"margin": (0, 0.5)}, 300, **how).frame.to_csv(),
         lambda **how: msolve.tune(small, "lookahead", 30, range(4), **how).code,
         lambda **how: msolve.brainfuck.tournament(["solver", "one-one"], small, rounds=30, **how).frame.to_csv(),
         lambda **how: msolve.codingame.referee(bot, 8, first_turn_ms=6e4, turn_ms=6e4, **how).frame.to_csv(),

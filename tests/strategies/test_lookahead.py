@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 from reference import all_layouts, position_of, reference_cases, small_position
+from scipy.stats import entropy
 
 import msolve
 from msolve import InconsistentPosition, Position
@@ -34,7 +35,8 @@ def check_features(position, cells):
         assert analysis.next_safety[cell] == pytest.approx(next_safety, abs=1e-9)
         assert analysis.progress[cell] == pytest.approx(progress, abs=1e-9)
         assert analysis.dead[cell] == (np.count_nonzero(chances) == 1)
-    assert np.isnan(analysis.progress[~position.hidden]).all()
+        assert analysis.entropy[cell] == pytest.approx(entropy(chances, base=2) if chances.any() else 0, abs=1e-9)
+    assert np.isnan([analysis.progress[~position.hidden], analysis.entropy[~position.hidden]]).all()
 
 
 def test_features_of_small_positions_agree_with_sat():

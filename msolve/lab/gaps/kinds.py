@@ -13,7 +13,7 @@ REMEDIES = {
     "missed safe cell": "open every cell that is certainly safe before guessing",
     "50/50 put off": "take an unavoidable 50/50 at once, as its clue comes free (Analysis.fifty_fifty)",
     "dead cell": "pass over cells that can show only one clue (Analysis.dead)",
-    "solvable endgame": "solve the positions that have few layouts (Analysis.win_chances)",
+    "solvable endgame": "solve the positions that have few layouts (Analysis.endgame)",
     "too risky": "give safety more weight",
     "too timid": "take a little more risk for a cell that tells more (Analysis.progress, next_safety)",
     "tie broken badly": "among equally safe cells, prefer one that tells more (Analysis.progress, next_safety)",
