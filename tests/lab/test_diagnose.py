@@ -156,13 +156,13 @@ def test_it_goes_on_from_a_position():
 
 
 def test_bad_input_is_named(found):
-    with pytest.raises(MsolveError, match="random deduces less than best.*diagnose random against best"):
+    with pytest.raises(MsolveError, match=r"random deduces less than best.*diagnose random against best"):
         msolve.diagnose(SMALL, "best", "random")
     with pytest.raises(StrategyError, match="ZeroDivisionError"):
         msolve.diagnose(SMALL, "safest", lambda analysis, rng: 1 / 0, games=10**9)
     with pytest.raises(MsolveError, match="playouts"):
         msolve.diagnose(SMALL, "safest", playouts=0)
-    with pytest.raises(MsolveError, match="kind.*phase"):
+    with pytest.raises(MsolveError, match=r"kind.*phase"):
         found.by("colour")
     with pytest.raises(MsolveError, match="not a ndarray"):
         found.by(lambda position: position.hidden)

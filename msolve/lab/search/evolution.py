@@ -15,7 +15,7 @@ Values = tuple[float, ...]  # one for each axis
 _SPREAD = 0.3  # of the first generation, as a share of each range
 
 
-class Plan(NamedTuple):
+class Schedule(NamedTuple):
     """How a budget of games is spent."""
 
     generations: int
@@ -23,7 +23,7 @@ class Plan(NamedTuple):
     games_each: int
 
     @classmethod
-    def within(cls, games: int, parameters: int) -> Plan:
+    def within(cls, games: int, parameters: int) -> Schedule:
         population = 10 + 2 * parameters
         generations = int(np.clip(games // (population * 20), 1, 18 + 2 * parameters))
         return cls(generations, population, games // (population * generations))

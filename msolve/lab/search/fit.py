@@ -13,7 +13,7 @@ from msolve.board import CellLike, Position, Rules, whole_number
 from msolve.dealing import FIRST_TRAINING_GAME
 from msolve.errors import StrategyError
 from msolve.lab.paired_results import Comparison
-from msolve.lab.search.evolution import Evolution, Generation, Plan, Values
+from msolve.lab.search.evolution import Evolution, Generation, Schedule, Values
 from msolve.lab.search.ranges import Axis, checked_axes, strategy_at
 from msolve.lab.search.report import Fit
 from msolve.lab.setup import MOST_GAMES, Setup, sharpest_score
@@ -53,20 +53,20 @@ def fit(
     games = whole_number(games, "games", max(_FEWEST_GAMES, _FEWEST_A_PARAMETER * len(axes)), MOST_GAMES)
     setup = Setup.checked(rules, first, seed, start, score=sharpest_score(first))
     extremes, confirming = _extremes(axes), int(games * _CONFIRMING_SHARE)
-    plan = Plan.within(games - 2 * confirming - len(extremes), len(axes))
-    evolution, course, comparison = Evolution(axes, plan.population, setup.seed), list[Generation](), None
+    schedule = Schedule.within(games - 2 * confirming - len(extremes), len(axes))
+    evolution, course, comparison = Evolution(axes, schedule.population, setup.seed), list[Generation](), None
     try:
-        with Runner(len(extremes) + plan.games + 2 * confirming, workers, executor, progress) as runner:
+        with Runner(len(extremes) + schedule.games + 2 * confirming, workers, executor, progress) as runner:
             training = _Training(setup, axes, runner)
             training.scores(1, extremes)  # so that a strategy which cannot play at the end of a range fails at once
-            for _ in range(plan.generations):
-                course.append(evolution.step(partial(training.scores, plan.games_each)))
+            for _ in range(schedule.generations):
+                course.append(evolution.step(partial(training.scores, schedule.games_each)))
             fitted = replace(setup, strategy=strategy_at(first, axes, course[-1].estimate))
             comparison = _confirm(setup, fitted, confirming, runner)
     except KeyboardInterrupt:
         if not course:
             raise
-    return Fit(setup, axes, plan, course, comparison)
+    return Fit(setup, axes, schedule, course, comparison)
 
 
 def _extremes(axes: Sequence[Axis]) -> list[Values]:

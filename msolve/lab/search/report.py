@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from msolve.lab import naming
 from msolve.lab.paired_results import Comparison
 from msolve.lab.reports import Report, Table
-from msolve.lab.search.evolution import Generation, Plan
+from msolve.lab.search.evolution import Generation, Schedule
 from msolve.lab.search.influence import Influence, influences
 from msolve.lab.search.ranges import Axis, strategy_at
 from msolve.lab.setup import Setup, describe_board
@@ -30,9 +30,14 @@ class Fit(Report):
     """
 
     def __init__(
-        self, setup: Setup, axes: list[Axis], plan: Plan, course: list[Generation], comparison: Comparison | None
+        self,
+        setup: Setup,
+        axes: list[Axis],
+        schedule: Schedule,
+        course: list[Generation],
+        comparison: Comparison | None,
     ) -> None:
-        self._setup, self._axes, self._plan, self._course = setup, axes, plan, course
+        self._setup, self._axes, self._schedule, self._course = setup, axes, schedule, course
         self.parameters: dict[str, float] = {
             it.name: value for it, value in zip(axes, course[-1].estimate, strict=True)
         }
@@ -84,7 +89,7 @@ class Fit(Report):
 
     @property
     def _games(self) -> int:
-        return sum(len(set(generation.candidates)) for generation in self._course) * self._plan.games_each
+        return sum(len(set(generation.candidates)) for generation in self._course) * self._schedule.games_each
 
     @property
     def _title(self) -> str:
@@ -94,7 +99,7 @@ class Fit(Report):
     @property
     def _verdict(self) -> str:
         if self.comparison is None:
-            done = f"{len(self._course)} of {plural(self._plan.generations, 'generation')}"
+            done = f"{len(self._course)} of {plural(self._schedule.generations, 'generation')}"
             return f"Interrupted after {done}. These are the best values so far, and no test has confirmed them."
         pair = self.comparison._pairs[0]
         figures = f"{points_and_range(pair.difference, pair.low, pair.high)} points"
