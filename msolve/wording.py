@@ -1,11 +1,19 @@
 """Numbers, lists and names as sentences and tables write them."""
 
+import math
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
 
 
 def plural(number: int, noun: str) -> str:
     """Such as "1 mine" or "2,000 guesses"."""
     return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+
+
+def about(log10: float) -> str:
+    """A number by its logarithm, as no float may hold it: "about 5.6e+104"."""
+    return f"about {Decimal(10) ** Decimal(log10):.1e}"
 
 
 def listing(items: Sequence[str], conjunction: str = "and") -> str:
@@ -22,6 +30,11 @@ def percent(chance: float, certain: bool = False) -> str:
 def percent_range(low: float, high: float) -> str:
     """An interval of a win rate."""
     return f"{low:.2%} to {high:.2%}"
+
+
+def bounds_range(low: Fraction, high: Fraction) -> str:
+    """Bounds of a chance, rounded outwards so that they still hold."""
+    return percent_range(math.floor(low * 10_000) / 10_000, math.ceil(high * 10_000) / 10_000)
 
 
 def points_and_range(difference: float, low: float, high: float) -> str:

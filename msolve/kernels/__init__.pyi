@@ -9,3 +9,6 @@ from .playouts import PlayoutLoop as PlayoutLoop
 from .searcher import Choice as Choice, Searcher as Searcher
 from .solver import Solver as Solver, cell_of as cell_of, quick_odds as quick_odds, square_of as square_of
 from .streams import strategy_stream as strategy_stream
+from .board_search import MOST_BOARD_CELLS as MOST_BOARD_CELLS
+from .board_search import Archive as Archive, Attempt as Attempt, BoardSearch as BoardSearch
+from .guessing.whole_board import mirror_images as mirror_images

@@ -178,6 +178,12 @@ class Solver:
         """[row, col]: the chance of the likeliest 50/50 that a cell is part of."""
         return every_cell.fifty_fifty_chances(self.counter, budget)
 
+    def regions(self) -> list[tuple[Array, Array]]:
+        """For each independent part: its cells as row * width + col, and its layouts as bit masks over them."""
+        listed = [(np.array(squares, np.int64), masks) for squares, masks in every_cell.list_regions(self.counter)]
+        stride = self._width + 2
+        return [((squares // stride - 1) * self._width + squares % stride - 1, masks) for squares, masks in listed]
+
     def endgame(
         self, limit: int, work: int, each_cell: bool, prunes: bool = True
     ) -> tuple[Fraction, dict[Cell, Fraction]]:

@@ -80,6 +80,7 @@ class Games:
     def untweaked(self) -> Games:
         """Of a tweak's games, those in which it is known to have changed no move and met no budget."""
         kept = self.outcomes[(self.outcomes["tweaked"] == 0) & (self.outcomes["fallbacks"] == 0) & self.is_known]
+        kept = kept[~kept["by_chance"]] if "by_chance" in self.extras else kept  # that may be the tweak's own
         dtype, kept["read_odds"] = outcome_with(set(self.extras) - {"tweaked"}), False
         return Games(kept[list(dtype.names or ())].astype(dtype), self.losses).with_origin("played")
 

@@ -11,6 +11,7 @@ from msolve.errors import MsolveError
 from msolve.lab.reports import Report
 from msolve.lab.store.parameters import STAND_IN
 from msolve.strategies import registry
+from msolve.strategies.builtin import perfect
 from msolve.strategies.record import Strategy, StrategyLike
 from msolve.wording import distinct, listing
 
@@ -21,6 +22,8 @@ def label(strategy: Strategy) -> str:
     """Its name, and the settings that are not the usual ones: `best(effort=2)`. A tweak's usual base is `best`."""
     usual: dict[str, Any]
     usual = {"deduction": strategy.deduction if strategy.base else "none" if strategy.is_batched else "exact"}
+    if (strategy.kind, strategy.name) == ("built-in", perfect.NAME):  # its parameters only repeat the rules
+        return strategy.name
     if strategy.kind == "built-in":
         with suppress(MsolveError):  # a version that this msolve does not have shows all its settings
             latest = registry.built_in(strategy.name).version

@@ -6,16 +6,17 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve import kernels
 from msolve.board import Cell, Minefield, Position, Rules, whole_number
-from msolve.dealing import check_seed, deal, minefield_of
+from msolve.dealing import check_seed, minefield_of
 from msolve.errors import MsolveError
 from msolve.game import Replay
 from msolve.lab import naming, outside
@@ -44,7 +45,10 @@ class Results(Report):
     Attributes:
         games, wins: How many games there are, and how many were won.
         win_rate, interval: The share of wins with Wilson's 95% interval or, with the score "expected", the mean score
-            with its own.
+            with its own. If the rate is exact, both ends are the rate. A run of every layout has neither until it has
+            finished, as its first games are no fair sample.
+        layouts: How many there are, after `games="all"`; otherwise None.
+        is_exact: Whether every layout was played, and chance had no say in any move.
         fallbacks: How many guesses were made by a cheaper rule, because a budget ran out.
         read_exact_odds: Whether a strategy without exact deduction asked for exact answers, such as `mine_mask`.
         reused: How many of the games were in `out` already: "same_code" on msolve's word, "played_again" to check
@@ -66,6 +70,12 @@ class Results(Report):
         if setup.score == "expected":
             mean = MeanScore(games.scores)
             self.win_rate, self.interval = mean.mean, mean.interval()
+        self.layouts: int | None = setup.layouts
+        self.is_exact: bool = self.games == self.layouts and not games.outcomes["by_chance"].any()
+        if self.is_exact:
+            self.interval = self.win_rate, self.win_rate
+        elif self._is_unfinished:
+            self.win_rate, self.interval = math.nan, (math.nan, math.nan)
         self.fallbacks: int = int(games.outcomes["fallbacks"].sum())
         self.read_exact_odds: bool = bool(games.outcomes["read_odds"].any())
         self.reused: dict[str, int] = games.reused
@@ -114,6 +124,10 @@ class Results(Report):
         """The position that the games went on from, if they did. The `rules` then give only its size and mines."""
         return self._setup.position
 
+    @property
+    def _is_unfinished(self) -> bool:
+        return self.games < (self.layouts or 0)
+
     @cached_property
     def name(self) -> str:
         """The strategy's name, with any unusual settings."""
@@ -124,6 +138,7 @@ class Results(Report):
         """A row per game, in order: game, won, guesses, opened, share_opened, loss, fallbacks.
 
         With the score "expected" there is also `score`. A tweak has `tweaked`, the number of moves that it changed.
+        A run of every layout has `by_chance`, which is true where chance had a say in the moves.
         """
         import pandas as pd
 
@@ -146,13 +161,19 @@ class Results(Report):
         return values
 
     def _minefields(self) -> Iterator[Minefield]:
-        rules, seed, games = self.rules, self.seed, self._games.numbers.tolist()
+        games = self._games.numbers.tolist()
         if self.engine == OUTSIDE:
             return (outside.restore(self._setup, self._games, outcome).minefield for outcome in self._games.outcomes)
-        if position := self.position:
-            return (minefield_of(rules.shape, kernels.draw_layout(position, seed, game)) for game in games)
-        if self.start is not None or rules.first_click == "any":
-            return (deal(rules, self.start or (0, 0), seed=seed, game=game) for game in games)
+        dealer = replace(self._setup, strategy=registry.built_in("safest")).player()
+        return (
+            minefield_of(self.rules.shape, dealer.deal(game, start or Cell(0, 0)))
+            for game, start in zip(games, self._dealt_starts(games), strict=False)
+        )
+
+    def _dealt_starts(self, games: list[int]) -> Iterator[Cell | None]:
+        """The first clicks, as far as the boards depend on them."""
+        if self.start is not None or self.rules.first_click == "any":
+            return repeat(self.start)
         try:
             starts = self._first_clicks(games)
         except MsolveError:
@@ -161,7 +182,7 @@ class Results(Report):
         if lineage(self.strategy)[-1].function:  # a user's code may have changed since
             with Runner(len(games), 1, None, False) as runner:
                 self._check_repeats(Games.merge(runner.map(self._setup.job(Setup.play), games)))
-        return (deal(rules, start or (0, 0), seed=seed, game=game) for game, start in zip(games, starts, strict=True))
+        return starts
 
     def _first_clicks(self, games: list[int]) -> Iterator[Cell | None]:
         """Made again. A tweak leaves them to its base."""
@@ -215,15 +236,15 @@ class Results(Report):
 
     def to_dict(self) -> dict[str, Any]:
         """The summary and the setup, as JSON values."""
-        names = "games", "wins", "win_rate", "losses", "fallbacks", "read_exact_odds", "reused"
+        names = "games", "wins", "win_rate", "is_exact", "losses", "fallbacks", "read_exact_odds", "reused"
         figures = {name: getattr(self, name) for name in names}
         return figures | {"interval": list(self.interval), "mean_guesses": self._mean_guesses} | self._setup.describe()
 
     def plot(self, ax: Axes | None = None, *, kind: str | None = None) -> Axes:
         """Chart one `kind`: "win rate", "losses", "guesses" or "opened". By default all four, or the first on `ax`."""
-        from msolve.viz import charts
+        from msolve.viz import charts, exact
 
-        return charts.results_chart(self, ax, kind)
+        return (exact if self.layouts else charts).results_chart(self, ax, kind)
 
     @property
     def _tweaked_games(self) -> int:
@@ -236,20 +257,31 @@ class Results(Report):
     def _notes(self) -> list[str]:
         """What every report of these games must say."""
         notes, deduction = describe_reuse(self.reused), self.strategy.deduction
+        if self.games == self.layouts and not self.is_exact:
+            drawn = plural(int(self._games.outcomes["by_chance"].sum()), "game")
+            notes.append(f"chance had a say in its moves in {drawn} of seed {self.seed}, so its win rate is not exact")
         if self.read_exact_odds:
             notes.append(f'it read the exact odds, so it knew more than the deduction "{deduction}" gives')
         if deduction != "exact" and self.engine != OUTSIDE and not self._games.outcomes["checksum"].all():
             notes.append("as stored by msolve 0.4, its guesses include proven clicks, and it may have read exact odds")
         return notes
 
+    @property
+    def _headline(self) -> str:
+        if self._is_unfinished:
+            return "no win rate until the run has finished, as its first layouts are no fair sample"
+        if self.is_exact:
+            return f"win rate {self.win_rate:.2%}, exactly {Fraction(self.wins, self.games)}"
+        luck = ", scored without luck" * (self.score == "expected")
+        return f"win rate {self.win_rate:.2%} (95% interval {percent_range(*self.interval)}){luck}"
+
     def _blocks(self) -> list[str | Table]:
         start = "" if self.start is None else f", starting at {tuple(self.start)}"
-        title = f"{self.name} on {describe_board(self._setup.board)}{start}, seed {self.seed}"
+        title = f"{self.name} on {describe_board(self._setup.board)}{start}, {self._setup.dealing}"
         if not self.games:
             return [title, "no games yet"]
-        luck = ", scored without luck" * (self.score == "expected")
         lines = [
-            f"win rate {self.win_rate:.2%} (95% interval {percent_range(*self.interval)}){luck}",
+            self._headline,
             f"{self.wins:,} of {plural(self.games, 'game')} won, {self._mean_guesses:.2f} guesses a game",
         ]
         if "tweaked" in self._games.extras:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, cast, get_args
+
+import numpy as np
+from numpy.typing import NDArray
 
 from msolve.board import HIDDEN, PLAY_BUDGET, Cell, Position, Rules, one_of, rules_of, whole_number
 from msolve.dealing import check_seed
@@ -17,15 +20,17 @@ from msolve.lab.games import Games
 from msolve.lab.store.parameters import as_json, without_hashes
 from msolve.parallel.jobs import Job
 from msolve.strategies import registry
-from msolve.strategies.games import games_in_step, load_kernels, play_games
+from msolve.strategies.every_layout import MOST_LAYOUTS, count_layouts, count_layouts_of
+from msolve.strategies.games import games_in_step, load_kernels, play_games, player_class
 from msolve.strategies.player import Player
 from msolve.strategies.record import Strategy, StrategyLike, functions_of, lineage
 from msolve.version import source_hash
 
 Score = Literal["wins", "expected"]
 SCORES: tuple[Score, ...] = get_args(Score)
+GameCount = int | Literal["all"]
 MOST_GAMES = 10**12
-DESCRIBED = "rules", "strategy", "seed", "start", "engine", "position", "score"
+DESCRIBED = "rules", "strategy", "seed", "start", "engine", "position", "score", "layouts"
 OUTSIDE = "outside"  # in place of an engine, for games that another program played
 
 
@@ -40,6 +45,7 @@ class Setup:
     engine: str
     position: Position | None = None  # where the games start. The rules then promise the first click nothing
     score: Score = "wins"
+    layouts: int | None = None  # if game i is on layout i of so many, and not on a board that the seed deals
     source: str = field(default_factory=source_hash, compare=False)  # of the msolve that made this setup
 
     @classmethod
@@ -63,18 +69,45 @@ class Setup:
         cell = None if start is None else rules.check_start(start)
         return cls(rules, strategy, check_seed(seed), cell, check_engine(engine), position, cast(Score, score))
 
+    def with_games(self, games: GameCount) -> tuple[Setup, int]:
+        """The setup for a user's `games`, and how many they are."""
+        if not is_all(games):
+            return self, check_games(cast(int, games))
+        if self.score == "expected":
+            raise MsolveError('games="all" leaves no luck in the boards to take out: count its wins')
+        if self.position is not None:
+            layouts = count_layouts_of(self.position, 'games="all"')
+        else:
+            depends_on_start = self.rules.first_click == "opening"
+            start = self.player().begin(0, self.start) if depends_on_start else None
+            layouts = count_layouts(self.rules, start or Cell(0, 0), 'games="all"')
+        return replace(self, layouts=layouts), layouts
+
     @property
     def board(self) -> Rules | Position:
         """What deals the boards."""
         return self.position or self.rules
 
+    @property
+    def dealing(self) -> str:
+        """Which boards the games are on, as reports say it."""
+        return f"every layout of {self.layouts:,}" if self.layouts else f"seed {self.seed}"
+
     def play(self, games: Sequence[int]) -> Games:
         """These games, played here."""
-        how = self.start, self.engine, self.position, self.score
-        return Games(play_games(self.rules, self.strategy, self.seed, games, *how))
+        outcomes = self._outcomes(self.seed, games)
+        if self.layouts and functions_of(self.strategy):  # a user's code may take chance from elsewhere than `rng`
+            doubted = np.flatnonzero(~outcomes["by_chance"])
+            again = self._outcomes(self.seed ^ 1, outcomes["game"][doubted].tolist())
+            outcomes["by_chance"][doubted] = again != outcomes[doubted]
+        return Games(outcomes)
+
+    def _outcomes(self, seed: int, games: Sequence[int]) -> NDArray[Any]:
+        how = self.start, self.engine, self.position, self.score, self.layouts
+        return play_games(self.rules, self.strategy, seed, games, *how)
 
     def player(self) -> Player:
-        return Player(self.rules, self.strategy, self.seed, self.engine, self.position)
+        return player_class("wins", self.layouts)(self.rules, self.strategy, self.seed, self.engine, self.position)
 
     def replay(self, game: int) -> Replay:
         return self.player().replay(game, self.start)
@@ -89,7 +122,7 @@ class Setup:
         """The setup as plain JSON values."""
         game: dict[str, Any] = {"seed": self.seed, "start": self.start, "engine": self.engine}
         unusual = {"position": self.position and str(self.position).splitlines(), "score": self.score}
-        game |= {key: value for key, value in unusual.items() if value not in (None, "wins")}
+        game |= {key: value for key, value in (unusual | {"layouts": self.layouts}).items() if value not in (None, "wins")}
         return as_json({"rules": asdict(self.rules), "strategy": self.strategy.identity, **game})
 
     @classmethod
@@ -103,15 +136,15 @@ class Setup:
         if position and position.shape != rules.shape:
             raise MsolveError("its position does not have the size of its rules")
         score = one_of(described.get("score", "wins"), "score", SCORES)
-        return cls(rules, strategy, seed, start, described["engine"], position, score)
+        layouts = whole_number(described["layouts"], "layouts", 1, MOST_LAYOUTS) if "layouts" in described else None
+        return cls(rules, strategy, seed, start, described["engine"], position, score, layouts)
 
     def differences(self, stored: Setup) -> dict[str, str]:
         """By key, what `stored` has in place of this setup's values, such as "seed 1, not 0"."""
         mine, theirs = (_flatten(each.describe() | {"score": each.score}) for each in (self, stored))
+        worded = {"position": "another position to start from", "layouts": f"{stored.dealing}, not {self.dealing}"}
         return {
-            key: "another position to start from"
-            if key == "position"
-            else f"{key} {json.dumps(theirs.get(key))}, not {json.dumps(mine.get(key))}"
+            key: worded.get(key) or f"{key} {json.dumps(theirs.get(key))}, not {json.dumps(mine.get(key))}"
             for key in {**mine, **theirs}
             if key not in mine or key not in theirs or theirs[key] not in (mine[key], without_hashes(mine[key]))
         }
@@ -162,7 +195,13 @@ def sharpest_score(strategy: Strategy) -> Score:
     return "expected" if strategy.deduction == "exact" else "wins"
 
 
+def is_all(games: object) -> bool:
+    return isinstance(games, str) and games == "all"
+
+
 def check_games(games: int) -> int:
+    if is_all(games):
+        raise MsolveError('only simulate and compare take games="all": give a number of games')
     return whole_number(games, "games", 1, MOST_GAMES)
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import Executor
 
 from msolve.board import CellLike, Position, Rules
 from msolve.lab.results import Results
-from msolve.lab.setup import Score, Setup, check_games
+from msolve.lab.setup import GameCount, Score, Setup
 from msolve.lab.store.played import PlayedGames, what_is_kept
 from msolve.output import FilePath
 from msolve.parallel.runner import Runner
@@ -14,7 +14,7 @@ from msolve.strategies.record import StrategyLike
 def simulate(
     rules: Rules | Position,
     strategy: StrategyLike = "best",
-    games: int = 10_000,
+    games: GameCount = 10_000,
     seed: int = 0,
     *,
     score: Score = "wins",
@@ -32,7 +32,8 @@ def simulate(
         rules: The board, and what the first click is promised. Or a Position, from which each game goes on with one of
             the layouts that fit, all equally likely.
         strategy: A built-in name, a function `(analysis, rng) -> cell`, "module:name", "file.py:name" or a Strategy.
-        games: How many games to play.
+        games: How many games to play. "all" plays every layout once, up to 10,000,000 of them. The win rate is then
+            exact, unless the strategy draws by chance.
         seed: Deals the boards, and feeds a strategy that guesses at random.
         score: "wins" counts them. "expected" takes the luck out of each game, which gives the same win rate from fewer
             games; it needs a strategy with exact deduction.
@@ -45,6 +46,6 @@ def simulate(
         resume: Vouches that the code which played the games in `out` is unchanged, so that none is played again.
         progress: Whether a long run shows a bar on stderr.
     """
-    games, setup = check_games(games), Setup.checked(rules, strategy, seed, start, engine, score)
-    with Runner(games, workers, executor, progress, kept=what_is_kept(out)) as runner:
-        return Results(setup, runner.enter_context(PlayedGames(setup, runner, games, out, resume)).play(games))
+    setup, count = Setup.checked(rules, strategy, seed, start, engine, score).with_games(games)
+    with Runner(count, workers, executor, progress, kept=what_is_kept(out)) as runner:
+        return Results(setup, runner.enter_context(PlayedGames(setup, runner, count, out, resume)).play(count))

@@ -29,6 +29,20 @@ WORTH_SECONDS = 1.5  # less work than this would be over before other processes 
 MOST_WORKERS = 4096
 
 
+def count_cores(workers: int | None) -> int:
+    """How many to use: as many as the user has asked for, or else all."""
+    if workers is not None:
+        return whole_number(workers, "workers", 1, MOST_WORKERS)
+    import joblib
+
+    return joblib.cpu_count()
+
+
+def _shown_by_ipython(interrupt: KeyboardInterrupt) -> list[str]:
+    """In place of its traceback."""
+    return [f"msolve: {interrupt}"]
+
+
 class Runner(ExitStack):
     """Does jobs here and in processes of its own, or on the user's executor.
 
@@ -49,7 +63,7 @@ class Runner(ExitStack):
             executor = executor.get_executor()  # type: ignore[union-attr]
         if executor is not None and not callable(getattr(executor, "submit", None)):
             raise MsolveError(f"executor must be a concurrent.futures.Executor, not {executor!r:.60}")
-        self._count = None if workers is None else whole_number(workers, "workers", 1, MOST_WORKERS)
+        self._count = None if workers is None else count_cores(workers)
         self._given, self._seconds_alone = executor, 0.0
         self._processes: futures.Executor | None = None
         self._run = uuid.uuid4().hex
@@ -61,8 +75,8 @@ class Runner(ExitStack):
 
     def _word_interrupt(self, _kind: Any, error: BaseException | None, _traceback: Any) -> None:
         if isinstance(error, KeyboardInterrupt):
-            error.args = (line := f"interrupted after {plural(self._done, self._unit)}; {self._kept}",)
-            vars(error)["_render_traceback_"] = partial(list, [f"msolve: {line}"])  # all that IPython then shows
+            error.args = (f"interrupted after {plural(self._done, self._unit)}; {self._kept}",)
+            vars(error)["_render_traceback_"] = partial(_shown_by_ipython, error)
 
     def say(self, notice: str, topic: str | None = None) -> None:
         """Print a notice on stderr at once, unless this run has had one of that topic."""
@@ -131,10 +145,7 @@ class Runner(ExitStack):
         return bool(self._processes)
 
     def _cores(self) -> int:
-        if self._count is None:
-            import joblib
-
-            self._count = joblib.cpu_count()
+        self._count = self._count or count_cores(None)
         return self._count
 
     def _spread(self, job: Job, backlog: Backlog, executor: futures.Executor) -> Generator[list[Finished], None, None]:

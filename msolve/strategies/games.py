@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,6 +16,7 @@ from msolve.errors import MsolveError
 from msolve.game import Move, Replay
 from msolve.inference.analysis import analyze
 from msolve.strategies import registry
+from msolve.strategies.every_layout import LayoutPlayer
 from msolve.strategies.luck_free import LuckFreePlayer
 from msolve.strategies.own.model import ModelGuesser
 from msolve.strategies.player import Player
@@ -30,6 +31,10 @@ def games_in_step(rules: Rules) -> int:
     return min(_MOST_IN_STEP, _MOST_CELLS_IN_STEP // (rules.width * rules.height))
 
 
+def player_class(score: str, layouts: int | None) -> Callable[..., Player]:
+    return partial(LayoutPlayer, layouts=layouts) if layouts else LuckFreePlayer if score == "expected" else Player
+
+
 def play_games(
     rules: Rules,
     strategy: Strategy,
@@ -39,9 +44,10 @@ def play_games(
     engine: str = "sweep",
     position: Position | None = None,
     score: str = "wins",
+    layouts: int | None = None,
 ) -> NDArray[Any]:
-    """An outcome for each of these games of `seed`. A model plays them all at once."""
-    new_player = partial(LuckFreePlayer if score == "expected" else Player, rules, strategy, seed, engine, position)
+    """An outcome for each of these games of `seed`, or of all the `layouts`. A model plays them all at once."""
+    new_player = partial(player_class(score, layouts), rules, strategy, seed, engine, position)
     player = new_player()
     if isinstance(player.guesser, ModelGuesser):
         players = [player, *(new_player(player) for _ in games[1:])]
@@ -73,7 +79,7 @@ def replay_game(
 
 def load_kernels(strategy: Strategy, engine: str, from_position: bool = False, score: str = "wins") -> None:
     """Load or compile the kernels that games need, by playing a few tiny ones. A user's code is not called."""
-    rehearsed = root if (root := lineage(strategy)[-1]).kind == "built-in" else registry.BUILT_IN["safest"]
+    rehearsed = root if isinstance(root := lineage(strategy)[-1], registry.BuiltIn) else registry.BUILT_IN["safest"]
     rules, position = Rules(width=4, height=4, mines=6), Position([[1, -1, -1, -1], *[[-1] * 4] * 3], 6)
     play_games(rules, rehearsed, 0, range(8), None, engine, position if from_position else None, score)
     analyze(position, engine)

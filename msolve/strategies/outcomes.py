@@ -33,7 +33,11 @@ OUTCOME = np.dtype(
         ("origin", np.uint8),  # an index into ORIGINS
     ]
 )
-EXTRAS = {"score": np.float64, "tweaked": np.int32}  # of games scored without luck, and the moves that a tweak changed
+EXTRAS = {
+    "score": np.float64,  # of games scored without luck
+    "tweaked": np.int32,  # the moves that a tweak changed
+    "by_chance": np.bool_,  # of a run of every layout: whether chance had a say in the strategy's moves
+}
 
 # Where a run got a game from. The first three are known to be as this msolve plays them.
 ORIGINS = ("played", "played_again", "same_code", "vouched_for", "loaded")

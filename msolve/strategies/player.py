@@ -62,13 +62,17 @@ class Player:
         if start is None and (position is None or position.hidden.all()):
             turn = Turn(self._deduction, self._chance, self._first_analysis)
             start = self.rules.check_start(self.guesser.first_click(turn, self.rules))
-        if position is not None and mines is None:
-            mines = kernels.draw_layout(position, self.seed, game)
-        self._mines = kernels.deal_mines(self.rules, start or Cell(0, 0), self.seed, game) if mines is None else mines
+        self._mines = self.deal(game, start or Cell(0, 0)) if mines is None else mines
         self.loop.begin(self._mines)
         if position is not None:
             self.loop.reveal(position)
         return start
+
+    def deal(self, game: int, start: Cell) -> NDArray[Any]:
+        """The mines of a game with this first click."""
+        if self._position is not None:
+            return kernels.draw_layout(self._position, self.seed, game)
+        return kernels.deal_mines(self.rules, start, self.seed, game)
 
     def finish(self, start: Cell | None) -> tuple[Any, ...]:
         """Play the game out from its first click. Returns its outcome."""

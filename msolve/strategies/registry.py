@@ -8,7 +8,7 @@ from typing import Any
 
 from msolve.board import Shape
 from msolve.errors import MsolveError
-from msolve.strategies.builtin import network
+from msolve.strategies.builtin import network, perfect
 from msolve.strategies.builtin.deep import DEEP, DeepGuesser
 from msolve.strategies.builtin.lookahead import LookaheadGuesser
 from msolve.strategies.builtin.parameters import BEST, LOOKAHEAD, Range
@@ -85,6 +85,8 @@ _add("minesolve", MinesolveGuesser, "exact", 1, "minesolve's search for the safe
 
 def built_in(name: str, version: str | None = None) -> BuiltIn:
     """A built-in strategy with its usual parameters, by default of the latest version."""
+    if name == perfect.NAME:
+        raise MsolveError("perfect play is found for one board at a time: use perfect_play(rules).strategy")
     if name not in BUILT_IN:
         raise MsolveError(f"no strategy {name!r}: use {', '.join(BUILT_IN)}, module:name or file.py:name")
     if version is not None and (name, version) not in _VERSIONS:
@@ -95,7 +97,7 @@ def built_in(name: str, version: str | None = None) -> BuiltIn:
 
 def takes_whole_numbers(strategy: Strategy, parameter: str) -> bool:
     """Whether it is built in, and allows that parameter no other values."""
-    allowed = _GUESSERS[strategy.name].ranges[parameter] if strategy.kind == "built-in" else None
+    allowed = _GUESSERS[strategy.name].ranges[parameter] if isinstance(strategy, BuiltIn) else None
     return isinstance(allowed, Range) and (allowed.is_whole or allowed.is_switch)
 
 
@@ -113,6 +115,8 @@ def strategy(
     found = (find if ":" in spec else built_in)(spec) if isinstance(spec, str) else spec
     if not isinstance(found, Strategy):
         found = Heuristic.of(found)
+    elif type(found) is Strategy and (found.kind, found.name) == ("built-in", perfect.NAME):
+        found = perfect.Perfect.from_record(found)
     elif type(found) is Strategy and found.kind == "built-in":  # as a stored run has it, with no network but the hash
         usual = built_in(found.name, found.version)
         if found.code == usual.code or "network" in parameters:

@@ -38,14 +38,25 @@ class Chance:
     def rng(self, tweaks: int = 0) -> np.random.Generator:
         """A strategy's generator. Each tweak on top of it has another, so that its draws do not move the base's."""
         if tweaks not in self._generators:
-            state = self.seed if self.game is None else kernels.strategy_stream(self.seed, self.game)
-            self._generators[tweaks] = np.random.default_rng(state + (tweaks << 64))
+            self._generators[tweaks] = self._new_rng(tweaks)
         return self._generators[tweaks]
+
+    def _new_rng(self, tweaks: int) -> np.random.Generator:
+        state = self.seed if self.game is None else kernels.strategy_stream(self.seed, self.game)
+        return np.random.default_rng(state + (tweaks << 64))
 
     @property
     def is_used(self) -> bool:
         """Whether any strategy has been handed a source of chance."""
         return bool(self._generators) or "stream" in vars(self)
+
+    @property
+    def has_drawn(self) -> bool:
+        """Whether any strategy has taken a number from one."""
+        return "stream" in vars(self) or any(
+            rng.bit_generator.state != self._new_rng(tweaks).bit_generator.state
+            for tweaks, rng in self._generators.items()
+        )
 
     @cached_property
     def stream(self) -> NDArray[np.uint64]:

@@ -5,7 +5,8 @@ value is how many of them perfect play wins. A move splits the set into parts by
 split it further, for free, until each part is one layout, which is won, or is stuck, and so a node again.
 
 Strategies give the search up after a count of work, so that count is part of their play. The savings that would change
-it are made only where `status.prunes` is set: symmetry, dominated moves, and bounding all parts before searching any.
+it are made only where `status.prunes` is set: dominated moves, and bounding all parts before searching any. A whole
+board adds its symmetries, and an archive of the memos of other searches.
 
 regions.py and whole_board.py list the layouts. The CodinGame bot has a plain twin of this, codingame/endgame.py.
 """
@@ -21,11 +22,12 @@ BITS = 64
 MOST_ENDGAME_LAYOUTS = 1_000_000  # that a user may ask for
 ANY = -1  # in place of a forced first move
 _MINED = 9  # in place of a clue
+_LEAST_ARCHIVED = 8  # layouts. A smaller node is searched about as soon as it is fetched
 _DEPTHS, _MOST_PARTS = BITS + 2, 8 * BITS + 1
 
 PLACE = record(square=np.int64, around=np.int64)  # a bit of the layouts, and the bits of its neighbours
 STAGE = record(group=np.int64, bit=np.int64, starts_component=np.bool_)  # a group, and its first place
-MEMO = record(serial=np.int64, mined=np.int64, layout=np.int64, wins=np.int32, exact=np.bool_)  # a node's value
+MEMO = record(serial=np.int64, mined=np.int64, layout=np.int64, wins=np.int32, size=np.uint16, exact=np.bool_)
 PART = record(start=np.uint32, size=np.int32, seen=np.int64)  # some layouts, and the places whose clue they share
 STUCK = record(start=np.uint32, size=np.int32, bound=np.int32)  # a part that needs a guess, and the most it can win
 STATUS = record(
@@ -38,8 +40,11 @@ STATUS = record(
     log_layouts=np.float64,  # known even if they are too many to list
     serial=np.int64,  # numbers the searches, so that none sees another's memos
     work=np.int64,  # left; negative once the search has given up
+    unused=np.int64,  # the work that it had left when it gave up for a full journal
     width=np.int64,  # how many guesses a node tries, the safest first
     best=np.int64,  # the place chosen by the node that returned last
+    noted=np.int64,  # memos in the journal
+    keeps_journal=np.bool_,
     prunes=np.bool_,
 )
 
@@ -54,17 +59,19 @@ class EndgameTree(Struct):
     parts: Array  # by depth: a stack of each PART that is yet to be looked at
     stuck: Array  # each STUCK part of a move, from half the index at which the move's layouts start
     ends: Array  # by clue: where a split puts the next layout. Zeros between splits
-    memos: Array  # a hash table of MEMO
+    memos: Array  # a hash table of MEMO: a node's value, or an upper bound of it
     tags: Array  # a byte of each memo's key. These fit the processor's cache, and spare most looks at a memo
     risks: Array  # by depth and place: 64 times the layouts that mine it, plus the place; so the least is the safest
     images: Array  # by symmetry, and 256 times a byte's index plus its value: the bits to which it moves
+    archive: Array  # a hash table of MEMO with two slots for each key, which the search only reads
+    journal: Array  # each MEMO that is worth adding to the archive. The search gives up when this is full
 
     def squares(self) -> list[int]:
         """For Python: the listed region's squares, by bit."""
         return self.places["square"][: self.status["places"]].tolist()
 
 
-def new_endgame(room: int, memos: int, prunes: bool = False, images: Array | None = None) -> EndgameTree:
+def new_endgame(room: int, memos: int, prunes: bool = False) -> EndgameTree:
     """A tree for `room` layouts. `memos` is a power of two."""
     stack = _DEPTHS * min(max(room, 2), MOST_ENDGAME_LAYOUTS)  # past that, sets shrink fast enough to need no more
     return EndgameTree(
@@ -78,7 +85,9 @@ def new_endgame(room: int, memos: int, prunes: bool = False, images: Array | Non
         reserve(memos, MEMO),
         reserve(memos, np.uint8),
         np.zeros((_DEPTHS, BITS), np.int32),
-        np.zeros((0, 0), np.int64) if images is None else images,
+        np.zeros((0, 0), np.int64),
+        np.zeros(0, MEMO),
+        np.zeros(0, MEMO),
     )
 
 
@@ -201,6 +210,17 @@ def _identity(endgame: EndgameTree, layouts: Array, mined: int) -> tuple[int, in
     return least, layout
 
 
+@inline
+def key_of(mined: int, layout: int) -> int:
+    """Its bits from 36 up give the node's slot in a table."""
+    return (mined * 0x2545F4914F6CDD1D ^ layout) * 0x1B873593CC9E2D51
+
+
+@inline
+def _settles(memo: Record, mined: int, layout: int, bar: int) -> bool:
+    return memo.mined == mined and memo.layout == layout and (memo.exact or memo.wins <= bar)
+
+
 @kernel
 def _wins(
     endgame: EndgameTree, summary: Record, start: int, size: int, top: int, depth: int, bar: int, only: int
@@ -212,12 +232,17 @@ def _wins(
     status, layouts, any_move = endgame.status, endgame.layouts[start : start + size], wide(ANY)
     mined, uncertain = _mined_and_uncertain(layouts)
     places, layout = _identity(endgame, layouts, mined)
-    key = (places * 0x2545F4914F6CDD1D ^ layout) * 0x1B873593CC9E2D51
+    key = key_of(places, layout)
     slot, tag = np.uint64((key >> 36) & (len(endgame.memos) - 1)), np.uint8((key >> 28) + status.serial)
     memo = endgame.memos[slot]
     known = depth > 0 and endgame.tags[slot] == tag and memo.serial == status.serial  # a memo holds no move
-    if known and memo.mined == places and memo.layout == layout and (memo.exact or memo.wins <= bar):
+    if known and _settles(memo, places, layout, bar):
         return wide(memo.wins)
+    if len(endgame.archive) and depth > 0 and size >= _LEAST_ARCHIVED:
+        pair = (key >> 36) & (len(endgame.archive) - 2)
+        for archived in endgame.archive[pair : pair + 2]:
+            if _settles(archived, places, layout, bar):
+                return wide(archived.wins)
     moves, risks, parts = uncertain if only == ANY else 1 << only, endgame.risks[depth], endgame.parts[depth]
     _count_risks(layouts, moves, risks)
     spend(summary, size)
@@ -275,6 +300,12 @@ def _wins(
     if only == ANY:
         memo.serial, memo.mined, memo.layout, memo.wins, memo.exact = status.serial, places, layout, best, best > bar
         endgame.tags[slot] = tag
+        if status.keeps_journal and tried and size >= _LEAST_ARCHIVED and status.work >= 0:
+            memo.size = min(size, 0xFFFF)
+            endgame.journal[status.noted] = memo
+            status.noted += 1
+            if status.noted == len(endgame.journal):
+                status.unused, status.work = status.work + 1, -1
     status.best = choice
     return best
 

@@ -1,12 +1,14 @@
 """Lookahead features and endgame values of every cell."""
 
+from collections.abc import Iterator
 from fractions import Fraction
-from math import exp, prod
+from math import exp, log, prod
 
 import numpy as np
 
 from msolve.board import DEFAULT_BUDGET, PLAY_BUDGET
 from msolve.errors import BudgetExceeded
+from msolve.wording import about
 
 from ..compiler.intrinsics import count_bits
 from ..compiler.jit import entry, inline, kernel, wide
@@ -129,15 +131,34 @@ def fifty_fifty_chances(counter: Counter, budget: int) -> Array:
     return _inside(counter, chances)
 
 
-def solve(counter: Counter, limit: int, work: int, each_cell: bool, prunes: bool) -> tuple[Fraction, dict[int, Fraction]]:
-    """The win chance of a deduced position and, if asked, that after each uncertain square."""
+def _regions(counter: Counter) -> list[int]:
     if count(counter) != COUNTED:
         raise BudgetExceeded(_OUT_OF_WORK)
-    endgame = new_endgame(limit, memos_for(limit), prunes)
-    summary, components = counter.graph.summary, int(counter.plan.extent["components"])
+    components = range(int(counter.plan.extent["components"]))
+    return [REST, *(index for index in components if is_sealed(counter.board, counter.plan, index))]
+
+
+def list_regions(counter: Counter) -> Iterator[tuple[list[int], Array]]:
+    """For each region of a deduced position: its squares by bit, and its layouts."""
+    endgame = new_endgame(MOST_ENDGAME_LAYOUTS, 1)
+    for region in _regions(counter):
+        if not list_region(counter, endgame, region, MOST_ENDGAME_LAYOUTS, 2**62):
+            cells, digits = endgame.status["places"], endgame.status["log_layouts"] / log(10)
+            raise BudgetExceeded(
+                f"a part of it has {about(digits)} layouts on {cells:,} cells, "
+                f"and the limits are {MOST_ENDGAME_LAYOUTS:,} and {MOST_ENDGAME_CELLS}"
+            )
+        yield endgame.squares(), endgame.layouts[: endgame.status["layouts"]].copy()
+
+
+def solve(
+    counter: Counter, limit: int, work: int, each_cell: bool, prunes: bool
+) -> tuple[Fraction, dict[int, Fraction]]:
+    """The win chance of a deduced position and, if asked, that after each uncertain square."""
+    endgame, summary = new_endgame(limit, memos_for(limit), prunes), counter.graph.summary
     optima: list[Fraction] = []
     shares: dict[int, Fraction] = {}  # of the win chance, kept by opening the square
-    for region in (REST, *(index for index in range(components) if is_sealed(counter.board, counter.plan, index))):
+    for region in _regions(counter):
         is_listed = list_region(counter, endgame, region, limit, work)
         wins = wins_above(endgame, summary, ANY, -1, BITS) if is_listed else -1
         squares = endgame.squares() if each_cell and wins > 0 else ()
@@ -153,7 +174,8 @@ def solve(counter: Counter, limit: int, work: int, each_cell: bool, prunes: bool
 def _limit_met(status: Record, limit: int) -> str:
     """Why a region was not solved. The limits that cannot be lifted come first, so that nobody lifts one in vain."""
     if status["places"] > MOST_ENDGAME_CELLS:
-        return f"the endgame has {status['places']:,} cells in play, and no argument lifts the limit of {MOST_ENDGAME_CELLS}"
+        cells = status["places"]
+        return f"the endgame has {cells:,} cells in play, and no argument lifts the limit of {MOST_ENDGAME_CELLS}"
     layouts = round(exp(status["log_layouts"]))
     if layouts > MOST_ENDGAME_LAYOUTS:
         return f"the endgame has about {layouts:.2e} layouts, and max_layouts goes only up to {MOST_ENDGAME_LAYOUTS:,}"

@@ -1,23 +1,27 @@
-"""Listing the layouts of a whole board for the endgame's search. Each cell is a place, so its symmetries hold."""
+"""What the endgame's search needs for a whole board: its layouts, its symmetries, and an archive of memos.
+
+The place row * width + col is that cell, open or not. So a memo holds for every position of the same size and mines.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
-from msolve.board import HIDDEN, Shape, neighbours
+from msolve.board import Shape, neighbours
 
-from ..compiler.intrinsics import count_bits
+from ..compiler.intrinsics import count_bits, lowest_bit
 from ..compiler.jit import entry
-from ..compiler.structs import Array
-from .endgame import EndgameTree, new_endgame
+from ..compiler.structs import Array, reserve
+from .endgame import MEMO, EndgameTree, key_of, new_endgame
 
 
-def new_board_tree(shape: Shape, room: int, memos: int) -> EndgameTree:
-    """A tree whose place row * width + col is that cell."""
+def new_board_tree(shape: Shape, room: int, memos: int, archive: Array, journal: int) -> EndgameTree:
     bits = 1 << np.arange(shape[0] * shape[1], dtype=np.int64).reshape(shape)
-    tree = new_endgame(room, memos, prunes=True, images=_images(bits))
+    tree = new_endgame(room, memos, prunes=True)
     tree.status["places"], tree.status["all_places"] = bits.size, bits.sum()
-    around = [np.sum([bits[other] for other in neighbours(cell, shape)]) for cell in np.ndindex(shape)]
+    around = [sum(int(bits[other]) for other in neighbours(cell, shape)) for cell in np.ndindex(shape)]
     tree.places["around"][: bits.size] = around
-    return tree
+    return replace(tree, images=_images(bits), archive=archive, journal=reserve(journal, MEMO))
 
 
 def mirror_images(grid: Array) -> list[Array]:
@@ -33,21 +37,41 @@ def _images(bits: Array) -> Array:
 
 
 @entry
-def list_board(tree: EndgameTree, clues: Array, place: int, layout: int, mines: int) -> int:
-    """List each way to add mines to `layout` below a `place` that fits `clues`, by place. Returns how many are listed.
+def list_board(tree: EndgameTree, clues: Array, opened: int, place: int, layout: int, mines: int) -> int:
+    """List each way to add mines to `layout` below a `place` that fits the `clues` of the `opened` places.
 
-    They come in rising order, so that a set's first layout is its least.
+    They come in rising order, so that a set's first layout is its least. Returns how many are listed. Past the tree's
+    room it stops.
     """
-    status, undecided = tree.status, ~(-2 << place - 1) if place and mines else 0
-    for bit in range(len(clues)):
-        if clues[bit] != HIDDEN:
-            around = tree.places[bit].around
-            if not 0 <= clues[bit] - count_bits(layout & around) <= min(mines, count_bits(undecided & around)):
-                return status.layouts
+    status, undecided, unchecked = tree.status, ~(-2 << place - 1) & ~opened if place and mines else 0, opened
+    while unchecked:
+        bit = lowest_bit(unchecked)
+        around, unchecked = tree.places[bit].around, unchecked ^ 1 << bit
+        fewest, most = mines - count_bits(undecided & ~around), count_bits(undecided & around)
+        if not max(fewest, 0) <= clues[bit] - count_bits(layout & around) <= min(most, mines):
+            return status.layouts
     if mines == 0:
         tree.layouts[status.layouts] = layout
         status.layouts += 1
-    for bit in range(mines - 1, place if mines else -1):
-        if clues[bit] == HIDDEN:
-            list_board(tree, clues, bit, layout | 1 << bit, mines - 1)
+    while undecided and status.layouts <= status.room:
+        bit = lowest_bit(undecided)
+        undecided ^= 1 << bit
+        if bit >= mines - 1:
+            list_board(tree, clues, opened, bit, layout | 1 << bit, mines - 1)
     return status.layouts
+
+
+@entry
+def add_to_archive(archive: Array, memos: Array) -> None:
+    """A key's first slot keeps the largest node that it has met, and its second the latest of the others."""
+    for memo in memos:
+        first = (key_of(memo.mined, memo.layout) >> 36) & (len(archive) - 2)
+        slot = first if archive[first].mined == memo.mined and archive[first].layout == memo.layout else first + 1
+        old = archive[slot]
+        if old.mined == memo.mined and old.layout == memo.layout:
+            old.wins, old.exact = min(old.wins, memo.wins), old.exact or memo.exact
+        elif memo.size >= archive[first].size:
+            archive[first + 1] = archive[first]
+            archive[first] = memo
+        else:
+            archive[first + 1] = memo

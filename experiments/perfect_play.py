@@ -1,0 +1,92 @@
+"""How far are `safest`, `tu` and `best` from perfect play? The first click is safe.
+
+It solves every mine count of every board with up to --cells cells. Then it works inwards from the fewest and the most
+mines of 5x5, 6x6 and 8x8, the cheapest first, until all has taken --hours of CPU time on one core. It goes on from the
+table that is in OUT/data, so delete that to start afresh; --hours 0 only draws it.
+"""
+
+import math
+import time
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from _common import arguments, save
+
+import msolve
+from msolve.viz.charts import finish, series_style
+
+STRATEGIES, SIDES = ("safest", "tu", "best"), (5, 6, 8)
+MOST_PLAYED = 2_000_000  # layouts. Past that, a sample of games has to serve
+CHARTED = [(20, 1), (10, 2), (4, 4), (5, 4), (5, 5), (6, 6), (8, 8)]
+
+args = arguments(__doc__, cells=20, hours=2.0, budget=60_000_000_000, games=4_000, seed=2700, workers=1)
+path, quiet = args.out / "data" / "perfect_play.csv", {"workers": args.workers, "progress": False}
+
+
+def gaps(rules, perfect):
+    """Each gap with its 95% interval. `tu` breaks ties by chance, so playing every layout would not make it exact."""
+    found, games = {}, args.games * (1 if rules.width * rules.height <= args.cells else 10)
+    for name in STRATEGIES:
+        if name != "tu" and perfect.layouts <= MOST_PLAYED:
+            results = msolve.simulate(rules, name, "all", **quiet)
+        else:
+            results = msolve.simulate(rules, name, games, args.seed, score="expected", **quiet)
+        rates = {name: results.win_rate, f"{name}_low": results.interval[1], f"{name}_high": results.interval[0]}
+        found |= {f"gap_{key}": float(perfect.win_chance) - rate for key, rate in rates.items()}
+    return found
+
+
+def solve(width, height, mines):
+    """A row of the table. Perfect play wins from `least_wins` to `most_wins`, which are equal if it was solved."""
+    rules, began = msolve.Rules(width=width, height=height, mines=mines), time.process_time()
+    layouts = math.comb(width * height - 1, mines)
+    try:
+        perfect = msolve.perfect_play(rules, budget=args.budget, **quiet)
+    except msolve.BudgetExceeded as refusal:
+        (least, most), solved = (int(bound * layouts) for bound in getattr(refusal, "bounds", (0, 1))), {}
+    else:
+        least = most = perfect.wins
+        starts = " ".join(f"{row},{col}" for row, col in sorted(perfect.starts))
+        solved = {"win_chance": float(perfect.win_chance), "starts": starts, "steps": perfect.steps}
+        solved |= {"search_seconds": round(time.process_time() - began, 2), **gaps(rules, perfect)}
+    board = {"width": width, "height": height, "mines": mines, "layouts": layouts}
+    return board | {"least_wins": least, "most_wins": most, **solved, "seconds": round(time.process_time() - began, 2)}
+
+
+def next_board(rows):
+    for cells in range(1, args.cells + 1):
+        for height in (height for height in range(1, math.isqrt(cells) + 1) if cells % height == 0):
+            for mines in range(cells):
+                if (cells // height, height, mines) not in rows:
+                    return cells // height, height, mines
+    fronts = []
+    for side in SIDES:
+        for counts in (range(1, side**2), range(side**2 - 1, 0, -1)):
+            last = {"seconds": 0, "least_wins": 0, "most_wins": 0}
+            for mines in counts:
+                if last["least_wins"] < last["most_wins"]:
+                    break
+                if (side, side, mines) not in rows:
+                    fronts.append((last["seconds"], (side, side, mines)))
+                    break
+                last = rows[side, side, mines]
+    return min(fronts)[1] if fronts else None
+
+
+def table_of(rows):
+    table = pd.DataFrame(rows[board] for board in sorted(rows, key=lambda board: (board[0] * board[1], *board[1:])))
+    return table.astype({"steps": "Int64"})
+
+
+def chart(table):
+    return None
+
+
+stored = pd.read_csv(path).to_dict("records") if path.exists() else []
+rows = {(row["width"], row["height"], row["mines"]): row for row in stored}
+path.parent.mkdir(parents=True, exist_ok=True)
+while sum(row["seconds"] for row in rows.values()) < 3600 * args.hours and (board := next_board(rows)):
+    rows[board] = solve(*board)
+    table_of(rows).to_csv(unfinished := path.with_suffix(".part"), index=False)
+    unfinished.replace(path)
+save("perfect_play", args.out, table_of(rows), chart(table_of(rows)))

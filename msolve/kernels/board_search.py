@@ -1,0 +1,87 @@
+"""The search of whole boards as Python calls it."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from msolve.board import HIDDEN, Cell, Shape
+from msolve.errors import MsolveError
+
+from .compiler.structs import Array, new_record, reserve
+from .counting.sweep import SUMMARY
+from .guessing.endgame import ANY, BITS, MEMO, wins_above
+from .guessing.whole_board import add_to_archive, list_board, new_board_tree
+
+MOST_BOARD_CELLS = BITS
+_NO_LIMIT = 2**62
+
+
+class Archive:
+    """What searches have found out about the positions of one size and mine total. `memos` is a power of two."""
+
+    def __init__(self, memos: int) -> None:
+        self.memos = reserve(memos, MEMO)
+
+    def add(self, memos: Array) -> None:
+        add_to_archive(self.memos, memos)
+
+    def largest(self, most: int) -> Array:
+        """The memos of the nodes with the most layouts, which spare a later search the most."""
+        firsts = self.memos[::2]
+        sizes = np.ascontiguousarray(firsts["size"])
+        from_the_top = np.bincount(sizes)[:0:-1].cumsum()
+        return firsts[sizes > np.count_nonzero(from_the_top > most)]
+
+
+class Attempt(NamedTuple):
+    """What a search found within its work. Its `memos` hold even if it did not finish."""
+
+    wins: int | None  # None if it did not finish
+    work: int
+    memos: Array
+
+
+class BoardSearch:
+    """One thread's search of positions with up to `room` layouts. Many may read one archive while none adds to it."""
+
+    def __init__(self, shape: Shape, mines: int, room: int, archive: Archive, memos: int, journal: int = 1) -> None:
+        self._tree, self._width, self._mines = new_board_tree(shape, room, memos, archive.memos, journal), shape[1], mines
+        self._status, self._summary = self._tree.status, new_record(SUMMARY)
+        self._status["serial"] = 1
+
+    def load_kernels(self) -> None:
+        """Compile them now, in a thread that Ctrl-C can reach."""
+        self.attempt(np.zeros(self._status["places"]), 0, 1, 0)
+
+    def attempt(self, clues: Array, bar: int, width: int, work: int) -> Attempt:
+        """The layouts that are won by trying `width` guesses at each move. A result up to `bar` is only an upper bound.
+
+        It depends on the archive, but on no earlier attempt. Only a search of all guesses leaves memos.
+        """
+        status = self._status
+        status["serial"] += 1
+        status["noted"], status["unused"], status["keeps_journal"] = 0, 0, width == BITS
+        wins = self._search(clues, bar, width, work)
+        spent = int(status["layouts"] + work - status["work"] - status["unused"])
+        return Attempt(wins if wins >= 0 else None, spent, self._tree.journal[: status["noted"]].copy())
+
+    def best_move(self, clues: Array) -> tuple[Cell, Fraction]:
+        """A perfect guess, which is the same whatever was searched before, and the win chance."""
+        self._status["keeps_journal"] = False
+        if (wins := self._search(clues, -1, BITS, _NO_LIMIT)) < 0:
+            self._status["serial"] += 1  # its last memos are wrong
+            raise MsolveError(f"the position has too many layouts for perfect play: over {self._status['room']:,}")
+        return Cell(*divmod(int(self._status["best"]), self._width)), Fraction(wins, int(self._status["layouts"]))
+
+    def stop(self) -> None:
+        """From another thread: ask the search to give up. It may miss that, so ask until it has."""
+        self._status["work"] = -1
+
+    def _search(self, clues: Array, bar: int, width: int, work: int) -> int:
+        self._status["layouts"], self._status["work"] = 0, work
+        flat = clues.astype(np.int64).ravel()
+        opened = (1 << np.flatnonzero(flat != HIDDEN)).sum()
+        if list_board(self._tree, flat, opened, flat.size, 0, self._mines) > self._status["room"]:
+            return -1
+        return wins_above(self._tree, self._summary, ANY, bar, width)

@@ -1,0 +1,140 @@
+"""Closing in on a board's win chance from both sides, on all cores.
+
+The first clue splits each start's layouts into parts, each with bounds of the layouts that it can win. Narrow searches
+give lower bounds. Each pass of the full search then asks whether a part wins more than the middle of its bounds, which
+either lowers the upper one or gives the value. That costs about as much as one search for the value.
+
+The searches share their memos through an archive. They run in rounds, and the archive grows only between two rounds,
+so the work that is counted and the bounds at any count are the same on any number of cores.
+"""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from itertools import chain, repeat
+from queue import LifoQueue
+
+import numpy as np
+
+from msolve import kernels
+from msolve.board import HIDDEN, Cell, Rules, neighbours
+from msolve.parallel.jobs import Job
+from msolve.parallel.runner import Runner, count_cores
+from msolve.wording import bounds_range
+
+_FULL = 64  # guesses at each move: all there are
+_FIRST_WIDTHS = 1, _FULL, 2  # of the first passes. All later ones are full
+_ROUND = 16  # searches, and so the most cores that help
+_JOURNAL, _OWN_MEMOS = 2**16, 2**17  # of one search, which ends when its journal is full
+_ARCHIVED_A_LAYOUT, _MOST_ARCHIVED = 64, 2**25  # a gigabyte
+_THREADS_BYTES, _BYTES_A_LAYOUT = 600e6, 48
+
+
+@dataclass
+class Part:
+    """The layouts in which a start shows one clue. Perfect play wins from `low` to `high` of them."""
+
+    start: Cell
+    clue: int
+    size: int
+    low: int
+    high: int
+
+
+class Bisection(ExitStack):
+    """The search of some starts, no two of which are mirror images, each with the number of its `layouts`."""
+
+    def __init__(self, rules: Rules, layouts: dict[Cell, int], budget: int, workers: int | None, progress: bool) -> None:
+        super().__init__()
+        self._rules, self._layouts, self._budget, self.steps = rules, layouts, budget, 0
+        self._parts = {start: _parts_of(rules, start) for start in layouts}
+        memos = 1 << (_ARCHIVED_A_LAYOUT * max(layouts.values())).bit_length()
+        self.archive = kernels.Archive(min(memos, _MOST_ARCHIVED))
+        room = max(part.size for part in chain(*self._parts.values()))
+        threads = min(count_cores(workers), _ROUND, max(int(_THREADS_BYTES / (_BYTES_A_LAYOUT * room)), 1))
+        new_search = partial(kernels.BoardSearch, rules.shape, rules.mines, room, self.archive, _OWN_MEMOS, _JOURNAL)
+        self._searches, self._idle = [new_search() for _ in range(threads)], LifoQueue[kernels.BoardSearch]()
+        for search in self._searches:
+            self._idle.put(search)
+        self._searches[0].load_kernels()
+        self._pool = ThreadPoolExecutor(threads)
+        self.callback(self._stop_threads)
+        self._runner = self.enter_context(Runner(budget, threads, self._pool, progress, "step"))
+
+    def bounds(self, start: Cell | None = None) -> tuple[Fraction, Fraction]:
+        """Of the win chance after a start, or after the best one."""
+        if start is None:
+            lows, highs = zip(*map(self.bounds, self._parts), strict=True)
+            return max(lows), max(highs)
+        parts, layouts = self._parts[start], self._layouts[start]
+        return Fraction(sum(part.low for part in parts), layouts), Fraction(sum(part.high for part in parts), layouts)
+
+    def rivals(self) -> list[Cell]:
+        """The starts that may be best. Once the search has finished, they all are."""
+        least = self.bounds()[0]
+        return [start for start in self._parts if self.bounds(start)[1] >= least]
+
+    def finish(self) -> bool:
+        """Search until the best starts are known. False if the budget runs out."""
+        widths = chain(_FIRST_WIDTHS, repeat(_FULL))
+        while parts := [part for start in self.rivals() for part in self._parts[start] if part.low < part.high]:
+            width = next(widths)
+            while parts and self.steps < self._budget:
+                parts[:_ROUND] = self._round(parts[:_ROUND], width)
+                rivals = self.rivals()
+                parts = [part for part in parts if part.start in rivals]
+            if parts:
+                return False
+        return True
+
+    def _round(self, parts: list[Part], width: int) -> list[Part]:
+        """Search each of the parts for a while. Returns those that are not finished."""
+        bars = [(part.low + part.high) // 2 if width == _FULL else part.low for part in parts]
+        work = -(-(self._budget - self.steps) // len(parts))
+        job = Job("perfect play", partial(self._attempt, width, work), batch_size=1)
+        attempts = self._runner.map(job, list(zip(parts, bars, strict=True)), keep=self._show)
+        for part, bar, attempt in zip(parts, bars, attempts, strict=True):
+            self.archive.add(attempt.memos)
+            self.steps += attempt.work
+            if attempt.wins is not None:
+                part.low = attempt.wins if attempt.wins > bar else part.low
+                part.high = attempt.wins if width == _FULL else part.high
+        return [part for part, attempt in zip(parts, attempts, strict=True) if attempt.wins is None]
+
+    def _attempt(self, width: int, work: int, batch: Sequence[tuple[Part, int]]) -> kernels.Attempt:
+        ((part, bar),) = batch
+        clues, search = np.full(self._rules.shape, HIDDEN), self._idle.get()
+        clues[part.start] = part.clue
+        try:
+            return search.attempt(clues, bar, width, work)
+        finally:
+            self._idle.put(search)
+
+    def _show(self, attempts: list[kernels.Attempt]) -> None:
+        self._runner.bar.set_description_str(f"bounds {bounds_range(*self.bounds())}; budget", refresh=False)
+        self._runner.count(sum(attempt.work - 1 for attempt in attempts))  # the runner counts 1 for each
+
+    def _stop_threads(self) -> None:
+        """Ctrl-C reaches only the main thread."""
+        closing = threading.Thread(target=partial(self._pool.shutdown, cancel_futures=True))
+        closing.start()
+        while closing.is_alive():
+            for search in self._searches:
+                search.stop()
+            closing.join(0.01)
+
+
+def _parts_of(rules: Rules, start: Cell) -> list[Part]:
+    """Any guess wins one layout."""
+    around = len(list(neighbours(start, rules.shape)))
+    beyond = rules.width * rules.height - 1 - around
+    clues = range(1 if rules.first_click == "opening" else min(around, rules.mines) + 1)
+    sizes = {clue: math.comb(around, clue) * math.comb(beyond, rules.mines - clue) for clue in clues}
+    return [Part(start, clue, size, 1, size) for clue, size in sizes.items() if size]
