@@ -20,7 +20,9 @@ from msolve.strategies.registry import BUILT_IN
 @options.position_option
 @click.option("--strategy", "more", multiple=True, help="Another way to name a strategy. May be repeated.")
 @options.set_option
-@click.option("--games", type=int, help="Games for each strategy.  [default: 10000]")
+@click.option(
+    "--games", type=options.CountType("all"), help="Games for each, or all: every layout once.  [default: 10000]"
+)
 @click.option("--seed", type=int, help="The seed that deals the boards.  [default: 0]")
 @click.option("--sequential", is_flag=True, help="Stop before --games once every pair is decided.")
 @click.option("--margin", type=float, default=0, help="A difference too small to matter; 0.01 is one point.")

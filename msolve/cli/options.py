@@ -39,6 +39,23 @@ class CellType(click.ParamType):
         return Cell(int(match[1]), int(match[2]))
 
 
+class CountType(click.ParamType):
+    """A whole number, which may be typed as 1e9, or else a `word`."""
+
+    def __init__(self, word: str | None = None) -> None:
+        self.name, self._word = f"integer|{word}" if word else "integer", word
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == self._word:
+            return value
+        if match := re.fullmatch(r"(\d{1,18})e(\d{1,2})", str(value)):
+            return int(match[1]) * 10 ** int(match[2])
+        try:
+            return int(value)
+        except ValueError:
+            self.fail(f"{value!r} is not a whole number{f' or {self._word}' * bool(self._word)}", param, ctx)
+
+
 def parse_size(text: str) -> tuple[int, int]:
     if not (match := re.fullmatch(r"(\d{1,9})x(\d{1,9})", text.strip())):
         raise click.UsageError(f"a size is WIDTHxHEIGHT, such as 30x16, not {text!r}")

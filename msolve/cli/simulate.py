@@ -17,7 +17,13 @@ _STRATEGIES = f"{', '.join(BUILT_IN)}, module:name, file.py:name, or a tweak as 
 @options.position_option
 @click.option("--strategy", "spec", default="best", show_default=True, help=_STRATEGIES)
 @options.set_option
-@click.option("--games", type=int, default=10_000, show_default=True, help="How many games to play.")
+@click.option(
+    "--games",
+    type=options.CountType("all"),
+    default=10_000,
+    show_default=True,
+    help="How many games to play, or all: every layout once.",
+)
 @options.seed_option
 @options.start_option
 @runs.run_options

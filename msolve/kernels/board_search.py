@@ -46,7 +46,11 @@ class BoardSearch:
     """One thread's search of positions with up to `room` layouts. Many may read one archive while none adds to it."""
 
     def __init__(self, shape: Shape, mines: int, room: int, archive: Archive, memos: int, journal: int = 1) -> None:
-        self._tree, self._width, self._mines = new_board_tree(shape, room, memos, archive.memos, journal), shape[1], mines
+        self._tree, self._width, self._mines = (
+            new_board_tree(shape, room, memos, archive.memos, journal),
+            shape[1],
+            mines,
+        )
         self._status, self._summary = self._tree.status, new_record(SUMMARY)
         self._status["serial"] = 1
 

@@ -11,7 +11,7 @@ from msolve.errors import MsolveError
 from msolve.lab import naming
 from msolve.lab.paired_results import Comparison
 from msolve.lab.results import Results
-from msolve.lab.setup import Score, Setup, check_games, describe_board
+from msolve.lab.setup import GameCount, Score, Setup, check_games, describe_board, is_all
 from msolve.lab.simulate import simulate
 from msolve.lab.store.played import PlayedGames, what_is_kept
 from msolve.lab.store.subfolders import run_folders
@@ -19,6 +19,7 @@ from msolve.lab.together import play_together
 from msolve.output import FilePath
 from msolve.parallel.runner import Runner
 from msolve.strategies.record import StrategyLike
+from msolve.wording import listing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +32,7 @@ _FIRST_LOOK, _LOOK_GROWTH = 200, 1.2
 def compare(
     rules: Rules | Position | Contestants,
     strategies: Contestants | None = None,
-    games: int | None = None,
+    games: GameCount | None = None,
     seed: int | None = None,
     *,
     score: Score | None = None,
@@ -51,7 +52,7 @@ def compare(
         rules: The Rules, or a Position to go on from. Where finished Results supply that, the strategies may come
             first, as in `compare([results, "best"])`.
         strategies: A list of at least two strategies or finished Results, or a dict of them by name.
-        games: How many games each plays. By default 10,000, or as many as the finished Results have.
+        games: How many games each plays, or "all" as in `simulate`. By default 10,000, or as the finished Results.
         seed: Deals the boards. By default 0, or the seed of the finished Results.
         score: As in `simulate`. By default "wins", or how the finished Results were scored.
         sequential: Whether to stop before `games`, once every pair is shown to differ or to lie within `margin`.
@@ -70,6 +71,11 @@ def compare(
     setups = {
         name: Setup.checked(board, given[name], seed, start, engine, score) for name in given if name not in finished
     }
+    if games == "all":
+        if sequential:
+            raise MsolveError('games="all" cannot be sequential, as its first layouts are no fair sample')
+        setups = {name: setup.with_games(games)[0] for name, setup in setups.items()}
+        games = _same_layouts({name: (setups.get(name) or finished[name]).layouts or 0 for name in given})
     with Runner(games * len(setups), workers, executor, progress, kept=what_is_kept(out)) as runner:
         runs = [
             runner.enter_context(PlayedGames(setup, runner, games, folder, resume))
@@ -102,7 +108,7 @@ def expected_wins(
         strategies: A strategy with exact deduction, a list of them, or a dict of them by name.
         rules, games, seed, start, workers, executor, progress: As in `simulate`.
     """
-    players = naming.named(strategies)
+    players, games = naming.named(strategies), check_games(games)
     how: dict[str, Any] = {"start": start, "workers": workers, "executor": executor, "progress": progress}
     if len(players) != 1:
         comparison = compare(rules, players, games, seed, score="expected", **how)
@@ -115,27 +121,42 @@ def expected_wins(
 
 
 def _settle(
-    board: Any, seed: int | None, games: int | None, score: Score | None, finished: dict[str, Results]
-) -> tuple[Rules | Position, int, int, Score]:
+    board: Any, seed: int | None, games: GameCount | None, score: Score | None, finished: dict[str, Results]
+) -> tuple[Rules | Position, int, GameCount, Score]:
     """The rules or position, seed, number of games and score, which finished results supply or must fit."""
     board = Position(board.clues, board.mines) if isinstance(board, Position) else board
+    plays_all = is_all(games) or (games is None and any(run.layouts for run in finished.values()))
     for name, run in finished.items():
+        if plays_all != bool(run.layouts):
+            wanted = "every layout" if plays_all else "a number of games"
+            raise MsolveError(f"{name} played {run._setup.dealing}, so it cannot be compared on {wanted}")
         played = run._setup.board
         board, seed, score = board or played, run.seed if seed is None else seed, score or run.score
         if isinstance(played, Position) and isinstance(board, Position) and played != board:
             raise MsolveError(f"{name} played on from another position")
-        if (played, run.seed) != (board, seed):
+        if played != board or (run.seed != seed and not plays_all):
             found, wanted = describe_board(played), describe_board(board)
             raise MsolveError(f"{name} played other boards: {found}, seed {run.seed}, not {wanted}, seed {seed}")
         if run.score != score:
             raise MsolveError(f'{name} was played with the score "{run.score}", not "{score}"')
         if not run.games:
             raise MsolveError(f"{name} has no games yet")
+        if run._is_unfinished:
+            raise MsolveError(f"{name} has played only {run.games:,} of {run.layouts:,} layouts: finish its run")
     if not isinstance(board, Rules | Position):
         raise MsolveError("a comparison needs Rules, such as Rules.expert(), or finished Results among its strategies")
     ends = [int(run._games.numbers[-1]) + 1 for run in finished.values()]
-    games = min(ends, default=10_000) if games is None else min([check_games(games), *ends])
-    return board, 0 if seed is None else seed, games, "wins" if score is None else score
+    if not plays_all:
+        games = min(ends, default=10_000) if games is None else min([check_games(games), *ends])
+    return board, 0 if seed is None else seed, games or "all", "wins" if score is None else score
+
+
+def _same_layouts(layouts: dict[str, int]) -> int:
+    """Where an opening is promised, their number depends on the first click."""
+    if len(set(layouts.values())) > 1:
+        counts = listing([f"{count:,} for {name}" for name, count in layouts.items()])
+        raise MsolveError(f"the first clicks leave other numbers of layouts, {counts}: give a start, or simulate each")
+    return max(layouts.values())
 
 
 def _first(results: Results, count: int) -> Results:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cached_property, reduce
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -39,17 +40,23 @@ class _Pair(NamedTuple):
     high: float
     p_value: float
 
+    @property
+    def is_exact(self) -> bool:
+        return math.isnan(self.p_value)
+
 
 class Comparison(Report):
     """Strategies on the same boards, as `compare` returns them.
 
     Intervals of differences and p-values are corrected for the number of pairs. After a sequential test, all intervals
-    and p-values allow for its having looked many times.
+    and p-values allow for its having looked many times. After `games="all"`, a difference of two exact win rates is
+    exact too: both ends of its interval are the difference, and its p-value is NaN.
 
     Attributes:
         results: Each strategy's Results, by name.
         rules, seed, games: The boards that all of them played.
         sequential: Whether the test was sequential.
+        is_exact: Whether all the win rates are exact.
     """
 
     def __init__(self, results: dict[str, Results], sequential: bool = False, margin: float = 0) -> None:
@@ -57,7 +64,8 @@ class Comparison(Report):
         first = next(iter(self.results.values()))
         self.rules, self.seed, self.games = first.rules, first.seed, first.games
         self.sequential = sequential
-        self._margin = margin
+        self.is_exact: bool = all(run.is_exact for run in self.results.values())
+        self._margin, self._setup = margin, first._setup
         self._rates = [
             _Rate(name, run.games, run.wins, run.win_rate, *self._interval(run)) for name, run in self.results.items()
         ]
@@ -81,6 +89,8 @@ class Comparison(Report):
             wins, test = self._paired_wins(name, baseline), self._test(name, baseline)
             low, high = test.interval(statistics.ALPHA / len(names))
             p_value = min(test.p_value() * len(names), 1.0)  # Bonferroni's, like the interval, so the two agree
+            if self.results[name].is_exact and self.results[baseline].is_exact:
+                low, high, p_value = test.mean, test.mean, math.nan
             pairs.append(_Pair(name, baseline, wins.gained, wins.lost, test.mean, low, high, p_value))
         return pairs
 
@@ -115,7 +125,7 @@ class Comparison(Report):
     @property
     def decided(self) -> bool:
         """Whether every pair is shown to differ, or to lie within the margin."""
-        return all(self._is_shown(pair) or self._is_close(pair) for pair in self._pairs)
+        return all(pair.is_exact or self._is_shown(pair) or self._is_close(pair) for pair in self._pairs)
 
     def games_needed(self, difference: float, power: float = 0.8) -> int:
         """Games that would show a true `difference` (0.01 is one point) in any pair, with chance `power`."""
@@ -131,6 +141,7 @@ class Comparison(Report):
             "score": self.score,
             "sequential": self.sequential,
             "decided": self.decided,
+            "is_exact": self.is_exact,
             "strategies": [
                 self.results[rate.strategy].to_dict() | {"name": rate.strategy, "interval": [rate.low, rate.high]}
                 for rate in self._rates
@@ -141,16 +152,21 @@ class Comparison(Report):
 
     def plot(self, ax: Axes | None = None, *, kind: str | None = None) -> Axes:
         """Chart one `kind`: "win rate", "difference" or "losses". By default the first two, or the first on `ax`."""
-        from msolve.viz import charts
+        from msolve.viz import charts, exact
 
-        return charts.comparison_chart(self, ax, kind)
+        return (exact if self._setup.layouts else charts).comparison_chart(self, ax, kind)
 
     @property
     def _board(self) -> str:
-        return describe_board(next(iter(self.results.values()))._setup.board)
+        return describe_board(self._setup.board)
+
+    @property
+    def _title(self) -> str:
+        same = f", {plural(self.games, 'game')} each on the same boards" * (not self._setup.layouts)
+        return f"{self._board}, {self._setup.dealing}{same}"
 
     def _is_shown(self, pair: _Pair) -> bool:
-        return pair.p_value < statistics.ALPHA
+        return pair.difference != 0 if pair.is_exact else pair.p_value < statistics.ALPHA
 
     def _is_close(self, pair: _Pair) -> bool:
         return -self._margin < pair.low and pair.high < self._margin
@@ -158,26 +174,38 @@ class Comparison(Report):
     def _verdict(self, pair: _Pair) -> str:
         if self._is_shown(pair):
             return "better" if pair.difference > 0 else "worse"
-        return "within margin" if self._is_close(pair) else "undecided"
+        return "equal" if pair.is_exact else "within margin" if self._is_close(pair) else "undecided"
 
     def _blocks(self) -> list[str | Table]:
-        rates = [(rate.strategy, f"{rate.win_rate:.2%}", percent_range(rate.low, rate.high)) for rate in self._rates]
+        rates = [
+            (name, f"{run.win_rate:.2%}", "exact" if run.is_exact else percent_range(rate.low, rate.high))
+            for (name, run), rate in zip(self.results.items(), self._rates, strict=True)
+        ]
         pairs = [
             (
                 f"{pair.strategy} against {pair.baseline}",
                 f"{100 * pair.difference:+.2f}",
-                f"{100 * pair.low:+.2f} to {100 * pair.high:+.2f}",
-                f"{pair.p_value:.2g}" if pair.p_value >= 1e-15 else "<1e-15",
+                "exact" if pair.is_exact else f"{100 * pair.low:+.2f} to {100 * pair.high:+.2f}",
+                "" if pair.is_exact else f"{pair.p_value:.2g}" if pair.p_value >= 1e-15 else "<1e-15",
                 self._verdict(pair),
             )
             for pair in self._pairs
         ]
-        return [
-            f"{self._board}, seed {self.seed}, {plural(self.games, 'game')} each on the same boards",
-            Table(("strategy", "win rate", "95% interval"), rates, [rate.win_rate for rate in self._rates]),
+        shares = [rate.win_rate for rate in self._rates]
+        tables = [
+            Table(("strategy", "win rate", "95% interval"), rates, shares),
             Table(("difference", "points", "95% interval", "p", "verdict"), pairs),
-            *filter(None, ["\n".join(self._notes())]),
         ]
+        if self.is_exact:  # layouts tell apart what two decimals do not
+            counted = [(*row[:2], f"{rate.wins:,}") for row, rate in zip(rates, self._rates, strict=True)]
+            gains = [
+                (*row[:2], f"{it.gained - it.lost:+,}", row[4]) for row, it in zip(pairs, self._pairs, strict=True)
+            ]
+            tables = [
+                Table(("strategy", "exact win rate", "layouts won"), counted, shares),
+                Table(("difference", "points", "layouts", "verdict"), gains),
+            ]
+        return [self._title, *tables, *filter(None, ["\n".join(self._notes())])]
 
     @cached_property
     def _note_on_starts(self) -> str | None:
@@ -199,10 +227,12 @@ class Comparison(Report):
             if run.strategy.base:
                 notes.append(f"{name} changed a move in {plural(run._tweaked_games, 'game')}.")
             notes += [f"{name}: {note}." for note in run._notes()]
-        if len(self._pairs) > 1:
+        if len(self._pairs) > 1 and not self.is_exact:
             notes.append(f"Differences and p-values are corrected for {len(self._pairs)} pairs.")
         if self.sequential:
             notes.append("Intervals and p-values allow for the sequential test's many looks.")
+        if self._setup.layouts:  # there are no more games to play, and with other starts, no same ones
+            return notes
         first, *others = (run._games.scores for run in self.results.values())
         if all(np.array_equal(first, scores) for scores in others):
             notes.append("They won exactly the same games." if self.score == "wins" else "Their scores are the same.")

@@ -68,7 +68,9 @@ class PerfectPlay:
 
     def __repr__(self) -> str:
         cells = [str(tuple(cell)) for cell in sorted(self.starts)]
-        best = f"the best first click is {cells[0]}" if len(cells) == 1 else f"the best first clicks are {listing(cells)}"
+        best = (
+            f"the best first click is {cells[0]}" if len(cells) == 1 else f"the best first clicks are {listing(cells)}"
+        )
         if len(cells) > 8:
             best = f"{len(cells)} first clicks are best"
         board = np.full(self.rules.shape, "?")
@@ -107,7 +109,9 @@ def perfect_play(
     """
     rules, budget = check_rules(rules), whole_number(budget, "budget", 1, 2**62)
     given = None if start is None else rules.check_start(start)
-    layouts = plural(count_layouts(rules, given or Cell(0, 0), "perfect play"), "layout")  # no start has more than a corner
+    layouts = plural(
+        count_layouts(rules, given or Cell(0, 0), "perfect play"), "layout"
+    )  # no start has more than a corner
     if (cells := rules.width * rules.height) > (most := kernels.MOST_BOARD_CELLS):
         raise BudgetExceeded(f"{rules} has {layouts} on {cells:,} cells, and perfect play takes at most {most} cells")
     alike = {given: {given}} if given else _starts_by_symmetry(rules)

@@ -51,7 +51,9 @@ class Part:
 class Bisection(ExitStack):
     """The search of some starts, no two of which are mirror images, each with the number of its `layouts`."""
 
-    def __init__(self, rules: Rules, layouts: dict[Cell, int], budget: int, workers: int | None, progress: bool) -> None:
+    def __init__(
+        self, rules: Rules, layouts: dict[Cell, int], budget: int, workers: int | None, progress: bool
+    ) -> None:
         super().__init__()
         self._rules, self._layouts, self._budget, self.steps = rules, layouts, budget, 0
         self._parts = {start: _parts_of(rules, start) for start in layouts}

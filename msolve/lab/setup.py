@@ -72,7 +72,7 @@ class Setup:
     def with_games(self, games: GameCount) -> tuple[Setup, int]:
         """The setup for a user's `games`, and how many they are."""
         if not is_all(games):
-            return self, check_games(cast(int, games))
+            return self, check_games(games)
         if self.score == "expected":
             raise MsolveError('games="all" leaves no luck in the boards to take out: count its wins')
         if self.position is not None:
@@ -91,7 +91,7 @@ class Setup:
     @property
     def dealing(self) -> str:
         """Which boards the games are on, as reports say it."""
-        return f"every layout of {self.layouts:,}" if self.layouts else f"seed {self.seed}"
+        return f"every layout ({self.layouts:,})" if self.layouts else f"seed {self.seed}"
 
     def play(self, games: Sequence[int]) -> Games:
         """These games, played here."""
@@ -122,7 +122,9 @@ class Setup:
         """The setup as plain JSON values."""
         game: dict[str, Any] = {"seed": self.seed, "start": self.start, "engine": self.engine}
         unusual = {"position": self.position and str(self.position).splitlines(), "score": self.score}
-        game |= {key: value for key, value in (unusual | {"layouts": self.layouts}).items() if value not in (None, "wins")}
+        game |= {
+            key: value for key, value in (unusual | {"layouts": self.layouts}).items() if value not in (None, "wins")
+        }
         return as_json({"rules": asdict(self.rules), "strategy": self.strategy.identity, **game})
 
     @classmethod
@@ -199,7 +201,7 @@ def is_all(games: object) -> bool:
     return isinstance(games, str) and games == "all"
 
 
-def check_games(games: int) -> int:
+def check_games(games: GameCount) -> int:
     if is_all(games):
         raise MsolveError('only simulate and compare take games="all": give a number of games')
     return whole_number(games, "games", 1, MOST_GAMES)
