@@ -34,7 +34,7 @@ _FIRST_WIDTHS = 1, _FULL, 2  # of the first passes. All later ones are full
 _ROUND = 16  # searches, and so the most cores that help
 _JOURNAL, _OWN_MEMOS = 2**16, 2**17  # of one search, which ends when its journal is full
 _ARCHIVED_A_LAYOUT, _MOST_ARCHIVED = 64, 2**25  # a gigabyte
-_THREADS_BYTES, _BYTES_A_LAYOUT = 600e6, 48
+_THREADS_BYTES, _BYTES_A_LAYOUT = 600e6, 80
 
 
 @dataclass

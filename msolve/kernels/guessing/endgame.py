@@ -28,7 +28,8 @@ _DEPTHS, _MOST_PARTS = BITS + 2, 8 * BITS + 1
 PLACE = record(square=np.int64, around=np.int64)  # a bit of the layouts, and the bits of its neighbours
 STAGE = record(group=np.int64, bit=np.int64, starts_component=np.bool_)  # a group, and its first place
 MEMO = record(serial=np.int64, mined=np.int64, layout=np.int64, wins=np.int32, size=np.uint16, exact=np.bool_)
-PART = record(start=np.uint32, size=np.int32, seen=np.int64)  # some layouts, and the places whose clue they share
+# Some layouts, with the places whose clue they share, those that any of them mines, and those on which they differ.
+PART = record(start=np.uint32, size=np.int32, seen=np.int64, mined=np.int64, uncertain=np.int64)
 STUCK = record(start=np.uint32, size=np.int32, bound=np.int32)  # a part that needs a guess, and the most it can win
 STATUS = record(
     places=np.int64,
@@ -58,10 +59,11 @@ class EndgameTree(Struct):
     layouts: Array  # a stack: each node's set, followed by the parts that its move has split it into
     parts: Array  # by depth: a stack of each PART that is yet to be looked at
     stuck: Array  # each STUCK part of a move, from half the index at which the move's layouts start
-    ends: Array  # by clue: where a split puts the next layout. Zeros between splits
+    bins: Array  # in which a split sorts the layouts: one for each clue, and one for a mine
+    ends: Array  # by bin: where its next layout goes
     memos: Array  # a hash table of MEMO: a node's value, or an upper bound of it
     tags: Array  # a byte of each memo's key. These fit the processor's cache, and spare most looks at a memo
-    risks: Array  # by depth and place: 64 times the layouts that mine it, plus the place; so the least is the safest
+    risks: Array  # by depth: for each binary digit, the places at which it is set in the count of the mined layouts
     images: Array  # by symmetry, and 256 times a byte's index plus its value: the bits to which it moves
     archive: Array  # a hash table of MEMO with two slots for each key, which the search only reads
     journal: Array  # each MEMO that is worth adding to the archive. The search gives up when this is full
@@ -73,18 +75,20 @@ class EndgameTree(Struct):
 
 def new_endgame(room: int, memos: int, prunes: bool = False) -> EndgameTree:
     """A tree for `room` layouts. `memos` is a power of two."""
-    stack = _DEPTHS * min(max(room, 2), MOST_ENDGAME_LAYOUTS)  # past that, sets shrink fast enough to need no more
+    room = max(room, 2)
+    stack = _DEPTHS * min(room, MOST_ENDGAME_LAYOUTS)  # past that, sets shrink fast enough to need no more
     return EndgameTree(
-        new_record(STATUS, room=max(room, 2), prunes=prunes),
+        new_record(STATUS, room=room, prunes=prunes),
         np.zeros(BITS, PLACE),
         np.zeros(BITS, STAGE),
         reserve(stack, np.int64),
         reserve(_DEPTHS * _MOST_PARTS, PART).reshape(_DEPTHS, _MOST_PARTS),
         reserve(stack // 2 if prunes else 1, STUCK),
+        reserve((_MINED + 1) * room, np.int64),
         np.zeros(_MINED + 1, np.uint32),
         reserve(memos, MEMO),
         reserve(memos, np.uint8),
-        np.zeros((_DEPTHS, BITS), np.int32),
+        np.zeros((_DEPTHS, 32), np.int64),
         np.zeros((0, 0), np.int64),
         np.zeros(0, MEMO),
         np.zeros(0, MEMO),
@@ -115,9 +119,8 @@ def _mined_and_uncertain(layouts: Array) -> tuple[int, int]:
 
 
 @inline
-def _free_move(endgame: EndgameTree, layouts: Array, seen: int) -> tuple[int, int]:
+def _free_move(endgame: EndgameTree, layouts: Array, mined: int, uncertain: int, seen: int) -> tuple[int, int]:
     """The first safe place that tells the layouts apart, or ANY; and `seen` with all that were looked at."""
-    mined, uncertain = _mined_and_uncertain(layouts)
     unseen = endgame.status.all_places & ~mined & ~seen
     while unseen:
         bit = lowest_bit(unseen)
@@ -128,33 +131,28 @@ def _free_move(endgame: EndgameTree, layouts: Array, seen: int) -> tuple[int, in
 
 
 @inline
-def _clue(layout: int, bit: int, around: int) -> int:
-    return _MINED if layout >> bit & 1 else count_bits(layout & around)
-
-
-@inline
 def _split(endgame: EndgameTree, layouts: Array, start: int, bit: int, seen: int, parts: Array, count: int) -> int:
-    """Copy the layouts to `start`, sorted by the clue of a place, and stack the parts that are neither won nor lost.
+    """Sort the layouts by the clue of a place, put them at `start`, and stack the parts that are neither won nor lost.
 
     The lowest clue comes on top. Returns the new `count` of the parts.
     """
     around, ends, clues = endgame.places[np.uint64(bit)].around, endgame.ends, 0
-    for index in range(len(layouts)):
-        clue = _clue(layouts[index], bit, around)
-        ends[np.uint64(clue)] += 1
-        clues |= 1 << _MINED - clue
-    while clues:
-        clue = _MINED - lowest_bit(clues)
-        part, size = parts[np.uint64(count)], wide(ends[np.uint64(clue)])
-        part.start, part.size, part.seen = start, size, seen  # kept only if the stack grows: no branch to miss
-        ends[np.uint64(clue)], start, count = start, start + size, count + ((size > 1) & (clue != _MINED))
-        clues &= clues - 1
-    for index in range(len(layouts)):
-        shown = np.uint64(_clue(layouts[index], bit, around))
-        endgame.layouts[ends[shown]] = layouts[index]
-        ends[shown] += 1
     for clue in range(_MINED + 1):
-        ends[clue] = 0
+        ends[clue] = clue * len(layouts)
+    for index in range(len(layouts)):
+        layout = layouts[index]
+        clue = _MINED if layout >> bit & 1 else count_bits(layout & around)
+        end = ends[np.uint64(clue)]
+        endgame.bins[end], ends[np.uint64(clue)], clues = layout, end + 1, clues | 256 >> clue
+    while clues:
+        clue = 8 - lowest_bit(clues)
+        part, first, mined, always = parts[np.uint64(count)], clue * len(layouts), 0, -1
+        size = wide(ends[np.uint64(clue)]) - first
+        for index in range(size):
+            endgame.layouts[np.uint64(start + index)] = layout = endgame.bins[np.uint64(first + index)]
+            mined, always = mined | layout, always & layout
+        part.start, part.size, part.seen, part.mined, part.uncertain = start, size, seen, mined, mined & ~always
+        start, count, clues = start + size, count + (size > 1), clues & clues - 1  # no branch to miss
     return count
 
 
@@ -169,23 +167,40 @@ def _where_safe(layouts: Array, bit: int, around: int) -> tuple[int, int]:
 
 
 @inline
-def _count_risks(layouts: Array, among: int, risks: Array) -> None:
-    """Fill in `risks` for the places `among` the bits."""
-    while among:
-        bit, mined = lowest_bit(among), 0
-        for index in range(len(layouts)):
-            mined += layouts[index] >> bit & 1
-        risks[np.uint64(bit)] = mined << 6 | bit
-        among ^= 1 << bit
+def _count_risks(layouts: Array, risks: Array) -> int:
+    """Count the layouts that mine each place, all places at once: `risks[k]` gets bit k of each count.
+
+    Returns how many bits the counts have. Up to 15 layouts at a time are summed in registers.
+    """
+    digits = 4
+    while len(layouts) >> digits:
+        risks[np.uint64(digits)], digits = 0, digits + 1
+    for first in range(0, len(layouts), 15):
+        ones = twos = fours = eights = 0
+        for index in range(first, min(first + 15, len(layouts))):
+            carry = layouts[np.uint64(index)]
+            ones, carry = ones ^ carry, ones & carry
+            twos, carry = twos ^ carry, twos & carry
+            fours, eights = fours ^ carry, eights | fours & carry
+        if first == 0:
+            risks[0], risks[1], risks[2], risks[3] = ones, twos, fours, eights
+            continue
+        carry = 0
+        for digit in range(digits):
+            old = risks[np.uint64(digit)]
+            risks[np.uint64(digit)], carry = old ^ ones ^ carry, old & ones | carry & (old ^ ones)
+            ones, twos, fours, eights = twos, fours, eights, 0
+    return digits
 
 
 @inline
-def _safest(among: int, risks: Array) -> int:
-    least = 1 << 31
-    while among:
-        bit = lowest_bit(among)
-        least, among = min(least, risks[np.uint64(bit)]), among ^ 1 << bit
-    return least & 63
+def _safest(among: int, risks: Array, digits: int) -> tuple[int, int]:
+    """The first of the places that the fewest layouts mine, and how many do."""
+    mined = 0
+    for digit in range(digits - 1, -1, -1):
+        safer = among & ~risks[np.uint64(digit)]
+        among, mined = safer if safer else among, 2 * mined + (safer == 0)
+    return lowest_bit(among), mined
 
 
 @inline
@@ -244,16 +259,16 @@ def _wins(
             if _settles(archived, places, layout, bar):
                 return wide(archived.wins)
     moves, risks, parts = uncertain if only == ANY else 1 << only, endgame.risks[depth], endgame.parts[depth]
-    _count_risks(layouts, moves, risks)
+    digits = _count_risks(layouts, risks)
     spend(summary, size)
-    best, choice = wide(only == ANY), _safest(moves, risks) if moves else 0  # any guess wins one layout
+    best, choice = wide(only == ANY), _safest(moves, risks, digits)[0] if moves else 0  # any guess wins one layout
     tries, tried, above = status.width, 0, top + size
-    if above + size > len(endgame.layouts):
+    if above > len(endgame.layouts):
         status.work = -1
     while moves and tries and status.work >= 0:
-        bit = _safest(moves, risks)
+        bit, lost = _safest(moves, risks, digits)
         moves ^= 1 << bit
-        bound, goal = size - (risks[bit] >> 6), max(best, bar)
+        bound, goal = size - lost, max(best, bar)
         if bound <= goal:
             best = max(best, bound)
             break
@@ -268,9 +283,10 @@ def _wins(
         stuck, waiting = endgame.stuck[top >> 1 :], 0
         while count and bound > goal:
             count -= 1
-            first, many = wide(parts[np.uint64(count)].start), wide(parts[np.uint64(count)].size)
-            part = endgame.layouts[first : first + many]
-            free, seen = _free_move(endgame, part, parts[np.uint64(count)].seen)
+            part = parts[np.uint64(count)]
+            first, many = wide(part.start), wide(part.size)
+            shown = endgame.layouts[first : first + many]
+            free, seen = _free_move(endgame, shown, part.mined, part.uncertain, part.seen)
             if free != ANY:
                 spend(summary, many)
                 if status.work < 0:
@@ -278,10 +294,7 @@ def _wins(
                     continue
                 status.work -= many
                 if many > 2:
-                    copy = endgame.layouts[above : above + many]
-                    for index in range(many):
-                        copy[index] = part[index]
-                    count = _split(endgame, copy, first, free, seen, parts, count)
+                    count = _split(endgame, shown, first, free, seen, parts, count)
             elif not status.prunes:
                 bound -= many - _wins(endgame, summary, first, many, above, depth + 1, goal - bound + many, any_move)
             else:
@@ -319,6 +332,8 @@ def wins_above(endgame: EndgameTree, summary: Record, only: int, bar: int, width
     status, zero = endgame.status, wide(0)
     status.width = width
     if only == ANY:
-        only = _free_move(endgame, endgame.layouts[: status.layouts], zero)[0]
+        layouts = endgame.layouts[: status.layouts]
+        mined, uncertain = _mined_and_uncertain(layouts)
+        only = _free_move(endgame, layouts, mined, uncertain, zero)[0]
     wins = _wins(endgame, summary, zero, status.layouts, status.layouts, zero, bar, only)
     return wins if status.work >= 0 else -1

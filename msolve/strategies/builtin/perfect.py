@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
@@ -62,11 +63,16 @@ def _rules_and_start(strategy: Strategy) -> tuple[Rules, Cell]:
 
 
 @lru_cache(maxsize=2)
-def _memory(shape: Shape, mines: int, _thread: int) -> tuple[kernels.Archive, kernels.BoardSearch, dict[bytes, Any]]:
-    """What the batches of a run share. The dict has the answer to each position that was met."""
-    memos = min(2 ** (shape[0] * shape[1]), _MOST_MEMOS)
-    archive = kernels.Archive(4 * HINTS)
-    return archive, kernels.BoardSearch(shape, mines, MOST_LAYOUTS, archive, memos), {}
+def _answers(_shape: Shape, _mines: int) -> dict[bytes, tuple[Cell, Fraction]]:
+    """Positions recur, so each is searched once."""
+    return {}
+
+
+@lru_cache(maxsize=4)
+def _memory(shape: Shape, mines: int, _thread: int) -> tuple[kernels.Archive, kernels.BoardSearch]:
+    """What the batches of a run share."""
+    room, archive = min(math.comb(shape[0] * shape[1], mines), MOST_LAYOUTS), kernels.Archive(4 * HINTS)
+    return archive, kernels.BoardSearch(shape, mines, room, archive, min(64 << room.bit_length(), _MOST_MEMOS))
 
 
 class PerfectGuesser(Guesser):
@@ -95,19 +101,19 @@ class PerfectGuesser(Guesser):
     def _solve(self, position: Position) -> tuple[Cell, Fraction]:
         if (position.shape, position.mines) != (self._rules.shape, self._rules.mines):
             raise self._other_board(f"{position.width}x{position.height}/{position.mines}")
-        search, answers = self._primed_memory
-        if (key := position.clues.tobytes()) not in answers:
+        answers = _answers(self.shape, position.mines)
+        if (answer := answers.get(key := position.clues.tobytes())) is None:
             if len(answers) >= _MOVES_KEPT:
                 answers.clear()
-            answers[key] = search.best_move(position.clues)
-        return answers[key]
+            answer = answers[key] = self._search.best_move(position.clues)
+        return answer
 
     @cached_property
-    def _primed_memory(self) -> tuple[kernels.BoardSearch, dict[bytes, tuple[Cell, Fraction]]]:
-        archive, search, answers = _memory(self.shape, self._rules.mines, threading.get_ident())
+    def _search(self) -> kernels.BoardSearch:
+        archive, search = _memory(self.shape, self._rules.mines, threading.get_ident())
         if self.strategy.hints is not None:
             archive.add(self.strategy.hints)
-        return search, answers
+        return search
 
     def _other_board(self, board: str) -> MsolveError:
         return MsolveError(f"this is perfect play of {self._rules}, not of {board}: call perfect_play for that")
