@@ -1,10 +1,11 @@
 """The chart of a fit: the course of the search, and which parameters matter."""
 
+from typing import Any
+
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from msolve.lab.search.influence import Influence
 from msolve.lab.search.report import Fit
 from msolve.viz.charts import finish, interval_rows, whole_ticks
 from msolve.viz.style import PALETTE, plain
@@ -13,20 +14,16 @@ from msolve.viz.style import PALETTE, plain
 def fit_chart(fit: Fit, ax: Axes | None) -> Axes:
     title = plain(f"{fit._title}\n{fit._verdict}")
     if ax is not None:
-        return _worst_ends(fit, ax, title)
-    size = 10, 1.1 + 2 * len(fit._axes)
-    figure, panels = plt.subplots(len(fit._axes), 2, figsize=size, layout="constrained", squeeze=False)
-    for at, (course, effect) in enumerate(panels):
-        _course(fit, at, course)
-        _effect(fit, at, effect)
-    for effect in panels[1:, 1]:
-        effect.sharey(panels[0, 1])
-    panels[0, 1].autoscale(axis="y")
-    panels[0, 0].set_title("The candidates, and the best estimate so far", fontsize="medium")
-    panels[0, 1].set_title("The win rate against that at the fitted value, as a parabola", fontsize="medium")
-    panels[-1, 0].set_xlabel("generation")
+        return finish(_ends(fit, ax), "x", title=title)
+    layout: Any = [[str(at), "ends"] for at in range(len(fit._axes))]
+    figure, panels = plt.subplot_mosaic(layout, figsize=(10, 1.6 + 1.6 * len(layout)), layout="constrained")
+    for at, (name, _) in enumerate(layout):
+        _course(fit, at, panels[name])
+    panels["0"].set_title("The candidates, and the best estimate so far", fontsize="medium")
+    panels[name].set_xlabel("generation")
+    finish(_ends(fit, panels["ends"]), "x", title="One parameter at an end of its range")
     figure.suptitle(title, fontsize="medium")
-    return panels[0, 0]
+    return panels["0"]
 
 
 def _course(fit: Fit, at: int, ax: Axes) -> None:
@@ -43,29 +40,14 @@ def _course(fit: Fit, at: int, ax: Axes) -> None:
     finish(ax, "y", ylabel=plain(axis.name))
 
 
-def _effect(fit: Fit, at: int, ax: Axes) -> None:
-    axis, influence = fit._axes[at], fit._influences[at]
-    change, reach = 100 * influence.change, 100 * _shown_reach(influence)
-    ax.plot(influence.values, change, color=PALETTE[0])
-    ax.fill_between(influence.values, change - reach, change + reach, color=PALETTE[0], alpha=0.2, linewidth=0)
-    ax.plot(fit.parameters[axis.name], 0, "o", color=PALETTE[0])
-    ax.update_datalim([(axis.low, 0), (axis.high, 0)])
-    ax.autoscale_view()
-    if axis.is_whole:
-        ax.xaxis.set_major_locator(whole_ticks())
-    verdict = "matters" if influence.matters else "no effect shown"
-    finish(ax, "y", xlabel=f"{plain(axis.name)}: {verdict}", ylabel="points")
-
-
-def _worst_ends(fit: Fit, ax: Axes, title: str) -> Axes:
-    ends = [
-        (it.values[it.worst], 100 * it.change[it.worst], 100 * _shown_reach(it)[it.worst]) for it in fit._influences
-    ]
-    values, change, reach = np.transpose(ends)
-    ax.axvline(0, color="0.5", linewidth=1)
-    interval_rows(ax, list(fit.parameters), change, change - reach, change + reach, [f"at {it:g}" for it in values])
-    return finish(ax, "x", title=title, xlabel="points against the fitted value, at the worse end of those tried")
-
-
-def _shown_reach(influence: Influence) -> np.ndarray:
-    return np.minimum(influence.reach, 1)
+def _ends(fit: Fit, ax: Axes) -> Axes:
+    ends = [(f"{name} = {end.value:g}", end) for name, pair in fit._ends.items() for end in pair]
+    if ends:
+        names, (_, change, low, high) = [name for name, _ in ends], 100 * np.transpose([end for _, end in ends])
+        ax.axvline(0, color="0.5", linewidth=1)
+        interval_rows(ax, names, change, low, high, [f"{points:+z.2f}" for points in change])
+    else:
+        ax.set(xticks=[], yticks=[])
+        ax.text(0.5, 0.5, "not tried", ha="center", transform=ax.transAxes)
+    ax.set_xlabel("points against the fitted values, with 95% interval")
+    return ax

@@ -29,13 +29,17 @@ def test_it_finds_a_planted_optimum_and_what_matters():
     fitted = msolve.fit(RULES, planted, {"weight": (0.0, 1.0), "whole": (0, 7), "idle": (0.0, 1.0)}, 10_000, **QUIET)
     assert (fitted.parameters["weight"], fitted.parameters["whole"]) == (pytest.approx(0.3, abs=0.1), 4)
     assert fitted.strategy.parameters == fitted.parameters
-    assert fitted.to_dict()["matters"] == {"weight": True, "whole": True, "idle": False}
+    ends = fitted.to_dict()["ends"]
+    assert [end["high"] < 0 for pair in ends.values() for end in pair] == [True] * 4 + [False] * 2
+    moved = [fitted.strategy, msolve.strategy(fitted.strategy, weight=1.0)]
+    change = msolve.compare(RULES, moved, 1_000, 1, score="expected", **QUIET).frame["difference"][1]
+    assert ends["weight"][1]["low"] < change < ends["weight"][1]["high"]
     assert fitted.gained
     assert "The fitted values gain +" in str(fitted)
     again = msolve.compare(RULES, {"start": planted, "fitted": fitted.strategy}, 1_000, score="expected", **QUIET)
     assert fitted.comparison.frame.equals(again.frame)
-    assert len(fitted.plot().figure.axes) == 6
-    assert [label.get_text() for label in fitted.plot(plt.figure().gca()).get_yticklabels()] == [*fitted.parameters]
+    assert len(fitted.plot().figure.axes) == 4
+    assert fitted.plot(plt.figure().gca()).get_yticklabels()[3].get_text() == "whole = 7"
 
 
 def test_it_keeps_to_its_budget_and_its_boards(monkeypatch):
@@ -61,6 +65,7 @@ def test_ctrl_c_keeps_the_best_so_far():
     assert (fitted.comparison, fitted.gained) == (None, False)
     assert fitted.parameters["weight"] < 0.7
     assert "no test has confirmed them" in str(fitted)
+    assert "not tried" in [text.get_text() for ax in fitted.plot().figure.axes for text in ax.texts]
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ class Generation(NamedTuple):
 
 
 class Evolution:
-    """It knows nothing of games, but for the `score` that it is given."""
+    """It knows nothing of games, but for the `score` that it is given, which has a row for each candidate."""
 
     def __init__(self, axes: Sequence[Axis], population: int, seed: int) -> None:
         self._axes, self._centres = axes, list[NDArray[np.float64]]()
@@ -52,7 +52,7 @@ class Evolution:
     def step(self, score: Callable[[list[Values]], NDArray[np.float64]]) -> Generation:
         """The best candidate is mostly the luckiest, so the estimate is the mean of the later generations' centres."""
         points = [self._optimiser.ask() for _ in range(self._optimiser.population_size)]
-        scores = score(candidates := list(map(self._values, points)))
+        scores = score(candidates := list(map(self._values, points))).mean(axis=1)
         self._optimiser.tell(list(zip(points, -scores, strict=True)))
         self._centres.append(self._optimiser.mean.copy())
         return Generation(candidates, scores, self._values(np.mean(self._centres[len(self._centres) // 2 :], axis=0)))

@@ -1,6 +1,6 @@
 """Fitting a strategy's numbers to the games that it wins."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,6 +14,7 @@ from msolve.dealing import FIRST_TRAINING_GAME
 from msolve.errors import StrategyError
 from msolve.lab.paired_results import Comparison
 from msolve.lab.search.evolution import Evolution, Generation, Schedule, Values
+from msolve.lab.search.influence import End, influences, with_ends
 from msolve.lab.search.ranges import Axis, checked_axes, strategy_at
 from msolve.lab.search.report import Fit
 from msolve.lab.setup import MOST_GAMES, Setup, sharpest_score
@@ -23,6 +24,7 @@ from msolve.parallel.runner import Runner
 from msolve.strategies.record import StrategyLike
 
 _CONFIRMING_SHARE = 0.1  # of the budget, for the start and for the fitted strategy each
+_ENDS_SHARE = 0.15  # for all the ends of the ranges together
 _FEWEST_GAMES, _FEWEST_A_PARAMETER = 100, 20
 
 
@@ -45,35 +47,32 @@ def fit(
     Args:
         strategy: A heuristic, a tweak or a built-in strategy. The search starts from the values that it has.
         ranges: (low, high) by the name of a parameter. Two ints mean whole numbers, unless its value is a float.
-        games: The whole budget. A fifth of it goes to the test.
+        games: The whole budget. Of it, 20% goes to the test, and 15% to finding which parameters matter.
         seed: Deals the training boards and those of the test, which are the boards of `simulate`.
         rules, start, workers, executor, progress: As in `simulate`.
     """
     first, axes = checked_axes(strategy, ranges)
     games = whole_number(games, "games", max(_FEWEST_GAMES, _FEWEST_A_PARAMETER * len(axes)), MOST_GAMES)
     setup = Setup.checked(rules, first, seed, start, score=sharpest_score(first))
-    extremes, confirming = _extremes(axes), int(games * _CONFIRMING_SHARE)
-    schedule = Schedule.within(games - 2 * confirming - len(extremes), len(axes))
-    evolution, course, comparison = Evolution(axes, schedule.population, setup.seed), list[Generation](), None
+    extremes = with_ends(tuple(axis.value(axis.share(axis.start)) for axis in axes), axes)
+    confirming, at_each_end = int(games * _CONFIRMING_SHARE), int(games * _ENDS_SHARE / len(extremes))
+    besides = 2 * confirming + (1 + at_each_end) * len(extremes)
+    schedule = Schedule.within(games - besides, len(axes))
+    evolution = Evolution(axes, schedule.population, setup.seed)
+    course, ends, comparison = list[Generation](), dict[str, list[End]](), None
     try:
-        with Runner(len(extremes) + schedule.games + 2 * confirming, workers, executor, progress) as runner:
+        with Runner(schedule.games + besides, workers, executor, progress) as runner:
             training = _Training(setup, axes, runner)
             training.scores(1, extremes)  # so that a strategy which cannot play at the end of a range fails at once
             for _ in range(schedule.generations):
                 course.append(evolution.step(partial(training.scores, schedule.games_each)))
+            ends = influences(axes, training.scores(at_each_end, with_ends(course[-1].estimate, axes)))
             fitted = replace(setup, strategy=strategy_at(first, axes, course[-1].estimate))
             comparison = _confirm(setup, fitted, confirming, runner)
     except KeyboardInterrupt:
         if not course:
             raise
-    return Fit(setup, axes, schedule, course, comparison)
-
-
-def _extremes(axes: Sequence[Axis]) -> list[Values]:
-    """The start of the search, and that with each parameter at either end."""
-    centre = [axis.value(axis.share(axis.start)) for axis in axes]
-    moved = ((*centre[:at], axis.value(end), *centre[at + 1 :]) for at, axis in enumerate(axes) for end in (0, 1))
-    return [tuple(centre), *moved]
+    return Fit(setup, axes, schedule, course, ends, comparison)
 
 
 @dataclass
@@ -86,13 +85,13 @@ class _Training:
     next_game: int = FIRST_TRAINING_GAME
 
     def scores(self, games: int, candidates: list[Values]) -> NDArray[np.float64]:
-        """The mean score of each on the same boards. Equal candidates play them once."""
+        """[candidate, board], on the same boards. Equal candidates play them once."""
         distinct, boards = list(dict.fromkeys(candidates)), range(self.next_game, self.next_game + games)
         self.next_game = boards.stop
         self.runner.bar.total -= (len(candidates) - len(distinct)) * games
         job = self.setup.job(partial(_play, self.axes, distinct, boards))
-        means = np.concatenate(self.runner.map(job, range(len(distinct) * games))).reshape(-1, games).mean(axis=1)
-        return means[[distinct.index(values) for values in candidates]]
+        scores = np.concatenate(self.runner.map(job, range(len(distinct) * games))).reshape(-1, games)
+        return scores[[distinct.index(values) for values in candidates]]
 
 
 def _play(axes: list[Axis], candidates: list[Values], boards: range, setup: Setup, items: range) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ from msolve.lab import naming
 from msolve.lab.paired_results import Comparison
 from msolve.lab.reports import Report, Table
 from msolve.lab.search.evolution import Generation, Schedule
-from msolve.lab.search.influence import Influence, influences
+from msolve.lab.search.influence import End
 from msolve.lab.search.ranges import Axis, strategy_at
 from msolve.lab.setup import Setup, describe_board
 from msolve.strategies.record import Strategy
@@ -35,9 +35,11 @@ class Fit(Report):
         axes: list[Axis],
         schedule: Schedule,
         course: list[Generation],
+        ends: dict[str, list[End]],
         comparison: Comparison | None,
     ) -> None:
         self._setup, self._axes, self._schedule, self._course = setup, axes, schedule, course
+        self._ends = ends
         self.parameters: dict[str, float] = {
             it.name: value for it, value in zip(axes, course[-1].estimate, strict=True)
         }
@@ -62,7 +64,7 @@ class Fit(Report):
         return pd.DataFrame(rows, columns=distinct([*self.parameters, "generation", "win_rate"]))
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """Chart each parameter's course and its effect on the win rate. On an `ax`, only which parameters matter."""
+        """Chart each parameter's course, and the win rate at the ends of its range. On an `ax`, only the latter."""
         from msolve.viz.fit_charts import fit_chart
 
         return fit_chart(self, ax)
@@ -77,15 +79,11 @@ class Fit(Report):
             "generations": len(self._course),
             "search_games": self._games,
             "parameters": self.parameters,
-            "matters": {name: it.matters for name, it in zip(self.parameters, self._influences, strict=True)},
+            "ends": {name: [end._asdict() for end in ends] for name, ends in self._ends.items()},
             "gained": self.gained,
             "verdict": self._verdict,
             "comparison": self.comparison and self.comparison.to_dict(),
         }
-
-    @cached_property
-    def _influences(self) -> list[Influence]:
-        return influences(self._course, [axis.is_whole for axis in self._axes])
 
     @property
     def _games(self) -> int:
@@ -110,8 +108,8 @@ class Fit(Report):
 
     def _blocks(self) -> list[str | Table]:
         rows = [
-            (axis.name, str(axis), naming.short(axis.start), str(self.parameters[axis.name]), _effect(influence))
-            for axis, influence in zip(self._axes, self._influences, strict=True)
+            (axis.name, str(axis), naming.short(axis.start), str(value), _effect(self._ends.get(axis.name, [])))
+            for axis, value in zip(self._axes, self.parameters.values(), strict=True)
         ]
         rates = [
             (rate.strategy, f"{rate.win_rate:.2%}", percent_range(rate.low, rate.high))
@@ -125,9 +123,7 @@ class Fit(Report):
         ]
 
 
-def _effect(influence: Influence) -> str:
-    if not influence.matters:
-        return "not shown"
-    return (
-        f"yes: {influence.values[influence.worst]:g} loses about {-100 * influence.change[influence.worst]:.2g} points"
-    )
+def _effect(ends: list[End]) -> str:
+    if shown := [end for end in ends if end.is_shown]:
+        return "yes: " + ", ".join(f"{100 * end.change:+.2f} points at {end.value:g}" for end in shown)
+    return "not shown" if ends else "not tried"
