@@ -10,6 +10,7 @@ import pytest
 from commands import python, run_examples
 from reference import ROOT
 
+from msolve.lab.gaps.kinds import REMEDIES
 from msolve.strategies.builtin.parameters import PARAMETERS
 
 REFERENCE = runpy.run_path(str(ROOT / "docs" / "reference.py"))
@@ -23,6 +24,13 @@ def test_the_readme_prints_what_it_shows(capsys):
     assert re.findall("[a-z]{2,}", printed) == re.findall("[a-z]{2,}", shown.replace("<1e-15", ""))
     (_, low, high), (difference, *_) = (map(float, re.findall(r"[+-]\d\.\d\d", it)) for it in (printed, shown))
     assert low < difference < high
+
+
+def test_the_story_of_an_idea():
+    text = (ROOT / "docs" / "improving.md").read_text(encoding="utf-8")
+    names = run_examples(re.sub(r"games=[\d_]+", "games=100", text).replace("Rules.expert", "Rules.beginner"))
+    assert names["fitted"].strategy.name == "fixed"
+    assert all(f"| {kind} |" in text for kind in REMEDIES)
 
 
 def test_the_example_of_a_game():
