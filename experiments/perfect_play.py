@@ -1,8 +1,8 @@
 """How far are `safest`, `tu` and `best` from perfect play? The first click is safe.
 
 It solves every mine count of every board with up to --cells cells. Then it works inwards from the fewest and the most
-mines of 5x5, 6x6 and 8x8, the cheapest first, until all has taken --hours of CPU time on one core. It goes on from the
-table that is in OUT/data, so delete that to start afresh; --hours 0 only draws it.
+mines of the squares with these --sides, the cheapest first, and begins no board once all has taken --hours of CPU time.
+It goes on from the table that is in OUT/data, so delete that to start afresh; --hours 0 only draws it.
 """
 
 import math
@@ -13,13 +13,14 @@ import pandas as pd
 from _common import arguments, save
 
 import msolve
-from msolve.viz.charts import finish, series_style
+from msolve.viz.charts import finish, series_style, whole_ticks
 
-STRATEGIES, SIDES = ("safest", "tu", "best"), (5, 6, 8)
+STRATEGIES = "safest", "tu", "best"
 MOST_PLAYED = 2_000_000  # layouts. Past that, a sample of games has to serve
+ENDS = "", "_low", "_high"
 CHARTED = [(20, 1), (10, 2), (4, 4), (5, 4), (5, 5), (6, 6), (8, 8)]
 
-args = arguments(__doc__, cells=20, hours=2.0, budget=60_000_000_000, games=4_000, seed=2700, workers=1)
+args = arguments(__doc__, cells=20, sides="5,6,8", hours=2.0, budget=60_000_000_000, games=4_000, seed=2700, workers=1)
 path, quiet = args.out / "data" / "perfect_play.csv", {"workers": args.workers, "progress": False}
 
 
@@ -31,8 +32,8 @@ def gaps(rules, perfect):
             results = msolve.simulate(rules, name, "all", **quiet)
         else:
             results = msolve.simulate(rules, name, games, args.seed, score="expected", **quiet)
-        rates = {name: results.win_rate, f"{name}_low": results.interval[1], f"{name}_high": results.interval[0]}
-        found |= {f"gap_{key}": float(perfect.win_chance) - rate for key, rate in rates.items()}
+        rates = results.win_rate, *reversed(results.interval)
+        found |= {f"gap_{name}{end}": float(perfect.win_chance) - rate for end, rate in zip(ENDS, rates, strict=True)}
     return found
 
 
@@ -60,7 +61,7 @@ def next_board(rows):
                 if (cells // height, height, mines) not in rows:
                     return cells // height, height, mines
     fronts = []
-    for side in SIDES:
+    for side in map(int, args.sides.split(",")):
         for counts in (range(1, side**2), range(side**2 - 1, 0, -1)):
             last = {"seconds": 0, "least_wins": 0, "most_wins": 0}
             for mines in counts:
@@ -79,7 +80,28 @@ def table_of(rows):
 
 
 def chart(table):
-    return None
+    figure, axes = plt.subplots(2, 4, figsize=(14, 7), layout="constrained")
+    chances, *panels = axes.flat
+    for index, ((width, height), ax) in enumerate(zip(CHARTED, panels, strict=True)):
+        found = table[(table.width == width) & (table.height == height)].set_index("mines")
+        found = found.reindex(range(1, width * height))  # so that no line crosses the counts that are not solved
+        style, density = series_style(index), found.index / (width * height)
+        chances.plot(density, found.win_chance, label=f"{width}x{height}", markersize=3, linewidth=1, **style)
+        for number, name in enumerate(STRATEGIES):
+            style, (gap, low, high) = series_style(number), (100 * found[f"gap_{name}{end}"] for end in ENDS)
+            ax.plot(found.index, gap, label=name, markersize=4, linewidth=1, **style)
+            ax.vlines(found.index, low, high, color=style["color"], linewidth=1)
+        for mines in found.index[found.win_chance.isna()]:
+            ax.axvspan(mines - 0.5, mines + 0.5, color="0.92", linewidth=0, zorder=0)
+        ax.xaxis.set_major_locator(whole_ticks(6))
+        finish(ax, "y", title=f"{width}x{height}", xlabel="mines", ylabel="points behind perfect play")
+    finish(chances, "y", "xy", title="Perfect play", xlabel="mines, of all cells", ylabel="win chance")
+    chances.legend(frameon=False, fontsize="small", loc="upper center", bbox_to_anchor=(0.62, 1))
+    panels[0].legend(frameon=False)
+    figure.suptitle(
+        "Perfect play from a safe first click, and the gaps to it. Bars are 95% intervals; grey is not solved."
+    )
+    return figure
 
 
 stored = pd.read_csv(path).to_dict("records") if path.exists() else []

@@ -86,6 +86,8 @@ def _stored(folder: Path, game: int | None, spec: str | None, settings: Texts, *
             raise MsolveError(f"{folder} holds no lost game; choose one with --game")
         game = int(lost.iloc[0])
     about = {"game": game, "seed": results.seed, "strategy": results.name, "rules": results.rules}
+    if results.layouts:
+        about["layouts"] = results.layouts
     if results.position:
         about["from_position"] = str(results.position).splitlines()
     return about, results.replay(game, options.parse_strategy(spec) if spec and options.is_tweak(spec) else spec)
@@ -151,10 +153,8 @@ def _report(replay: Replay, analysis: Analysis | None, choices: list[dict[str, A
 def _print_text(
     about: dict[str, Any], replay: Replay, scene: scenes.Scene, analysis: Analysis | None, choices: list[dict[str, Any]]
 ) -> None:
-    click.echo(
-        "Game {game} of seed {seed}: {strategy} on {rules}".format(**about)
-        + ", from a position" * ("from_position" in about)
-    )
+    which = "Layout {game} of {layouts:,}" if "layouts" in about else "Game {game} of seed {seed}"
+    click.echo(f"{which}: {{strategy}} on {{rules}}".format(**about) + ", from a position" * ("from_position" in about))
     if analysis:
         click.echo(scenes.outcome(replay))
     colour, width = terminal.stdout_settings()

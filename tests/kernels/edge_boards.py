@@ -43,8 +43,15 @@ def play_all(rules, position=None):
         play_games(rules, STRATEGIES["best"], 0, range(3), None, engine, position, score)
 
 
+def solve(rules):
+    perfect = msolve.perfect_play(rules, workers=1, progress=False)
+    assert msolve.simulate(rules, perfect.strategy, "all", workers=1, progress=False).wins == perfect.wins
+
+
 def play(rules):
     play_all(rules)
+    if rules.width * rules.height < 10:
+        solve(rules)
     if rules.first_click == "safe" and rules.mines < 3:
         for no_guess in (True, "repair"):
             msolve.deal(rules, (0, 0), no_guess=no_guess)
@@ -84,6 +91,8 @@ def main():
             kernels.draw_start(0, 0, len(zeros))
             for program in ("", "+[>+.,<-.+++]", msolve.brainfuck.example("runner")):
                 msolve.brainfuck.run(program, field, tuple(zeros[0]), 10_000)
+    for width, height, mines in (4, 3, 4), (8, 8, 1), (8, 8, 63):
+        solve(Rules(width=width, height=height, mines=mines))
     entries = [it for it in gc.get_objects() if type(it) is _Kernel and "nogil" in it.targetoptions]
     assert entries
     assert not (unused := [entry.__name__ for entry in entries if not entry.signatures]), unused
