@@ -48,7 +48,7 @@ def solve(width, height, mines):
     else:
         least = most = perfect.wins
         starts = " ".join(f"{row},{col}" for row, col in sorted(perfect.starts))
-        solved = {"win_chance": float(perfect.win_chance), "starts": starts, "steps": perfect.steps}
+        solved = {"win_chance": float(perfect.win_chance), "starts": starts}
         solved |= {"search_seconds": round(time.process_time() - began, 2), **gaps(rules, perfect)}
     board = {"width": width, "height": height, "mines": mines, "layouts": layouts}
     return board | {"least_wins": least, "most_wins": most, **solved, "seconds": round(time.process_time() - began, 2)}
@@ -75,8 +75,7 @@ def next_board(rows):
 
 
 def table_of(rows):
-    table = pd.DataFrame(rows[board] for board in sorted(rows, key=lambda board: (board[0] * board[1], *board[1:])))
-    return table.astype({"steps": "Int64"})
+    return pd.DataFrame(rows[board] for board in sorted(rows, key=lambda board: (board[0] * board[1], *board[1:])))
 
 
 def chart(table):

@@ -1,5 +1,6 @@
 """The search of whole boards as Python calls it."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,17 +15,21 @@ from .guessing.endgame import ANY, BITS, MEMO, wins_above
 from .guessing.whole_board import add_to_archive, list_board, new_board_tree
 
 MOST_BOARD_CELLS = BITS
+_FIRST_MEMOS, _MOST_MEMOS = 2**17, 2**25
 _NO_LIMIT = 2**62
 
 
 class Archive:
-    """What searches have found out about the positions of one size and mine total. `memos` is a power of two."""
+    """What searches have found out about the positions of one size and mine total. It grows up to a gigabyte."""
 
-    def __init__(self, memos: int) -> None:
-        self.memos = reserve(memos, MEMO)
+    def __init__(self) -> None:
+        self.memos, self._held = reserve(_FIRST_MEMOS, MEMO), 0
 
     def add(self, memos: Array) -> None:
-        add_to_archive(self.memos, memos)
+        self._held += add_to_archive(self.memos, memos)
+        if len(self.memos) < min(2 * self._held, _MOST_MEMOS):
+            old, self.memos = self.memos, reserve(4 * len(self.memos), MEMO)
+            self._held = add_to_archive(self.memos, old)
 
     def largest(self, most: int) -> Array:
         """The memos of the nodes with the most layouts, which spare a later search the most."""
@@ -46,11 +51,8 @@ class BoardSearch:
     """One thread's search of positions with up to `room` layouts. Many may read one archive while none adds to it."""
 
     def __init__(self, shape: Shape, mines: int, room: int, archive: Archive, memos: int, journal: int = 1) -> None:
-        self._tree, self._width, self._mines = (
-            new_board_tree(shape, room, memos, archive.memos, journal),
-            shape[1],
-            mines,
-        )
+        self._tree = new_board_tree(shape, room, memos, journal)
+        self.archive, self._width, self._mines = archive, shape[1], mines
         self._status, self._summary = self._tree.status, new_record(SUMMARY)
         self._status["serial"] = 1
 
@@ -83,9 +85,10 @@ class BoardSearch:
         self._status["work"] = -1
 
     def _search(self, clues: Array, bar: int, width: int, work: int) -> int:
+        tree = replace(self._tree, archive=self.archive.memos)  # which moves as it grows
         self._status["layouts"], self._status["work"] = 0, work
         flat = clues.astype(np.int64).ravel()
         opened = (1 << np.flatnonzero(flat != HIDDEN)).sum()
-        if list_board(self._tree, flat, opened, flat.size, 0, self._mines) > self._status["room"]:
+        if list_board(tree, flat, opened, flat.size, 0, self._mines) > self._status["room"]:
             return -1
-        return wins_above(self._tree, self._summary, ANY, bar, width)
+        return wins_above(tree, self._summary, ANY, bar, width)

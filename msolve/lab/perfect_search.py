@@ -5,7 +5,8 @@ give lower bounds. Each pass of the full search then asks whether a part wins mo
 either lowers the upper one or gives the value. That costs about as much as one search for the value.
 
 The searches share their memos through an archive. They run in rounds, and the archive grows only between two rounds,
-so the work that is counted and the bounds at any count are the same on any number of cores.
+so the work that is counted and the bounds at any count are the same on any number of cores. A search that has paused
+starts again in the next round, and finds in the archive what it had finished.
 """
 
 from __future__ import annotations
@@ -32,9 +33,9 @@ from msolve.wording import bounds_range
 _FULL = 64  # guesses at each move: all there are
 _FIRST_WIDTHS = 1, _FULL, 2  # of the first passes. All later ones are full
 _ROUND = 16  # searches, and so the most cores that help
-_JOURNAL, _OWN_MEMOS = 2**16, 2**17  # of one search, which ends when its journal is full
-_ARCHIVED_A_LAYOUT, _MOST_ARCHIVED = 64, 2**25  # a gigabyte
-_THREADS_BYTES, _BYTES_A_LAYOUT = 600e6, 80
+_LEAST_JOURNAL, _MOST_JOURNAL = 2**12, 2**17  # a search pauses once it has so many new memos for the archive
+_OWN_MEMOS = 2**17
+_THREADS_BYTES, _BYTES_A_LAYOUT = 400e6, 80  # beside the archive, this keeps all under 2 GB
 
 
 @dataclass
@@ -57,11 +58,10 @@ class Bisection(ExitStack):
         super().__init__()
         self._rules, self._layouts, self._budget, self.steps = rules, layouts, budget, 0
         self._parts = {start: _parts_of(rules, start) for start in layouts}
-        memos = 1 << (_ARCHIVED_A_LAYOUT * max(layouts.values())).bit_length()
-        self.archive = kernels.Archive(min(memos, _MOST_ARCHIVED))
-        room = max(part.size for part in chain(*self._parts.values()))
+        self.archive, room = kernels.Archive(), max(part.size for part in chain(*self._parts.values()))
+        journal = min(_LEAST_JOURNAL + room // 4, _MOST_JOURNAL)  # a search of many layouts takes long to resume
         threads = min(count_cores(workers), _ROUND, max(int(_THREADS_BYTES / (_BYTES_A_LAYOUT * room)), 1))
-        new_search = partial(kernels.BoardSearch, rules.shape, rules.mines, room, self.archive, _OWN_MEMOS, _JOURNAL)
+        new_search = partial(kernels.BoardSearch, rules.shape, rules.mines, room, self.archive, _OWN_MEMOS, journal)
         self._searches, self._idle = [new_search() for _ in range(threads)], LifoQueue[kernels.BoardSearch]()
         for search in self._searches:
             self._idle.put(search)

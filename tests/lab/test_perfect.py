@@ -16,6 +16,7 @@ from reference import ROOT
 
 import msolve
 from msolve import BudgetExceeded, MsolveError, Position, Results, Rules, perfect_play, simulate
+from msolve.kernels import board_search
 from msolve.lab import perfect_search
 from msolve.strategies.builtin import perfect as guessing
 
@@ -77,8 +78,10 @@ def test_boards_without_a_guess():
 
 def test_short_searches_and_a_crowded_archive_change_no_value(monkeypatch):
     usual = solved(4, 4, 5)
-    for name, size in {"_JOURNAL": 40, "_OWN_MEMOS": 64, "_MOST_ARCHIVED": 512}.items():
-        monkeypatch.setattr(perfect_search, name, size)
+    monkeypatch.setattr(perfect_search, "_MOST_JOURNAL", 40)
+    monkeypatch.setattr(perfect_search, "_OWN_MEMOS", 64)
+    monkeypatch.setattr(board_search, "_FIRST_MEMOS", 32)
+    monkeypatch.setattr(board_search, "_MOST_MEMOS", 512)
     one, three = (perfect_play(usual.rules, workers=workers, progress=False) for workers in (1, 3))
     assert (one.win_chance, one.starts) == (usual.win_chance, usual.starts)
     assert one.steps == three.steps > usual.steps
@@ -142,7 +145,7 @@ def test_no_move_depends_on_the_hints_the_caches_or_the_process():
     perfect = solved(4, 4, 5)
     here = simulate(perfect.rules, perfect.strategy, "all", out="run", **QUIET)
     guessing._answers.cache_clear()
-    guessing._memory.cache_clear()
+    guessing._kept_search.cache_clear()
     record = Results.load("run").strategy
     assert msolve.strategy(record).hints is None
     assert simulate(perfect.rules, record, "all", **QUIET)._games.first_difference(here._games) is None
@@ -195,7 +198,7 @@ def test_the_experiment_resumes_and_the_published_table_holds(tmp_path):
     published[~is_3x3].to_csv("data/perfect_play.csv", index=False)
     experiment("perfect_play --cells 9 --sides 3 --games 2 --hours 99", tmp_path)
     table = pd.read_csv("data/perfect_play.csv")
-    exact = ["width", "height", "mines", "least_wins", "most_wins", "starts", "steps", "gap_safest", "gap_best"]
+    exact = ["width", "height", "mines", "least_wins", "most_wins", "starts", "gap_safest", "gap_best"]
     pd.testing.assert_frame_equal(table[exact], published[exact])
     assert table.seconds[~is_3x3].equals(published.seconds[~is_3x3])
     assert (tmp_path / "docs" / "img" / "perfect_play.png").stat().st_size > 10_000

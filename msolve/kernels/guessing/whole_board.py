@@ -15,13 +15,13 @@ from ..compiler.structs import Array, reserve
 from .endgame import MEMO, EndgameTree, key_of, new_endgame
 
 
-def new_board_tree(shape: Shape, room: int, memos: int, archive: Array, journal: int) -> EndgameTree:
+def new_board_tree(shape: Shape, room: int, memos: int, journal: int) -> EndgameTree:
     bits = 1 << np.arange(shape[0] * shape[1], dtype=np.int64).reshape(shape)
     tree = new_endgame(room, memos, prunes=True)
     tree.status["places"], tree.status["all_places"] = bits.size, bits.sum()
     around = [sum(int(bits[other]) for other in neighbours(cell, shape)) for cell in np.ndindex(shape)]
     tree.places["around"][: bits.size] = around
-    return replace(tree, images=_images(bits), archive=archive, journal=reserve(journal, MEMO))
+    return replace(tree, images=_images(bits), journal=reserve(journal, MEMO))
 
 
 def mirror_images(grid: Array) -> list[Array]:
@@ -62,16 +62,22 @@ def list_board(tree: EndgameTree, clues: Array, opened: int, place: int, layout:
 
 
 @entry
-def add_to_archive(archive: Array, memos: Array) -> None:
-    """A key's first slot keeps the largest node that it has met, and its second the latest of the others."""
+def add_to_archive(archive: Array, memos: Array) -> int:
+    """Returns how many were new. Of a key's two slots, the first keeps the largest node, and the second the latest."""
+    new = 0
     for memo in memos:
+        if memo.size == 0:  # an empty slot of another archive
+            continue
         first = (key_of(memo.mined, memo.layout) >> 36) & (len(archive) - 2)
         slot = first if archive[first].mined == memo.mined and archive[first].layout == memo.layout else first + 1
         old = archive[slot]
         if old.mined == memo.mined and old.layout == memo.layout:
             old.wins, old.exact = min(old.wins, memo.wins), old.exact or memo.exact
-        elif memo.size >= archive[first].size:
+            continue
+        new += 1
+        if memo.size >= archive[first].size:
             archive[first + 1] = archive[first]
             archive[first] = memo
         else:
             archive[first + 1] = memo
+    return new

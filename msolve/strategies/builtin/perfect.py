@@ -69,10 +69,10 @@ def _answers(_shape: Shape, _mines: int) -> dict[bytes, tuple[Cell, Fraction]]:
 
 
 @lru_cache(maxsize=4)
-def _memory(shape: Shape, mines: int, _thread: int) -> tuple[kernels.Archive, kernels.BoardSearch]:
-    """What the batches of a run share."""
-    room, archive = min(math.comb(shape[0] * shape[1], mines), MOST_LAYOUTS), kernels.Archive(4 * HINTS)
-    return archive, kernels.BoardSearch(shape, mines, room, archive, min(64 << room.bit_length(), _MOST_MEMOS))
+def _kept_search(shape: Shape, mines: int, _thread: int) -> kernels.BoardSearch:
+    """The batches of a run share its memos."""
+    room = min(math.comb(shape[0] * shape[1], mines), MOST_LAYOUTS)
+    return kernels.BoardSearch(shape, mines, room, kernels.Archive(), min(64 << room.bit_length(), _MOST_MEMOS))
 
 
 class PerfectGuesser(Guesser):
@@ -110,9 +110,9 @@ class PerfectGuesser(Guesser):
 
     @cached_property
     def _search(self) -> kernels.BoardSearch:
-        archive, search = _memory(self.shape, self._rules.mines, threading.get_ident())
+        search = _kept_search(self.shape, self._rules.mines, threading.get_ident())
         if self.strategy.hints is not None:
-            archive.add(self.strategy.hints)
+            search.archive.add(self.strategy.hints)
         return search
 
     def _other_board(self, board: str) -> MsolveError:
