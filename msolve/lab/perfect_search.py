@@ -35,7 +35,7 @@ _FIRST_WIDTHS = 1, _FULL, 2  # of the first passes. All later ones are full
 _ROUND = 16  # searches, and so the most cores that help
 _LEAST_JOURNAL, _MOST_JOURNAL = 2**12, 2**17  # a search pauses once it has so many new memos for the archive
 _OWN_MEMOS = 2**17
-_THREADS_BYTES, _BYTES_A_LAYOUT = 400e6, 80  # beside the archive, this keeps all under 2 GB
+_ALL_BYTES, _BYTES_A_THREAD, _BYTES_A_LAYOUT = 450e6, 12e6, 36  # of the threads. With the archive, that is under 2 GB
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Bisection(ExitStack):
         self._parts = {start: _parts_of(rules, start) for start in layouts}
         self.archive, room = kernels.Archive(), max(part.size for part in chain(*self._parts.values()))
         journal = min(_LEAST_JOURNAL + room // 4, _MOST_JOURNAL)  # a search of many layouts takes long to resume
-        threads = min(count_cores(workers), _ROUND, max(int(_THREADS_BYTES / (_BYTES_A_LAYOUT * room)), 1))
+        threads = min(count_cores(workers), _ROUND, int(_ALL_BYTES / (_BYTES_A_THREAD + _BYTES_A_LAYOUT * room)))
         new_search = partial(kernels.BoardSearch, rules.shape, rules.mines, room, self.archive, _OWN_MEMOS, journal)
         self._searches, self._idle = [new_search() for _ in range(threads)], LifoQueue[kernels.BoardSearch]()
         for search in self._searches:
@@ -124,13 +124,18 @@ class Bisection(ExitStack):
         self._runner.count(sum(attempt.work - 1 for attempt in attempts))  # the runner counts 1 for each
 
     def _stop_threads(self) -> None:
-        """Ctrl-C reaches only the main thread."""
+        """Ctrl-C reaches only the main thread. Others do the stopping, so that a second Ctrl-C cannot cut it short."""
         closing = threading.Thread(target=partial(self._pool.shutdown, cancel_futures=True))
+
+        def stop_searches() -> None:
+            while closing.is_alive():
+                for search in self._searches:
+                    search.stop()
+                closing.join(0.01)
+
         closing.start()
-        while closing.is_alive():
-            for search in self._searches:
-                search.stop()
-            closing.join(0.01)
+        threading.Thread(target=stop_searches).start()
+        closing.join()
 
 
 def _parts_of(rules: Rules, start: Cell) -> list[Part]:

@@ -3,6 +3,7 @@
 import multiprocessing
 import pickle
 import signal
+import threading
 from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from functools import cache
@@ -103,16 +104,18 @@ def test_the_bounds_close_in_alike_on_any_cores():
 
 
 def test_ctrl_c_leaves_the_bounds_and_stops_the_threads(monkeypatch):
-    attempt = perfect_search.Bisection._attempt
+    attempt, threads, once = perfect_search.Bisection._attempt, set(), threading.Lock()
 
     def interrupted(search, width, *rest):
-        if search.bounds()[1] < 1:
+        threads.add(threading.current_thread())
+        if search.bounds()[1] < 1 and once.acquire(blocking=False):
             signal.raise_signal(signal.SIGINT)
         return attempt(search, width, *rest)
 
     monkeypatch.setattr(perfect_search.Bisection, "_attempt", interrupted)
     with pytest.raises(KeyboardInterrupt, match="interrupted; the bounds of its win chance so far are") as caught:
         perfect_play(board(5, 5, 5), budget=10**15, workers=2, progress=False)
+    assert not any(thread.is_alive() for thread in threads)
     low, high = caught.value.bounds
     assert 0.5 < low < Fraction(27271, 42504) < high < 1
     assert caught.value._render_traceback_() == [f"msolve: {caught.value}"]
