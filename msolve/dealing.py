@@ -27,6 +27,10 @@ def first_game(lab_boards: bool) -> int:
     return 0 if lab_boards else FIRST_TRAINING_GAME
 
 
+def name_of_game(number: int) -> str:
+    return f"game {number}" if number < FIRST_TRAINING_GAME else f"training game {number - FIRST_TRAINING_GAME}"
+
+
 def deal(
     rules: Rules, start: CellLike, *, seed: int = 0, game: int = 0, no_guess: NoGuess = False, budget: int = CANDIDATES
 ) -> Minefield:

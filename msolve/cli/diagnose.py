@@ -36,6 +36,8 @@ def command(spec: str, against: str, settings: Texts, worst: int, scheduler: str
     with runs.executor_at(scheduler) as executor:
         found = diagnose(strategy=idea, against=reference, executor=executor, **rest)
         try:
-            found._examples = found.worst(worst, executor=executor) if worst else []
+            found._examples = found.worst(worst, executor=executor) if worst and not found._was_interrupted else []
         finally:  # Ctrl-C among the examples does not lose the diagnosis
             runs.report(found, as_json, csv, plot)
+    if found._was_interrupted:
+        raise KeyboardInterrupt("interrupted; the diagnosis is that of the games so far")

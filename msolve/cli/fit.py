@@ -43,7 +43,7 @@ def command(spec: str, over: Texts, settings: Texts, scheduler: str | None, **re
         fitted = fit(strategy=options.parse_strategy(spec, settings), ranges=ranges, executor=executor, **rest)
     runs.report(fitted, as_json, csv, plot)
     if fitted.comparison is None:
-        raise KeyboardInterrupt
+        raise KeyboardInterrupt("interrupted; the values are the best so far")
 
 
 def _parse_range(text: str) -> tuple[str, Any]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import ClassVar
 
 from msolve.board import Cell, Position, Rules, Shape, as_cell
+from msolve.dealing import name_of_game
 from msolve.errors import MsolveError, StrategyError
 from msolve.inference.analysis import Analysis, analyze
 from msolve.strategies.advice import Advice, advice_on
@@ -47,7 +48,7 @@ class Guesser(ABC):
 
     def fault(self, turn: Turn, what: str) -> StrategyError:
         position, game = turn.position, turn.chance.game
-        who = self.strategy.name + ("" if game is None else f" in game {game}")
+        who = self.strategy.name + ("" if game is None else f" in {name_of_game(game)}")
         return StrategyError(f"{who} {what}\nThe position, with {position.mines} mines:\n{position}")
 
     def move(self, turn: Turn) -> Cell:

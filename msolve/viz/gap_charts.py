@@ -45,4 +45,9 @@ def cost_bars(groups: pd.DataFrame, ax: Axes) -> Axes:
     ax.set_ylim(max(len(rows), 1) - 0.5, -0.5)
     ax.update_datalim([(high.max(initial=0) + 0.3 * (high.max(initial=0) - low.min(initial=0)), 0)])
     ax.autoscale_view(scaley=False)
-    return finish(ax, "x", xlabel="points of win rate lost, with 95% interval", ylabel=f"by {groups.index.name}")
+    return finish(
+        ax,
+        "x",
+        xlabel="points of win rate lost, with 95% interval; pale if that includes zero",
+        ylabel=f"by {groups.index.name}",
+    )

@@ -101,7 +101,8 @@ def test_the_frame_leads_back_to_each_position(found):
         assert (replay.position(move.step), replay.moves[move.step].cell) == (move.position, (move.row, move.col))
         assert msolve.advise(move.position, first_click="safe").cell == (move.other_row, move.other_col)
     found.to_csv("moves.csv")
-    assert [Position.parse(text, 3) for text in pd.read_csv("moves.csv")["position"]] == list(found.frame["position"])
+    saved = pd.read_csv("moves.csv")
+    assert list(map(Position.parse, saved["position"], saved["mines"])) == list(found.frame["position"])
 
 
 def test_the_frame_of_regret_leads_back_too():
@@ -127,6 +128,7 @@ def test_the_worst_moves_cost_what_the_solved_endgame_says():
     ("text", "mines", "cell", "other", "kind"),
     [
         ("???\n???", 1, (0, 0), (0, 1), "first click"),
+        ("1?????\n11????", 2, (0, 1), (0, 2), "certain mine"),
         ("11????\n??????", 2, (1, 5), (0, 2), "missed safe cell"),
         ("11001?\n?1013?\n2212??\n??2???\n??????", 8, (3, 5), (0, 5), "50/50 put off"),
         ("01????\n12?3??\n??1???\n?21???\n??????", 8, (4, 1), (4, 2), "dead cell"),
@@ -140,11 +142,44 @@ def test_kinds(text, mines, cell, other, kind):
     assert kind_of(msolve.analyze(Position.parse(text, mines), "sweep"), cell, other) == kind
 
 
-def test_a_strategy_has_no_gap_to_itself():
-    same = msolve.diagnose(SMALL, "best", games=20, **QUIET)
+@pytest.mark.parametrize("name", ["best", "dssp", "tu"])
+def test_a_strategy_has_no_gap_to_itself(name):
+    idle = msolve.tweak(name, lambda analysis, rng, advice: rng.random() < 0 or None)
+    same = msolve.diagnose(SMALL, idle, name, games=20, **QUIET)
     assert (same.gap, len(same.frame), len(same.by("kind")), same.worst()) == (0, 0, 0, [])
     assert "same moves" in str(same)
     assert same.plot().figure.canvas.draw() is None
+
+
+def test_the_gap_between_two_that_draw_by_chance():
+    ahead, behind = (msolve.simulate(SMALL, name, 20_000, 1, **QUIET).win_rate for name in ("single-clue", "random"))
+    low, high = msolve.diagnose(SMALL, "random", "single-clue", 400, **QUIET).interval
+    assert low < ahead - behind < high < low + 0.15
+
+
+def test_a_better_idea_is_told_so_and_makes_no_mistakes():
+    diagnosis = msolve.diagnose(SMALL, "best", first_hidden, 150, start=(0, 0), **QUIET)
+    assert "best makes the better moves of these kinds: solvable endgame" in str(diagnosis)
+    assert diagnosis.worst(1) == []
+
+
+def test_it_says_who_read_the_exact_odds():
+    peeking = msolve.strategy(lambda analysis, rng: msolve.advise(analysis.position).cell, deduction="single-clue")
+    for pair in (peeking, "single-clue"), ("single-clue", peeking):
+        assert "single-clue) read the exact odds" in str(msolve.diagnose(SMALL, *pair, games=3, **QUIET))
+
+
+def test_ctrl_c_keeps_the_games_so_far():
+    calls = iter(range(100))
+
+    def impatient(analysis, rng):
+        if next(calls, None) is None:
+            raise KeyboardInterrupt
+        return first_hidden(analysis, rng)
+
+    stopped = msolve.diagnose(SMALL, impatient, games=1_000, **QUIET)
+    assert stopped.frame.equals(msolve.diagnose(SMALL, first_hidden, games=stopped.games, **QUIET).frame)
+    assert f"{stopped.games} games, then interrupted" in str(stopped)
 
 
 def test_it_goes_on_from_a_position():

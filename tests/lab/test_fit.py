@@ -30,10 +30,10 @@ def test_it_finds_a_planted_optimum_and_what_matters():
     assert (fitted.parameters["weight"], fitted.parameters["whole"]) == (pytest.approx(0.3, abs=0.1), 4)
     assert fitted.strategy.parameters == fitted.parameters
     ends = fitted.to_dict()["ends"]
-    assert [end["high"] < 0 for pair in ends.values() for end in pair] == [True] * 4 + [False] * 2
+    assert [end["high"] < 0 for end in ends] == [True] * 4 + [False] * 2
     moved = [fitted.strategy, msolve.strategy(fitted.strategy, weight=1.0)]
     change = msolve.compare(RULES, moved, 1_000, 1, score="expected", **QUIET).frame["difference"][1]
-    assert ends["weight"][1]["low"] < change < ends["weight"][1]["high"]
+    assert ends[1]["low"] < change < ends[1]["high"]
     assert fitted.gained
     assert "The fitted values gain +" in str(fitted)
     again = msolve.compare(RULES, {"start": planted, "fitted": fitted.strategy}, 1_000, score="expected", **QUIET)
@@ -51,6 +51,33 @@ def test_it_keeps_to_its_budget_and_its_boards(monkeypatch):
     assert sorted(played[-200:]) == sorted([*range(100)] * 2)
     assert not fitted.gained
     assert "No gain was found" in str(fitted)
+
+
+def test_a_better_end_is_taken_and_few_values_use_the_whole_budget():
+    def two_peaks(analysis, rng, mode=2):
+        return planted(analysis, rng, 0.3 if mode in (0, 4) else 1.0, 4)
+
+    for seed in range(2):
+        fitted = msolve.fit(RULES, two_peaks, {"mode": (0, 4)}, 2_000, seed, **QUIET)
+        assert (fitted.parameters["mode"] in (0, 4), fitted.gained) == (True, True)
+        assert fitted.to_dict()["search_games"] > 1_250
+
+
+def test_the_start_is_the_strategy_as_it_was_given():
+    def hidden_default(analysis, rng, **settings):
+        return planted(analysis, rng, settings.get("weight", 0.3), 4)
+
+    fitted = msolve.fit(RULES, hidden_default, {"weight": (0.6, 1.0)}, 2_000, **QUIET)
+    assert fitted.comparison.results["start"].strategy.parameters == {}
+    assert "Keep the start" in str(fitted)
+    needy = msolve.fit(RULES, lambda analysis, rng, weight: planted(analysis, rng, weight), {"weight": (0, 0.5)}, 100)
+    assert "0.25, the middle" in str(needy)
+
+
+def test_a_late_error_gives_the_best_values_so_far():
+    calls = iter(range(2_000))
+    with pytest.raises(StrategyError, match=r"best values so far are weight=0\.\d+, but .* StopIteration"):
+        msolve.fit(RULES, lambda *turn, weight=0.9: planted(*turn, weight + 0 * next(calls)), {"weight": (0, 1)}, 4_000)
 
 
 def test_ctrl_c_keeps_the_best_so_far():
@@ -76,7 +103,7 @@ def test_ctrl_c_keeps_the_best_so_far():
         (planted, "whole", (0.0, 7.0), 1, False),
         (partial(planted, weight=0.2), "weight", np.array([0.0, 1.0]), 0.2, False),
         (msolve.strategy(planted, weight=2.0), "weight", [0, 1], 2.0, False),
-        (lambda analysis, rng, needed: None, "needed", (1.0, 2.0), 1.5, False),
+        (lambda analysis, rng, needed: None, "needed", (1.0, 2.0), None, False),
         (msolve.tweak("best", lambda analysis, rng, advice, limit=3: None), "limit", (1, 9), 3, True),
         ("best", "margin", (0, 1), 0.2, False),
         ("best", "skip_dead", (0.0, 1.0), 1, True),
@@ -90,7 +117,9 @@ def test_where_it_starts_and_which_numbers_are_whole(spec, name, ends, start, is
 
 def test_a_strategy_without_exact_deduction_counts_wins():
     idea = msolve.strategy(planted, deduction="single-clue")
-    assert msolve.fit(RULES, idea, {"weight": (0.0, 1.0)}, 100, **QUIET).comparison.score == "wins"
+    fitted = msolve.fit(RULES, idea, {"weight": (0.0, 1.0)}, 100, **QUIET)
+    assert fitted.comparison.score == "wins"
+    assert "it read the exact odds" in str(fitted)
 
 
 @pytest.mark.parametrize(
@@ -107,6 +136,7 @@ def test_a_strategy_without_exact_deduction_counts_wins():
         (planted, {"version": (0, 1)}, "no parameter"),
         ("best", {"margn": (0, 1)}, "no parameter 'margn'"),
         ("best", {"margin": (0, 2)}, "from 0 to 1"),
+        (partial(planted, idle="a"), {"idle": (0, 1)}, "only numbers"),
         ("tu", {"filters": (0, 2)}, "letters"),
     ],
 )
@@ -116,7 +146,7 @@ def test_bad_ranges_are_refused(spec, ranges, cause):
 
 
 def test_a_strategy_that_fails_at_an_end_of_its_range_fails_at_once():
-    with pytest.raises(StrategyError, match=r"with scale=0.0, .* raised ZeroDivisionError"):
+    with pytest.raises(StrategyError, match=r"with scale=0.0, .* in training game \d raised ZeroDivisionError"):
         msolve.fit(RULES, lambda analysis, rng, scale=1.0: planted(analysis, rng, 1 / scale), {"scale": (0, 2)}, 10**9)
 
 

@@ -1,12 +1,11 @@
 """Where an idea loses against a reference."""
 
 from concurrent.futures import Executor
-from itertools import chain
 
 from msolve.board import CellLike, Position, Rules, whole_number
 from msolve.errors import MsolveError
 from msolve.lab import naming
-from msolve.lab.gaps.moves import Rivalry
+from msolve.lab.gaps.moves import Findings, Rivalry
 from msolve.lab.gaps.report import Diagnosis
 from msolve.lab.setup import Setup, check_games, sharpest_score
 from msolve.parallel.runner import Runner
@@ -30,7 +29,7 @@ def diagnose(
     """Split the gap between a strategy and a reference into the moves on which they differ.
 
     The strategy plays its games. Wherever the reference would move otherwise, both moves are played out by the
-    reference, on the same fresh layouts.
+    reference, on the same fresh layouts. Ctrl-C returns the diagnosis of the games so far.
 
     Args:
         strategy: The idea: anything that `msolve.strategy` takes.
@@ -49,6 +48,20 @@ def diagnose(
             f"diagnose {other_name} against {name}"
         )
     rivalry = Rivalry(idea, Setup.checked(rules, reference, seed, score=sharpest_score(reference)))
-    with Runner(games, workers, executor, progress) as runner:
-        found = runner.map(rivalry.job(Rivalry.differences, playouts), range(games))
-    return Diagnosis(rivalry, (name, other_name), games, list(chain.from_iterable(found)), workers, progress)
+    finished = list[Findings]()
+    try:
+        with Runner(games, workers, executor, progress) as runner:
+            runner.map(rivalry.job(Rivalry.findings, playouts), range(games), keep=finished.extend)
+    except KeyboardInterrupt:
+        if not _unbroken(finished):
+            raise
+    return Diagnosis(rivalry, (name, other_name), games, _unbroken(finished), workers, progress)
+
+
+def _unbroken(finished: list[Findings]) -> list[Findings]:
+    """Up to the first game that is missing. Those beyond it would be a sample of the quicker games."""
+    by_start, parts, game = {part.games.start: part for part in finished}, [], 0
+    while game in by_start:
+        parts.append(by_start[game])
+        game = parts[-1].games.stop
+    return parts

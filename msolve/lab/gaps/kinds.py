@@ -10,6 +10,7 @@ _OPENING_UNTIL, _ENDGAME_FROM = 0.1, 0.8  # shares of the safe cells that are op
 # What to change, by kind. A move is of the first kind that fits.
 REMEDIES = {
     "first click": "start where {reference} does",
+    "certain mine": "never open a cell that is certainly a mine (Analysis.mine_mask)",
     "missed safe cell": "open every cell that is certainly safe before guessing",
     "50/50 put off": "take an unavoidable 50/50 at once, as its clue comes free (Analysis.fifty_fifty)",
     "dead cell": "pass over cells that can show only one clue (Analysis.dead)",
@@ -29,6 +30,8 @@ def kind_of(analysis: Analysis, cell: Cell, other: Cell) -> str:
     """Of opening `cell` where the reference opens `other`."""
     if analysis.position.hidden.all():
         return "first click"
+    if analysis.mine_mask[cell]:
+        return "certain mine"
     if analysis.safe_mask[other] and not analysis.safe_mask[cell]:
         return "missed safe cell"
     risk, other_risk = rounded(analysis.probabilities[cell]), rounded(analysis.probabilities[other])

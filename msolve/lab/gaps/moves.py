@@ -6,7 +6,8 @@ lemma of Kakade and Langford (2002).
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import blake2b
@@ -44,6 +45,14 @@ class Difference(NamedTuple):
     cost: float = 0.0
 
 
+class Findings(NamedTuple):
+    """Of some games in a row. `read_odds` says for the idea and for the reference whether it read the exact odds."""
+
+    games: range
+    moves: list[Difference]
+    read_odds: tuple[bool, bool]
+
+
 @dataclass(frozen=True)
 class Rivalry:
     """The games of an idea, and the reference, which is scored without luck where it can be."""
@@ -57,18 +66,22 @@ class Rivalry:
         names = " against ".join(strategy.name for strategy in strategies)
         return Job(names, partial(work, self, *arguments), self._load_kernels, functions_of(*strategies))
 
-    def differences(self, playouts: int, games: Sequence[int]) -> list[Difference]:
-        """Those of these games, each with its mean cost on so many layouts."""
-        idea, reference = self.idea, self.reference.player()
-        witness = _Witness(idea.rules, idea.strategy, idea.seed, position=idea.position)
-        found = []
+    def findings(self, playouts: int, games: range) -> Findings:
+        """The differences in these games, each with its mean cost on so many layouts."""
+        reference, witness = self.reference.player(), _Witness(self.idea)
+        found, idea_read, reference_read = [], False, False
         for game in games:
             try:
-                for move in self._differences_in(game, witness, reference.guesser):
-                    found.append(move._replace(cost=float(self.costs(move, "sum", range(playouts), reference).mean())))
+                for choice in witness.choices_in(game):
+                    move, has_read = self._difference(game, choice, reference.guesser)
+                    reference_read |= has_read
+                    if move:
+                        cost = self.costs(move, "sum", range(playouts), reference).mean()
+                        found.append(move._replace(cost=float(cost)))
             except BudgetExceeded as error:
                 raise BudgetExceeded(f"game {game} has a position that is too hard to diagnose: {error}") from None
-        return found
+            idea_read |= witness._read_odds
+        return Findings(games, found, (idea_read, reference_read))
 
     def costs(
         self, move: Difference, purpose: str, layouts: Sequence[int], beside: Player | None = None
@@ -82,19 +95,18 @@ class Rivalry:
             raise StrategyError(f"in a playout from game {move.game}, {error}") from error
         return scores[:, 0] - scores[:, 1]
 
-    def _differences_in(self, game: int, witness: _Witness, guesser: Guesser) -> Iterator[Difference]:
-        chance, rules = Chance(self._seed(game, "moves"), game), self.idea.rules
-        for step, position, cell in witness.choices_in(game, self.idea.start):
-            analysis = analyze(position, "sweep", budget=PLAY_BUDGET)
-            deduction = guesser.strategy.deduction
-            turn = Turn(deduction, chance, partial(analysis._seen_by, deduction, rules))
-            is_first = bool(position.hidden.all())
-            other = rules.check_start(guesser.first_click(turn, rules)) if is_first else _answer(guesser, turn, cell)
-            if other != cell:
-                risks = _risks(analysis, (cell, other), is_first and rules.first_click != "any")
-                yield Difference(
-                    game, step, position, cell, other, phase_of(position), kind_of(analysis, cell, other), *risks
-                )
+    def _difference(self, game: int, choice: _Choice, guesser: Guesser) -> tuple[Difference | None, bool]:
+        """The reference gets the idea's random numbers, or it would differ even from itself."""
+        (step, position, cell, chance), rules, deduction = choice, self.idea.rules, guesser.strategy.deduction
+        analysis, is_first = analyze(position, "sweep", budget=PLAY_BUDGET), bool(position.hidden.all())
+        turn = Turn(deduction, chance, partial(analysis._seen_by, deduction, rules))
+        other = rules.check_start(guesser.first_click(turn, rules)) if is_first else _answer(guesser, turn, cell)
+        has_read = turn.read_odds and deduction != "exact"
+        if other == cell:
+            return None, has_read
+        risks = _risks(analysis, (cell, other), is_first and rules.first_click != "any")
+        groups = phase_of(position), kind_of(analysis, cell, other)
+        return Difference(game, step, position, cell, other, *groups, *risks), has_read
 
     def _seed(self, *keys: object) -> int:
         return int.from_bytes(blake2b(repr((self.idea.seed, *keys)).encode(), digest_size=7).digest())
@@ -104,20 +116,32 @@ class Rivalry:
         load_kernels(self.reference.strategy, "sweep", from_position=True, score=self.reference.score)
 
 
+class _Choice(NamedTuple):
+    step: int
+    position: Position
+    cell: Cell
+    chance: Chance  # as it was before the choice
+
+
 class _Witness(Player):
     """Keeps the positions in which its strategy was asked."""
 
-    def choices_in(self, game: int, start: Cell | None) -> list[tuple[int, Position, Cell]]:
-        """The step, position and cell of each move that neither its deduction nor a given `start` made."""
-        self._asked: list[tuple[Position, Cell]] = []
-        steps = {move.cell: step for step, move in enumerate(self.replay(game, start).moves)}
-        first = [(self._first_position, cell) for cell in self._start if cell != start and cell in steps]
-        return [(steps[cell], position, cell) for position, cell in first + self._asked]
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup.rules, setup.strategy, setup.seed, position=setup.position)
+        self._given_start = setup.start
 
-    def answer(self, turn: Turn, cell: Cell | None) -> None:
-        position = turn.position
-        super().answer(turn, cell)
-        self._asked.append((position, self.choices[-1]))
+    def choices_in(self, game: int) -> list[_Choice]:
+        """The moves that neither its deduction nor a given start made."""
+        self._asked: list[tuple[Position, Cell, Chance]] = []
+        steps = {move.cell: step for step, move in enumerate(self.replay(game, self._given_start).moves)}
+        starts = [cell for cell in self._start if cell != self._given_start and cell in steps]
+        first = [(self._first_position, cell, Chance(self.seed, game)) for cell in starts]
+        return [_Choice(steps[cell], position, cell, chance) for position, cell, chance in first + self._asked]
+
+    def _ask(self, turn: Turn) -> None:
+        position, chance = turn.position, deepcopy(turn.chance)
+        super()._ask(turn)
+        self._asked.append((position, self.choices[-1], chance))
 
 
 def _answer(guesser: Guesser, turn: Turn, cell: Cell) -> Cell:

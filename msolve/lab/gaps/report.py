@@ -14,13 +14,13 @@ import numpy as np
 from msolve.board import Position, one_of, whole_number
 from msolve.errors import MsolveError
 from msolve.lab.gaps.kinds import PHASES, REMEDIES
-from msolve.lab.gaps.moves import Difference, Rivalry
+from msolve.lab.gaps.moves import Difference, Findings, Rivalry
 from msolve.lab.gaps.worst import Mistake, Mistakes, confirm_worst
 from msolve.lab.reports import Report, Table
 from msolve.lab.setup import describe_board
 from msolve.lab.statistics import Interval, MeanScore
 from msolve.parallel.runner import Runner
-from msolve.wording import plural
+from msolve.wording import listing, plural, points_and_range
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,15 +43,17 @@ class Diagnosis(Report):
         self,
         rivalry: Rivalry,
         names: tuple[str, str],
-        games: int,
-        moves: list[Difference],
+        asked_games: int,
+        parts: list[Findings],
         workers: int | None,
         progress: bool,
     ) -> None:
-        self._rivalry, self._names, self._moves = rivalry, names, moves
+        self._rivalry, self._names, self._moves = rivalry, names, [move for part in parts for move in part.moves]
+        self._readers = [name for side, name in enumerate(names) if any(part.read_odds[side] for part in parts)]
         self._workers, self._progress, self._examples = workers, progress, list[Mistake]()
-        self.rules, self.seed, self.games = rivalry.idea.rules, rivalry.idea.seed, games
-        total = self._cost(moves)
+        self.rules, self.seed, self.games = rivalry.idea.rules, rivalry.idea.seed, parts[-1].games.stop
+        self._was_interrupted = self.games < asked_games
+        total = self._cost(self._moves)
         self.gap: float = total.mean
         self.interval: Interval = total.interval()
 
@@ -64,12 +66,12 @@ class Diagnosis(Report):
         import pandas as pd
 
         rows = [
-            (game, step, phase, kind, *cell, *other, risk, other_risk, cost, position)
+            (game, step, phase, kind, *cell, *other, risk, other_risk, cost, position, position.mines)
             for game, step, position, cell, other, phase, kind, risk, other_risk, cost in self._moves
         ]
         cells = "row", "col", "other_row", "other_col"
         return pd.DataFrame(
-            rows, columns=["game", "step", "phase", "kind", *cells, "risk", "other_risk", "cost", "position"]
+            rows, columns=["game", "step", "phase", "kind", *cells, "risk", "other_risk", "cost", "position", "mines"]
         )
 
     def by(self, grouping: Grouping) -> pd.DataFrame:
@@ -89,10 +91,11 @@ class Diagnosis(Report):
     def worst(self, n: int = 3, *, executor: Executor | None = None) -> Mistakes:
         """A list of the `n` costliest moves that it can find, each a Mistake with a cost from fresh playouts.
 
-        That takes about 2,000 playouts a move, on `executor` or else on as many cores as `diagnose` used.
+        It is shorter if fewer turn out to cost anything. That takes about 2,000 playouts a move, on `executor` or
+        else on as many cores as `diagnose` used.
         """
         count = whole_number(n, "n", 1)
-        with Runner(0, self._workers, executor, self._progress, "layout") as runner:
+        with Runner(0, self._workers, executor, self._progress, "layout", "the diagnosis is kept") as runner:
             return confirm_worst(self._rivalry, self._moves, count, self._names, runner)
 
     def plot(self, ax: Axes | None = None, *, by: Grouping | None = None) -> Axes:
@@ -110,6 +113,7 @@ class Diagnosis(Report):
             "seed": self.seed,
             "games": self.games,
             "moves": len(self._moves),
+            "read_exact_odds": self._readers,
             "gap": self.gap,
             "interval": list(self.interval),
             **{f"by_{name}": self.by(name).reset_index().to_dict("records") for name in GROUPINGS},
@@ -136,7 +140,9 @@ class Diagnosis(Report):
     @property
     def _title(self) -> str:
         board = describe_board(self._rivalry.idea.board)
-        return f"{' against '.join(self._names)}: {board}, seed {self.seed}, {plural(self.games, 'game')}"
+        title = f"{' against '.join(self._names)}: {board}, seed {self.seed}, {plural(self.games, 'game')}"
+        title += ", then interrupted" * self._was_interrupted
+        return f"{title}\n{listing(self._readers)} read the exact odds" if self._readers else title
 
     @property
     def _verdict(self) -> str:
@@ -147,7 +153,7 @@ class Diagnosis(Report):
             return f"{idea} is {100 * self.gap:.2f} points behind ({100 * low:.2f} to {100 * high:.2f})."
         if high < 0:
             return f"{idea} is {-100 * self.gap:.2f} points ahead ({-100 * high:.2f} to {-100 * low:.2f})."
-        return f"No gap is shown: {reference} is {100 * low:+.2f} to {100 * high:+.2f} points ahead."
+        return f"No gap is shown: {reference} less {idea} is {points_and_range(self.gap, low, high)} points."
 
     def _blocks(self) -> list[str | Table]:
         if not self._moves:
@@ -157,6 +163,8 @@ class Diagnosis(Report):
             f"{kind.capitalize()}: {REMEDIES[kind].format(reference=self._names[1])}."
             for kind in kinds.index[kinds["low"] > 0][:_MOST_REMEDIES]
         ]
+        if gains := list(kinds.index[kinds["high"] < 0]):
+            remedies.append(f"{self._names[0]} makes the better moves of these kinds: {', '.join(gains)}.")
         return [
             self._title,
             f"{self._verdict} They differ on {plural(len(self._moves), 'move')}.",

@@ -108,7 +108,7 @@ def confirm_worst(
         costs = np.concatenate([[], *runner.map(job, range(size * layouts))]).reshape(size, layouts)
         pooled = [move._replace(cost=float(row.mean())) for move, row in zip(leaders, costs, strict=True)]
     confirmed = (Mistake(*move, MeanScore(row, -1).interval(), names) for move, row in zip(pooled, costs, strict=True))
-    return Mistakes(sorted(confirmed, key=lambda mistake: -mistake.cost))
+    return Mistakes(sorted((it for it in confirmed if it.cost > 0), key=lambda mistake: -mistake.cost))
 
 
 def _costs(rivalry: Rivalry, moves: list[Difference], purpose: str, layouts: int, items: range) -> NDArray[np.float64]:

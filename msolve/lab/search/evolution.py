@@ -20,17 +20,17 @@ class Schedule(NamedTuple):
 
     generations: int
     population: int
-    games_each: int
+    games_each: int  # of a generation, for all its candidates
 
     @classmethod
     def within(cls, games: int, parameters: int) -> Schedule:
         population = 10 + 2 * parameters
         generations = int(np.clip(games // (population * 20), 1, 18 + 2 * parameters))
-        return cls(generations, population, games // (population * generations))
+        return cls(generations, population, games // generations)
 
     @property
     def games(self) -> int:
-        return self.generations * self.population * self.games_each
+        return self.generations * self.games_each
 
 
 class Generation(NamedTuple):
@@ -39,6 +39,7 @@ class Generation(NamedTuple):
     candidates: list[Values]
     scores: NDArray[np.float64]
     estimate: Values
+    games: int
 
 
 class Evolution:
@@ -52,10 +53,11 @@ class Evolution:
     def step(self, score: Callable[[list[Values]], NDArray[np.float64]]) -> Generation:
         """The best candidate is mostly the luckiest, so the estimate is the mean of the later generations' centres."""
         points = [self._optimiser.ask() for _ in range(self._optimiser.population_size)]
-        scores = score(candidates := list(map(self._values, points))).mean(axis=1)
-        self._optimiser.tell(list(zip(points, -scores, strict=True)))
+        scores = score(candidates := list(map(self._values, points)))
+        self._optimiser.tell(list(zip(points, -scores.mean(axis=1), strict=True)))
         self._centres.append(self._optimiser.mean.copy())
-        return Generation(candidates, scores, self._values(np.mean(self._centres[len(self._centres) // 2 :], axis=0)))
+        estimate = self._values(np.mean(self._centres[len(self._centres) // 2 :], axis=0))
+        return Generation(candidates, scores.mean(axis=1), estimate, len(set(candidates)) * scores.shape[1])
 
     def _values(self, point: NDArray[np.float64]) -> Values:
         return tuple(axis.value(share) for axis, share in zip(self._axes, point.tolist(), strict=True))

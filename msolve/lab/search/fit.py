@@ -13,10 +13,10 @@ from msolve.board import CellLike, Position, Rules, whole_number
 from msolve.dealing import FIRST_TRAINING_GAME
 from msolve.errors import StrategyError
 from msolve.lab.paired_results import Comparison
-from msolve.lab.search.evolution import Evolution, Generation, Schedule, Values
-from msolve.lab.search.influence import End, influences, with_ends
+from msolve.lab.search.evolution import Evolution, Schedule, Values
+from msolve.lab.search.influence import influences, with_ends
 from msolve.lab.search.ranges import Axis, checked_axes, strategy_at
-from msolve.lab.search.report import Fit
+from msolve.lab.search.report import Fit, Search
 from msolve.lab.setup import MOST_GAMES, Setup, sharpest_score
 from msolve.lab.store.played import PlayedGames
 from msolve.lab.together import play_together
@@ -55,24 +55,31 @@ def fit(
     games = whole_number(games, "games", max(_FEWEST_GAMES, _FEWEST_A_PARAMETER * len(axes)), MOST_GAMES)
     setup = Setup.checked(rules, first, seed, start, score=sharpest_score(first))
     extremes = with_ends(tuple(axis.value(axis.share(axis.start)) for axis in axes), axes)
-    confirming, at_each_end = int(games * _CONFIRMING_SHARE), int(games * _ENDS_SHARE / len(extremes))
-    besides = 2 * confirming + (1 + at_each_end) * len(extremes)
+    confirming, at_ends = int(games * _CONFIRMING_SHARE), int(games * _ENDS_SHARE)
+    besides = len(extremes) + at_ends + 2 * confirming
     schedule = Schedule.within(games - besides, len(axes))
-    evolution = Evolution(axes, schedule.population, setup.seed)
-    course, ends, comparison = list[Generation](), dict[str, list[End]](), None
+    evolution, search = Evolution(axes, schedule.population, setup.seed), Search(axes, schedule.generations)
     try:
         with Runner(schedule.games + besides, workers, executor, progress) as runner:
             training = _Training(setup, axes, runner)
-            training.scores(1, extremes)  # so that a strategy which cannot play at the end of a range fails at once
+            training.scores(len(extremes), extremes)  # a strategy that cannot play at an end of a range fails at once
             for _ in range(schedule.generations):
-                course.append(evolution.step(partial(training.scores, schedule.games_each)))
-            ends = influences(axes, training.scores(at_each_end, with_ends(course[-1].estimate, axes)))
-            fitted = replace(setup, strategy=strategy_at(first, axes, course[-1].estimate))
-            comparison = _confirm(setup, fitted, confirming, runner)
+                search.course.append(evolution.step(partial(training.scores, schedule.games_each)))
+            search.ends = influences(axes, training.scores(at_ends, with_ends(search.course[-1].estimate, axes)))
+            fitted = replace(setup, strategy=strategy_at(first, axes, list(search.best.values())))
+            return Fit(setup, search, _confirm(setup, fitted, confirming, runner))
     except KeyboardInterrupt:
-        if not course:
-            raise
-    return Fit(setup, axes, schedule, course, ends, comparison)
+        if search.course:
+            return Fit(setup, search, None)
+        raise
+    except StrategyError as error:
+        if search.course:
+            raise StrategyError(f"the best values so far are {_listed(search.best)}, but {error}") from error
+        raise
+
+
+def _listed(values: Mapping[str, float]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values.items())
 
 
 @dataclass
@@ -85,12 +92,13 @@ class _Training:
     next_game: int = FIRST_TRAINING_GAME
 
     def scores(self, games: int, candidates: list[Values]) -> NDArray[np.float64]:
-        """[candidate, board], on the same boards. Equal candidates play them once."""
-        distinct, boards = list(dict.fromkeys(candidates)), range(self.next_game, self.next_game + games)
-        self.next_game = boards.stop
-        self.runner.bar.total -= (len(candidates) - len(distinct)) * games
+        """[candidate, board]. The different candidates share the `games` out, and play the same boards."""
+        distinct = list(dict.fromkeys(candidates))
+        each, unplayed = divmod(games, len(distinct))
+        boards, self.next_game = range(self.next_game, self.next_game + each), self.next_game + each
+        self.runner.bar.total -= unplayed
         job = self.setup.job(partial(_play, self.axes, distinct, boards))
-        scores = np.concatenate(self.runner.map(job, range(len(distinct) * games))).reshape(-1, games)
+        scores = np.concatenate(self.runner.map(job, range(games - unplayed))).reshape(-1, each)
         return scores[[distinct.index(values) for values in candidates]]
 
 
@@ -102,8 +110,8 @@ def _play(axes: list[Axis], candidates: list[Values], boards: range, setup: Setu
         try:
             parts.append(candidate.play([boards[item % len(boards)] for item in same]).scores)
         except StrategyError as error:
-            values = ", ".join(f"{axis.name}={value}" for axis, value in zip(axes, candidates[place], strict=True))
-            raise StrategyError(f"with {values}, {error}") from error
+            values = {axis.name: value for axis, value in zip(axes, candidates[place], strict=True)}
+            raise StrategyError(f"with {_listed(values)}, {error}") from error
     return np.concatenate(parts)
 
 

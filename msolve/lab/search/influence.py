@@ -14,6 +14,7 @@ from msolve.lab.statistics import ALPHA, MeanScore
 class End(NamedTuple):
     """How the win rate changes with a parameter at this value, and the interval, which allows for its two ends."""
 
+    parameter: str
     value: float
     change: float
     low: float
@@ -30,10 +31,13 @@ def with_ends(centre: Values, axes: Sequence[Axis]) -> list[Values]:
     return [centre, *moved]
 
 
-def influences(axes: Sequence[Axis], scores: NDArray[np.float64]) -> dict[str, list[End]]:
+def influences(axes: Sequence[Axis], scores: NDArray[np.float64]) -> list[End]:
     """Of the scores [candidate, board] of `with_ends`."""
-    changes = [MeanScore(row - scores[0], -1) for row in scores[1:]]
-    return {
-        axis.name: [End(axis.value(end), change.mean, *change.interval(ALPHA / 2)) for end, change in enumerate(pair)]
-        for axis, *pair in zip(axes, changes[::2], changes[1::2], strict=True)
-    }
+    ends = [(axis.name, axis.value(end)) for axis in axes for end in (0, 1)]
+    changes = (MeanScore(row - scores[0], -1) for row in scores[1:])
+    return [End(*end, it.mean, *it.interval(ALPHA / 2)) for end, it in zip(ends, changes, strict=True)]
+
+
+def better_end(ends: Sequence[End]) -> End | None:
+    """A mean of centres never quite reaches an end of a range, so one that is shown to be better takes its place."""
+    return max((end for end in ends if end.low > 0), key=lambda end: end.change, default=None)

@@ -23,7 +23,7 @@ class Axis(NamedTuple):
     low: float
     high: float
     is_whole: bool
-    start: Any
+    start: Any  # None if the strategy has no value for it
 
     def value(self, share: float) -> float:
         """The value at that share of the range. Each whole number has an equal part of it."""
@@ -40,24 +40,26 @@ class Axis(NamedTuple):
         return min(max(share, 0.0), 1.0)
 
     def __str__(self) -> str:
-        return f"{self.low:g} to {self.high:g}" + ", whole" * self.is_whole
+        return f"{self.low:.12g} to {self.high:.12g}" + ", whole" * self.is_whole
 
 
 def checked_axes(spec: StrategyLike, ranges: Any) -> tuple[Strategy, list[Axis]]:
-    """The strategy to start from, and its axes. A parameter that has no value yet starts in the middle of its range."""
+    """The strategy to start from, and its axes. If it cannot be called without them, it gets their middles."""
     if not isinstance(ranges, Mapping) or not ranges:
         raise MsolveError(f'ranges must name what to fit, such as {{"weight": (0.0, 0.3)}}, not {ranges!r:.60}')
     ends = {name: _checked_ends(name, pair) for name, pair in ranges.items()}
     lowest, _ = (registry.strategy(spec, **{name: pair[side] for name, pair in ends.items()}) for side in (0, 1))
-    given = _defaults(lowest)
-    with suppress(MsolveError):  # if it needs one of these parameters to be called at all
-        given |= registry.strategy(spec).parameters
+    first, given = None, _defaults(lowest)
+    with suppress(MsolveError):
+        given |= (first := registry.strategy(spec)).parameters
     axes = []
     for name, (low, high) in ends.items():
-        is_whole = isinstance(low, Integral) and isinstance(high, Integral) and not isinstance(given.get(name), float)
-        axis = Axis(name, float(low), float(high), is_whole or registry.takes_whole_numbers(lowest, name), None)
-        axes.append(axis._replace(start=given.get(name, axis.value(0.5))))
-    return registry.strategy(spec, **{axis.name: axis.start for axis in axes if axis.name not in given}), axes
+        if not isinstance(start := given.get(name), Real | None):
+            raise MsolveError(f"{name} is {start!r:.60}, and only numbers can be fitted")
+        is_whole = isinstance(low, Integral) and isinstance(high, Integral) and not isinstance(start, float)
+        axes.append(Axis(name, float(low), float(high), is_whole or registry.takes_whole_numbers(lowest, name), start))
+    middles: dict[str, Any] = {axis.name: axis.value(0.5) for axis in axes if axis.name not in given}
+    return first or registry.strategy(spec, **middles), axes
 
 
 def strategy_at(strategy: Strategy, axes: Sequence[Axis], values: Sequence[Any]) -> Strategy:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from msolve.lab import naming
 from msolve.lab.paired_results import Comparison
 from msolve.lab.reports import Report, Table
-from msolve.lab.search.evolution import Generation, Schedule
-from msolve.lab.search.influence import End
+from msolve.lab.search.evolution import Generation
+from msolve.lab.search.influence import End, better_end
 from msolve.lab.search.ranges import Axis, strategy_at
 from msolve.lab.setup import Setup, describe_board
 from msolve.strategies.record import Strategy
@@ -18,6 +19,25 @@ from msolve.wording import distinct, percent_range, plural, points_and_range
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+
+@dataclass
+class Search:
+    """What has been found so far."""
+
+    axes: list[Axis]
+    generations: int  # that are planned
+    course: list[Generation] = field(default_factory=list)
+    ends: list[End] = field(default_factory=list)
+
+    @property
+    def best(self) -> dict[str, float]:
+        values = {axis.name: value for axis, value in zip(self.axes, self.course[-1].estimate, strict=True)}
+        return values | ({end.parameter: end.value} if (end := better_end(self.ends)) else {})
+
+    @property
+    def games(self) -> int:
+        return sum(generation.games for generation in self.course)
 
 
 class Fit(Report):
@@ -29,21 +49,10 @@ class Fit(Report):
         comparison: The Comparison of "start" and "fitted" on boards that the search never saw. None after Ctrl-C.
     """
 
-    def __init__(
-        self,
-        setup: Setup,
-        axes: list[Axis],
-        schedule: Schedule,
-        course: list[Generation],
-        ends: dict[str, list[End]],
-        comparison: Comparison | None,
-    ) -> None:
-        self._setup, self._axes, self._schedule, self._course = setup, axes, schedule, course
-        self._ends = ends
-        self.parameters: dict[str, float] = {
-            it.name: value for it, value in zip(axes, course[-1].estimate, strict=True)
-        }
-        self.strategy: Strategy = strategy_at(setup.strategy, axes, course[-1].estimate)
+    def __init__(self, setup: Setup, search: Search, comparison: Comparison | None) -> None:
+        self._setup, self._search = setup, search
+        self.parameters: dict[str, float] = search.best
+        self.strategy: Strategy = strategy_at(setup.strategy, search.axes, list(search.best.values()))
         self.comparison = comparison
 
     @property
@@ -58,7 +67,7 @@ class Fit(Report):
 
         rows = [
             (*values, number, score)
-            for number, generation in enumerate(self._course, 1)
+            for number, generation in enumerate(self._search.course, 1)
             for values, score in zip(generation.candidates, generation.scores, strict=True)
         ]
         return pd.DataFrame(rows, columns=distinct([*self.parameters, "generation", "win_rate"]))
@@ -76,28 +85,26 @@ class Fit(Report):
             "strategy": self.strategy.name,
             "seed": self._setup.seed,
             "score": self._setup.score,
-            "generations": len(self._course),
-            "search_games": self._games,
+            "generations": len(self._search.course),
+            "search_games": self._search.games,
             "parameters": self.parameters,
-            "ends": {name: [end._asdict() for end in ends] for name, ends in self._ends.items()},
+            "ends": [end._asdict() for end in self._search.ends],
             "gained": self.gained,
             "verdict": self._verdict,
             "comparison": self.comparison and self.comparison.to_dict(),
         }
 
     @property
-    def _games(self) -> int:
-        return sum(len(set(generation.candidates)) for generation in self._course) * self._schedule.games_each
-
-    @property
     def _title(self) -> str:
-        board, search = describe_board(self._setup.board), plural(self._games, "training game")
-        return f"{self.strategy.name} fitted on {board}, seed {self._setup.seed}, {search}"
+        board, search = describe_board(self._setup.board), plural(self._search.games, "training game")
+        title = f"{self.strategy.name} fitted on {board}, seed {self._setup.seed}, {search}"
+        is_read = self.comparison and self.comparison.results["fitted"].read_exact_odds
+        return title + " without luck" * (self._setup.score == "expected") + "\nit read the exact odds" * bool(is_read)
 
     @property
     def _verdict(self) -> str:
         if self.comparison is None:
-            done = f"{len(self._course)} of {plural(self._schedule.generations, 'generation')}"
+            done = f"{len(self._search.course)} of {plural(self._search.generations, 'generation')}"
             return f"Interrupted after {done}. These are the best values so far, and no test has confirmed them."
         pair = self.comparison._pairs[0]
         figures = f"{points_and_range(pair.difference, pair.low, pair.high)} points"
@@ -108,22 +115,28 @@ class Fit(Report):
 
     def _blocks(self) -> list[str | Table]:
         rows = [
-            (axis.name, str(axis), naming.short(axis.start), str(value), _effect(self._ends.get(axis.name, [])))
-            for axis, value in zip(self._axes, self.parameters.values(), strict=True)
+            (axis.name, str(axis), self._start_of(axis), str(self.parameters[axis.name]), self._effect_of(axis))
+            for axis in self._search.axes
         ]
         rates = [
             (rate.strategy, f"{rate.win_rate:.2%}", percent_range(rate.low, rate.high))
             for rate in (self.comparison._rates if self.comparison else ())
         ]
+        end = better_end(self._search.ends)
         return [
             self._title,
             Table(("parameter", "range", "start", "fitted", "does it matter?"), rows),
+            *([f"{end.parameter}={end.value} beat the search's value, and took its place."] if end else []),
             *[Table(("values", "win rate", "95% interval"), rates)] * bool(rates),
             self._verdict,
         ]
 
+    def _start_of(self, axis: Axis) -> str:
+        if axis.start is None and self._setup.strategy.parameters.get(axis.name) is not None:
+            return f"{axis.value(0.5)}, the middle"
+        return "none" if axis.start is None else naming.short(axis.start)
 
-def _effect(ends: list[End]) -> str:
-    if shown := [end for end in ends if end.is_shown]:
-        return "yes: " + ", ".join(f"{100 * end.change:+.2f} points at {end.value:g}" for end in shown)
-    return "not shown" if ends else "not tried"
+    def _effect_of(self, axis: Axis) -> str:
+        if shown := [end for end in self._search.ends if end.parameter == axis.name and end.is_shown]:
+            return "yes: " + ", ".join(f"{100 * end.change:+.2f} points at {end.value:.12g}" for end in shown)
+        return "no effect found" if self._search.ends else "not tried"
