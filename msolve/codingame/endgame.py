@@ -30,7 +30,7 @@ def list_layouts(situation: Situation, region: int, mines: int) -> list[int]:
     return layouts
 
 
-class PerfectPlay:
+class RegionSearch:
     """A search of the whole game tree of a region, in which a line of play is worth the layouts that it wins."""
 
     def __init__(self, situation: Situation, region: int, mines: int) -> None:

@@ -5,7 +5,7 @@ The twin of kernels/guessing/guess.py, on the standard library alone.
 
 from collections.abc import Iterator
 
-from msolve.codingame.endgame import PerfectPlay
+from msolve.codingame.endgame import RegionSearch
 from msolve.codingame.lookahead import TwoMoveScores
 from msolve.codingame.protocol import MINES
 from msolve.codingame.situation import AROUND, Situation, cells_in, mask_of, surroundings
@@ -23,14 +23,14 @@ def better_guesses(situation: Situation) -> Iterator[int]:
     if sealed := next(sealed_regions(situation), None):
         region, mines = sealed
         yield (guess := min(cells_in(region), key=risk.__getitem__))
-        yield from PerfectPlay(situation, region, mines).better_guesses(guess)
+        yield from RegionSearch(situation, region, mines).better_guesses(guess)
         return
 
     unavoidable = next(fifty_fifties(situation), None)
     for guess in TwoMoveScores(situation).better_guesses() if unavoidable is None else [unavoidable]:
         yield guess
     if situation.layouts <= ENDGAME_LAYOUTS:
-        yield from PerfectPlay(situation, situation.unknown, MINES - len(situation.mines)).better_guesses(guess)
+        yield from RegionSearch(situation, situation.unknown, MINES - len(situation.mines)).better_guesses(guess)
 
 
 def sealed_regions(situation: Situation) -> Iterator[tuple[int, int]]:

@@ -56,9 +56,10 @@ class BoardSearch:
         self._status, self._summary = self._tree.status, new_record(SUMMARY)
         self._status["serial"] = 1
 
-    def load_kernels(self) -> None:
-        """Compile them now, in a thread that Ctrl-C can reach."""
-        self.attempt(np.zeros(self._status["places"]), 0, 1, 0)
+    @classmethod
+    def load_kernels(cls) -> None:
+        """Load or compile them by a tiny search, in a thread that Ctrl-C can reach."""
+        cls((1, 2), 1, 2, Archive(), 2).best_move(np.full((1, 2), HIDDEN))
 
     def attempt(self, clues: Array, bar: int, width: int, work: int) -> Attempt:
         """The layouts that are won by trying `width` guesses at each move. A result up to `bar` is only an upper bound.

@@ -1,8 +1,8 @@
 """Closing in on a board's win chance from both sides, on all cores.
 
-The first clue splits each start's layouts into parts, each with bounds of the layouts that it can win. Narrow searches
-give lower bounds. Each pass of the full search then asks whether a part wins more than the middle of its bounds, which
-either lowers the upper one or gives the value. That costs about as much as one search for the value.
+The first clue splits each start's layouts into branches, each with bounds of the layouts that it can win. Narrow
+searches give lower bounds. Each pass of the full search then asks whether a branch wins more than the middle of its
+bounds, which either lowers the upper one or gives the value. All passes cost little more than one search for the value.
 
 The searches share their memos through an archive. They run in rounds, and the archive grows only between two rounds,
 so the work that is counted and the bounds at any count are the same on any number of cores. A search that has paused
@@ -39,7 +39,7 @@ _ALL_BYTES, _BYTES_A_THREAD, _BYTES_A_LAYOUT = 450e6, 12e6, 36  # of the threads
 
 
 @dataclass
-class Part:
+class Branch:
     """The layouts in which a start shows one clue. Perfect play wins from `low` to `high` of them."""
 
     start: Cell
@@ -57,15 +57,15 @@ class Bisection(ExitStack):
     ) -> None:
         super().__init__()
         self._rules, self._layouts, self._budget, self.steps = rules, layouts, budget, 0
-        self._parts = {start: _parts_of(rules, start) for start in layouts}
-        self.archive, room = kernels.Archive(), max(part.size for part in chain(*self._parts.values()))
+        self._branches = {start: _branches_of(rules, start) for start in layouts}
+        self.archive, room = kernels.Archive(), max(branch.size for branch in chain(*self._branches.values()))
         journal = min(_LEAST_JOURNAL + room // 4, _MOST_JOURNAL)  # a search of many layouts takes long to resume
         threads = min(count_cores(workers), _ROUND, int(_ALL_BYTES / (_BYTES_A_THREAD + _BYTES_A_LAYOUT * room)))
         new_search = partial(kernels.BoardSearch, rules.shape, rules.mines, room, self.archive, _OWN_MEMOS, journal)
         self._searches, self._idle = [new_search() for _ in range(threads)], LifoQueue[kernels.BoardSearch]()
         for search in self._searches:
             self._idle.put(search)
-        self._searches[0].load_kernels()
+        kernels.BoardSearch.load_kernels()
         self._pool = ThreadPoolExecutor(threads)
         self.callback(self._stop_threads)
         self._runner = self.enter_context(Runner(budget, threads, self._pool, progress, "step"))
@@ -73,47 +73,47 @@ class Bisection(ExitStack):
     def bounds(self, start: Cell | None = None) -> tuple[Fraction, Fraction]:
         """Of the win chance after a start, or after the best one."""
         if start is None:
-            lows, highs = zip(*map(self.bounds, self._parts), strict=True)
+            lows, highs = zip(*map(self.bounds, self._branches), strict=True)
             return max(lows), max(highs)
-        parts, layouts = self._parts[start], self._layouts[start]
-        return Fraction(sum(part.low for part in parts), layouts), Fraction(sum(part.high for part in parts), layouts)
+        low, high = map(sum, zip(*((branch.low, branch.high) for branch in self._branches[start]), strict=True))
+        return Fraction(low, self._layouts[start]), Fraction(high, self._layouts[start])
 
     def rivals(self) -> list[Cell]:
         """The starts that may be best. Once the search has finished, they all are."""
         least = self.bounds()[0]
-        return [start for start in self._parts if self.bounds(start)[1] >= least]
+        return [start for start in self._branches if self.bounds(start)[1] >= least]
 
     def finish(self) -> bool:
         """Search until the best starts are known. False if the budget runs out."""
         widths = chain(_FIRST_WIDTHS, repeat(_FULL))
-        while parts := [part for start in self.rivals() for part in self._parts[start] if part.low < part.high]:
+        while branches := [it for start in self.rivals() for it in self._branches[start] if it.low < it.high]:
             width = next(widths)
-            while parts and self.steps < self._budget:
-                parts[:_ROUND] = self._round(parts[:_ROUND], width)
+            while branches and self.steps < self._budget:
+                branches[:_ROUND] = self._round(branches[:_ROUND], width)
                 rivals = self.rivals()
-                parts = [part for part in parts if part.start in rivals]
-            if parts:
+                branches = [branch for branch in branches if branch.start in rivals]
+            if branches:
                 return False
         return True
 
-    def _round(self, parts: list[Part], width: int) -> list[Part]:
-        """Search each of the parts for a while. Returns those that are not finished."""
-        bars = [(part.low + part.high) // 2 if width == _FULL else part.low for part in parts]
-        work = -(-(self._budget - self.steps) // len(parts))
+    def _round(self, branches: list[Branch], width: int) -> list[Branch]:
+        """Search each of the branches for a while. Returns those that are not finished."""
+        bars = [(branch.low + branch.high) // 2 if width == _FULL else branch.low for branch in branches]
+        work = -(-(self._budget - self.steps) // len(branches))
         job = Job("perfect play", partial(self._attempt, width, work), batch_size=1)
-        attempts = self._runner.map(job, list(zip(parts, bars, strict=True)), keep=self._show)
-        for part, bar, attempt in zip(parts, bars, attempts, strict=True):
+        attempts = self._runner.map(job, list(zip(branches, bars, strict=True)), keep=self._show)
+        for branch, bar, attempt in zip(branches, bars, attempts, strict=True):
             self.archive.add(attempt.memos)
             self.steps += attempt.work
             if attempt.wins is not None:
-                part.low = attempt.wins if attempt.wins > bar else part.low
-                part.high = attempt.wins if width == _FULL else part.high
-        return [part for part, attempt in zip(parts, attempts, strict=True) if attempt.wins is None]
+                branch.low = attempt.wins if attempt.wins > bar else branch.low
+                branch.high = attempt.wins if width == _FULL else branch.high
+        return [branch for branch, attempt in zip(branches, attempts, strict=True) if attempt.wins is None]
 
-    def _attempt(self, width: int, work: int, batch: Sequence[tuple[Part, int]]) -> kernels.Attempt:
-        ((part, bar),) = batch
+    def _attempt(self, width: int, work: int, batch: Sequence[tuple[Branch, int]]) -> kernels.Attempt:
+        ((branch, bar),) = batch
         clues, search = np.full(self._rules.shape, HIDDEN), self._idle.get()
-        clues[part.start] = part.clue
+        clues[branch.start] = branch.clue
         try:
             return search.attempt(clues, bar, width, work)
         finally:
@@ -138,10 +138,10 @@ class Bisection(ExitStack):
         closing.join()
 
 
-def _parts_of(rules: Rules, start: Cell) -> list[Part]:
-    """Any guess wins one layout."""
+def _branches_of(rules: Rules, start: Cell) -> list[Branch]:
+    """The lower bounds begin at 1, as any guess wins one layout."""
     around = len(list(neighbours(start, rules.shape)))
     beyond = rules.width * rules.height - 1 - around
     clues = range(1 if rules.first_click == "opening" else min(around, rules.mines) + 1)
     sizes = {clue: math.comb(around, clue) * math.comb(beyond, rules.mines - clue) for clue in clues}
-    return [Part(start, clue, size, 1, size) for clue, size in sizes.items() if size]
+    return [Branch(start, clue, size, 1, size) for clue, size in sizes.items() if size]

@@ -18,7 +18,7 @@ import msolve
 from msolve import Cell, FormatError, InconsistentPosition, MsolveError, Position, Rules, codingame
 from msolve.codingame import bot, situation
 from msolve.codingame.bot import Bot
-from msolve.codingame.endgame import PerfectPlay, list_layouts
+from msolve.codingame.endgame import RegionSearch, list_layouts
 from msolve.codingame.guessing import ENDGAME_LAYOUTS, fifty_fifties
 from msolve.codingame.lookahead import TwoMoveScores
 from msolve.codingame.protocol import read_boards, read_points, write_board
@@ -104,7 +104,7 @@ def test_the_endgame_search_finds_the_exact_win_chance():
         region = known, known.unknown, 99 - len(known.mines)
         assert len(set(list_layouts(*region))) == int(record["layouts"])
         row, col = record["best_cells"][0]
-        assert Fraction(PerfectPlay(*region).wins(row * 30 + col), known.layouts) == Fraction(record["win_chance"])
+        assert Fraction(RegionSearch(*region).wins(row * 30 + col), known.layouts) == Fraction(record["win_chance"])
 
 
 def test_a_fifty_fifty_is_always_a_best_move():
