@@ -23,8 +23,8 @@ test-quick: $(VENV)/.dev  ## The tests that need no kernels
 test-bounds: $(VENV)/.dev  ## The checks need a compile of their own, which is quicker without optimising
 	NUMBA_BOUNDSCHECK=1 NUMBA_OPT=0 $(BIN)/python tests/kernels/edge_boards.py
 
-test-browser: $(VENV)/.dev  ## Needs chromium on PATH
-	$(BIN)/pytest -m browser
+test-browser: $(VENV)/.dev  ## Needs chromium, chromedriver, firefox and geckodriver on PATH
+	$(BIN)/pytest -m browser -n 2 --dist loadgroup tests/viz/test_browser.py
 
 test-3.14:  ## Needs python3.14 on PATH
 	$(MAKE) test PYTHON=python3.14 VENV=.venv-3.14

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import Counter, deque
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from math import nan
+from math import dist, nan
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -31,6 +31,7 @@ from msolve.errors import BudgetExceeded, MsolveError
 from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.answers import deduce_some
 from msolve.inference.rearranging import Rearranger
+from msolve.wording import plural
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -139,6 +140,16 @@ class Click(NamedTuple):
                     return nan
         return 1 - safety
 
+    def verdict(self, analysis: Analysis) -> str:
+        """Whether the `analysis` proves this click safe, or else whether another one was."""
+        if analysis.safe.issuperset(self.cells):
+            return "proven"
+        return "needless guess" if analysis.safe else "forced guess"
+
+    def nearest(self, cells: Iterable[Cell]) -> Cell:
+        """The one of the `cells` that lies closest, if possible outside the click itself."""
+        return min(cells, key=lambda cell: (cell in self.cells, dist(cell, self.clue or self.cells[0]), cell))
+
 
 @dataclass(frozen=True, repr=False)
 class Replay:
@@ -214,7 +225,7 @@ class Replay:
 
         Args:
             ax: The matplotlib Axes to draw on. By default a new figure.
-            step: Show the odds after this many moves, with the next click marked. -1 is the last click.
+            step: Show the odds after this many moves, with the next click and its verdict. -1 is the last click.
             key: Whether to explain the symbols below the board.
         """
         from msolve.viz import boards, scenes
@@ -270,7 +281,7 @@ class Replay:
         return terminal.render_scene(scenes.of_replay(self))
 
     def __repr__(self) -> str:
-        return f"<Replay {self.result}: {len(self.moves)} moves, {self.guesses} guesses>"
+        return f"<Replay {self.result}: {plural(len(self.moves), 'move')}, {plural(self.guesses, 'guess')}>"
 
 
 def _guessing_steps(replay: Replay) -> Iterator[int]:

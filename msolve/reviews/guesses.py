@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import dist
 from typing import NamedTuple
 
 import numpy as np
@@ -44,9 +43,9 @@ class PlayedGuess:
     @cached_property
     def alternative(self) -> Cell | None:
         """The nearest safe cell, or else the best other guess. None if every other cell is a mine."""
-        analysis, (_, cells, clue, _) = self.analysis, self.click
+        analysis, cells = self.analysis, self.click.cells
         if analysis.safe:
-            return min(analysis.safe, key=lambda cell: (cell in cells, dist(cell, clue or cells[0]), cell))
+            return self.click.nearest(analysis.safe)
         others = [cell for cell in cells_of(analysis.position.hidden & ~analysis.mine_mask) if (cell,) != cells]
         risks = rounded(analysis.probabilities)
         if endgame := self._endgame:

@@ -77,8 +77,8 @@ class Review(Report):
             *earlier, step = click.steps
             risk = click.risk(analysis) if analysis else nan
             self._risks[step] = nan if replay.notice else risk
-            verdict = "needless guess" if analysis and analysis.safe_mask.any() else "forced guess"
-            verdicts[click.steps.start : step + 1] = [*["same chord"] * len(earlier), None if isnan(risk) else verdict]
+            verdict = click.verdict(analysis) if analysis and not isnan(risk) else None
+            verdicts[click.steps.start : step + 1] = [*["same chord"] * len(earlier), verdict]
         self.verdicts = tuple(verdicts)
         if play_on:  # now, while the executor is open
             self._advice = self._advise(play_on)

@@ -36,22 +36,6 @@ _MARGINS = {"side": 0.42, "top": 0.62, "bottom": 0.9}  # inches
 _RIM = 0.25  # cells around the board, into which rings reach
 _KEY_TILE = 17  # points
 
-# A symbol of the scene -> the face beneath it in the key, and its meaning.
-_MEANINGS = {
-    "safe": (None, "safe"),
-    "mine": (None, "mine"),
-    "blast": (None, "mine hit"),
-    "hole": (None, "hole"),
-    "advised": ("hidden", "advised"),
-    "clicked": ("hidden", "clicked"),
-    "alternative": ("hidden", "alternative"),
-    "guess": ("0", "guess"),
-    "clue": ("0", "clue in the proof"),
-    "flagged": ("hidden", "flagged"),
-    "wrong flag": ("safe", "wrong flag"),
-    "clash": ("hidden", "clash"),
-}
-
 
 def scene_of(value: Drawable) -> Scene:
     match value:
@@ -209,10 +193,9 @@ def _number_sides(ax: Axes, shape: Shape) -> None:
 
 
 def _add_key(scene: Scene, ax: Axes, inches: float) -> None:
-    shown = {symbol for symbol, _ in scene.layers()}
-    entries = [([(under, symbol)], meaning) for symbol, (under, meaning) in _MEANINGS.items() if symbol in shown]
-    if any(symbol.endswith("%") for symbol in shown):
-        entries.insert(0, ([(None, f"{percent}%") for percent in (5, 25, 50, 75, 95)], "chance of a mine"))
+    entries = [([tile], meaning) for tile, meaning in scene.key()]
+    if np.strings.endswith(scene.faces, "%").any():
+        entries.insert(0, ([(f"{percent}%",) for percent in (5, 25, 50, 75, 95)], "chance of a mine"))
     rows: list[list[mpl.artist.Artist]] = []
     room = 0.0
     for tiles, meaning in entries:
@@ -240,11 +223,11 @@ def _add_key(scene: Scene, ax: Axes, inches: float) -> None:
         )
 
 
-def _key_tiles(tiles: list[tuple[str | None, str]]) -> DrawingArea:
+def _key_tiles(tiles: list[tuple[str, ...]]) -> DrawingArea:
     area = DrawingArea(_KEY_TILE * len(tiles), _KEY_TILE)
     for place, symbols in enumerate(tiles):
         onto = Affine2D().translate(place + 0.5, -0.5).scale(_KEY_TILE, -_KEY_TILE)
-        for symbol in filter(None, symbols):
+        for symbol in symbols:
             for outline, colour in strokes(symbol):
                 area.add_artist(PathPatch(outline.transformed(onto), facecolor=colour, linewidth=0, snap=False))
     return area

@@ -19,7 +19,7 @@ from msolve.viz.faces import colours
 GRID = "#e2e6ec"
 HEX_ROW = 3**0.5 / 2  # from one row of hexagons to the next, in widths of a cell
 _BLUE, _AMBER, _RED = "#0b57d0", "#e69f00", "#d7191c"
-RINGS = dict.fromkeys(("advised", "alternative"), _BLUE) | dict.fromkeys(("clue", "guess"), _AMBER)
+RINGS = dict.fromkeys(("advised", "alternative", "missed"), _BLUE) | dict.fromkeys(("clue", "guess"), _AMBER)
 RINGS |= {"asked": "#9333ea", "clicked": "#111827", "clash": _RED}
 
 
@@ -37,7 +37,7 @@ def strokes(symbol: str, hexagonal: bool = False) -> tuple[Stroke, ...]:
             return tuple(Stroke(_bar(0.1, 0.015, angle), "#aeb7c6") for angle in (45, 135))
         case "ground":
             return (Stroke(box(0.51), GRID),)
-        case "advised" | "asked" | "alternative":
+        case "advised" | "asked" | "alternative" | "missed":
             return Stroke(ring(0.6, 0.42), "#ffffff"), Stroke(ring(0.565, 0.44), RINGS[symbol])
         case "clue" | "guess" | "clash":
             return (Stroke(ring(0.53, 0.42), RINGS[symbol]),)
@@ -45,11 +45,12 @@ def strokes(symbol: str, hexagonal: bool = False) -> tuple[Stroke, ...]:
             return Stroke(_corners(0.64, 0.41, 0.14), "#ffffff"), Stroke(_corners(0.59, 0.45, 0.19), RINGS[symbol])
         case "faded":
             return (Stroke(box(0.5), "#ffffffa8"),)
-        case "flagged" | "wrong flag":
+        case "flagged":  # along the left and the top, which leaves the chance in sight
+            rim = [(-0.5, -0.54), (-0.36, -0.54), (0.56, -0.36), (-0.34, -0.12), (-0.34, 0.46), (-0.5, 0.46)]
+            return Stroke(_polygon(rim), "#ffffff"), *_flag((-0.46, -0.5), (0.42, 0.43), 0.33)
+        case "wrong flag":
             corner = Affine2D().scale(0.42).translate(0.3, -0.3)
-            badge = [Stroke(Path.circle(radius=0.5), "#ffffff"), *_flag()]
-            if symbol == "wrong flag":
-                badge = [Stroke(Path.circle(radius=0.56), _RED), *(Stroke(bar, "#ffffff") for bar in _cross())]
+            badge = [Stroke(Path.circle(radius=0.56), _RED), *(Stroke(bar, "#ffffff") for bar in _cross())]
             return tuple(Stroke(outline.transformed(corner), colour) for outline, colour in badge)
     if symbol.startswith("interior "):  # the same number on most of the board: it steps back for the frontier
         *tile, label = _face(symbol.removeprefix("interior "), hexagonal)
@@ -70,7 +71,7 @@ def _face(face: str, hexagonal: bool) -> tuple[Stroke, ...]:
         case "hidden":
             figure = []
         case "flag":
-            figure = _flag()
+            figure = _flag((-0.27, -0.32), (0.34, 0.33), 0.44)
         case "safe":
             tick = [(-0.27, 0.03), (-0.17, -0.07), (-0.07, 0.04), (0.19, -0.23), (0.29, -0.13), (-0.07, 0.24)]
             figure = [Stroke(_polygon(tick), ink)]
@@ -84,18 +85,12 @@ def _face(face: str, hexagonal: bool) -> tuple[Stroke, ...]:
     return *tile, *(Stroke(outline.transformed(lift), colour) for outline, colour in figure)
 
 
-def _flag() -> list[Stroke]:
-    pole = [
-        (0.04, -0.3),
-        (0.11, -0.3),
-        (0.11, 0.2),
-        (0.24, 0.2),
-        (0.24, 0.28),
-        (-0.16, 0.28),
-        (-0.16, 0.2),
-        (0.04, 0.2),
-    ]
-    cloth = [(0.05, -0.31), (0.05, 0.07), (-0.29, -0.12)]
+def _flag(top_left: tuple[float, float], bottom_right: tuple[float, float], depth: float) -> list[Stroke]:
+    """It has no foot and flies to the right, or it would look like a 1. The cloth is `depth` high at the pole."""
+    (left, top), (right, bottom) = top_left, bottom_right
+    seam = left + 0.08
+    pole = [(left, top), (seam, top), (seam, bottom), (left, bottom)]
+    cloth = [(seam, top), (right, top + depth / 2), (seam, top + depth)]
     return [Stroke(_polygon(pole), "#1f2937"), Stroke(_polygon(cloth), colours("flag")[1])]
 
 

@@ -4,7 +4,6 @@ A mode holds no state. It turns one immutable state into the next, so undo is a 
 """
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,9 +12,9 @@ from numpy.typing import NDArray
 from msolve.board import HIDDEN, Cell, Minefield, Position, Rules, neighbours, whole_number
 from msolve.dealing import NoGuess, check_seed, deal
 from msolve.errors import BudgetExceeded, MsolveError
-from msolve.game import Game, Replay
+from msolve.game import Game
 from msolve.inference.analysis import Analysis
-from msolve.reviews.review import review
+from msolve.reviews.review import Review
 from msolve.viz import scenes
 from msolve.viz.scenes import Scene
 
@@ -31,11 +30,13 @@ class State(NamedTuple):
 
 
 class Mode:
-    """`first` is the state to begin with. The page offers the `controls`, and `hint` says what the mouse does."""
+    """`first` is the state to begin with. The page offers the `controls`; `hint` and `keys` say how to use it."""
 
+    kind: str  # by which the page tells what keys and clicks mean
     first: State
     controls: tuple[str, ...]
     hint: str
+    keys: str
     advises = has_odds = True
     protected: NDArray[np.bool_] | bool = False  # the cells on which a first click is safe by the rules
     steps = 0  # the length of the slider
@@ -53,6 +54,14 @@ class Mode:
 
     def caption(self, state: State) -> str:
         """A line on where the board comes from."""
+        return ""
+
+    def count(self, state: State) -> str:
+        """A figure to keep an eye on."""
+        return ""
+
+    def dealing(self, state: State, action: str) -> str:
+        """What to say while the action deals a minefield, if it does."""
         return ""
 
     def annotated(self, state: State, scene: Scene, analysis: Analysis | None) -> Scene:
@@ -75,7 +84,9 @@ def _chord(position: Position, clue: Cell) -> list[Cell]:
 
 
 class Playing(Mode):
+    kind = "game"
     hint = "Click to open, right-click to flag, and click a clue to chord. Point at a cell to ask why."
+    keys = "arrows move, Enter opens, f flags, u undoes"
 
     def __init__(self, board: Rules | Minefield, seed: int, game: int, no_guess: NoGuess) -> None:
         if no_guess not in tuple(_DEALS):
@@ -111,6 +122,16 @@ class Playing(Mode):
             return ""
         return f"Game {state.game} of seed {self._seed}{_DEALS[self._no_guess]}"
 
+    def count(self, state: State) -> str:
+        position = state.position
+        is_won = state.clicks and position.hidden.sum() == position.mines
+        return f"Mines left: {0 if is_won else position.mines - len(position.flags):,}"
+
+    def dealing(self, state: State, action: str) -> str:
+        if state.minefield or isinstance(self._board, Minefield) or action not in ("click", "advised"):
+            return ""
+        return "Dealing a board that needs no guess…" if self._no_guess else "Dealing…"
+
     def _open(self, state: State, cells: list[Cell]) -> State:
         if not cells:
             return state
@@ -137,8 +158,10 @@ class Playing(Mode):
 
 
 class Editing(Mode):
+    kind = "position"
     controls = ("undo", "restart", "mines")
-    hint = "Point and type 0 to 8 or ?. Click to raise a clue, shift-click to lower it, and right-click to flag."
+    hint = "Click to raise a clue, shift-click to lower it, and right-click to flag. Point at a cell to ask why."
+    keys = "0 to 8 or ? sets the framed cell, arrows move, f flags, u undoes"
 
     def __init__(self, position: Position) -> None:
         self.first = State(position)
@@ -160,11 +183,14 @@ class Editing(Mode):
 
 
 class Stepping(Mode):
+    kind = "replay"
     hint = "Step through the game, and point at a cell to ask why."
+    keys = "left and right step, up and down go by guess, Shift and an arrow points"
     advises = False
 
-    def __init__(self, replay: Replay, budget: int) -> None:
-        self._replay, self._review = replay, review(replay, budget=budget)
+    def __init__(self, review: Review) -> None:
+        replay = review.replay
+        self._replay, self._review = replay, review
         self.steps, self.has_odds = len(replay.moves), not replay.notice
         self.protected = replay._given > replay.preset
         clicks = list(replay._clicks(Game(replay.minefield)))
@@ -192,22 +218,19 @@ class Stepping(Mode):
         step, verdict = click.steps[-1], self._review.verdicts[click.steps[-1]]
         if verdict == "needless guess":
             with suppress(BudgetExceeded):
-                missed = self._review.explain(step)
-                marks = {**scene.marks, "clue": missed.clues, "alternative": [missed.cell]}
-                scene = replace(scene, marks=marks, warning=f"Missed: {missed}")
-        remark = ", fatal" if self._replay.minefield.mask[self._replay.moves[step].cell] else ""
-        return scenes.with_click(scene, self._replay, click, verdict or "not graded", analysis, remark)
+                scene = scenes.with_missed(scene, self._review.explain(step))
+        return scenes.with_click(scene, self._replay, click, verdict or "not graded", analysis)
 
     def _targets(self, state: State) -> dict[str, int]:
-        """The step that each button leads to. Past the last stop of its kind, that is the start or the end."""
+        """The step that each button leads to. One that has nowhere to go stays."""
         now = len(state.clicks)
         targets = {
             "back": self._click_at[now - 1].steps.start if now else 0,
             "forward": self._click_at[now].steps.stop if now < self.steps else now,
         }
         for kind, stops in self._stops.items():
-            targets[f"earlier {kind}"] = max((step for step in stops if step < now), default=0)
-            targets[f"later {kind}"] = min((step for step in stops if step > now), default=self.steps)
+            targets[f"earlier {kind}"] = max((step for step in stops if step < now), default=now)
+            targets[f"later {kind}"] = min((step for step in stops if step > now), default=now)
         return targets
 
     def _at(self, step: int) -> State:

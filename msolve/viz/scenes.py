@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -26,6 +27,24 @@ from msolve.wording import percent, plural
 QUICK_BUDGET = 1_000_000  # animations and clicks need many analyses, each promptly
 TIMES = "\N{MULTIPLICATION SIGN}"
 
+# The tiles of a key, each a face and perhaps a mark over it, and what the last symbol means.
+_MEANINGS: dict[tuple[str, ...], str] = {
+    ("safe",): "safe",
+    ("mine",): "mine",
+    ("blast",): "mine hit",
+    ("hole",): "hole",
+    ("hidden", "advised"): "advised",
+    ("hidden", "clicked"): "clicked",
+    ("hidden", "alternative"): "alternative",
+    ("safe", "missed"): "missed safe cell",
+    ("0", "guess"): "guess",
+    ("hidden", "asked"): "proven cell",
+    ("0", "clue"): "clue in the proof",
+    ("hidden", "flagged"): "flagged",
+    ("safe", "wrong flag"): "wrong flag",
+    ("hidden", "clash"): "clash",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -46,6 +65,11 @@ class Scene:
         for mark, cells in self.marks.items():
             if cells:
                 yield mark, np.array(sorted(cells))[:, ::-1]
+
+    def key(self) -> list[tuple[tuple[str, ...], str]]:
+        """The tile and the meaning of each symbol that is shown and needs one."""
+        shown = {symbol for symbol, _ in self.layers()}
+        return [(tile, meaning) for tile, meaning in _MEANINGS.items() if tile[-1] in shown]
 
     def marked(self, mark: str, cell: Cell, title: str) -> Scene:
         """With one more mark, and the title that explains it."""
@@ -171,10 +195,10 @@ def of_ending(position: Position, minefield: Minefield, last: Cell | None, title
 
 
 def of_replay(replay: Replay, step: int | None = None) -> Scene:
-    """The end of the game, or the odds after `step` moves with the next click marked."""
+    """The end of the game, or the odds after `step` moves with the next click and any safe cell that it missed."""
     total = len(replay.moves)
     if step is not None and whole_number(step, "step", -total, total) != total:
-        return of_move(replay, step % total)
+        return of_move(replay, step % total, proves=True)
     scene = of_ending(replay.position(), replay.minefield, replay.moves[-1].cell if total else None, outcome(replay))
     return replace(scene, marks={**scene.marks, "guess": {move.cell for move in replay.moves if move.guess}})
 
@@ -186,25 +210,40 @@ def outcome(replay: Replay) -> str:
     )
 
 
-def of_move(replay: Replay, step: int, analysis: Analysis | None = None) -> Scene:
+def of_move(replay: Replay, step: int, analysis: Analysis | None = None, proves: bool = False) -> Scene:
     """The odds that a player faced, and the click that made the move at `step`."""
     position, click = replay._before(step)
     assert click
-    return of_click(replay, position, click, analysis)
+    return of_click(replay, position, click, analysis, proves)
 
 
-def of_click(replay: Replay, position: Position, click: Click, analysis: Analysis | None = None) -> Scene:
-    scene, remark, is_guess = of_board(position), "", replay.moves[click.steps[-1]].guess
-    if click.steps.start >= replay._given:  # or else the rules make it safe, which the odds would not show
-        try:
-            analysis = analysis or analyze(position, budget=QUICK_BUDGET)
-            scene = of_analysis(analysis, None)
-        except BudgetExceeded:
-            remark = "; the odds take too long to count"
-    return with_click(scene, replay, click, "guess" if is_guess else "open", analysis if is_guess else None, remark)
+def of_click(
+    replay: Replay, position: Position, click: Click, analysis: Analysis | None = None, proves: bool = False
+) -> Scene:
+    """A click on its position. If it `proves`, a needless guess comes with the proof that it missed."""
+    is_guess = replay.moves[click.steps[-1]].guess
+    verdict = "guess" if is_guess else "open"
+    if click.steps.start < replay._given:  # the rules make it safe, which the odds would not show
+        return with_click(of_board(position), replay, click, verdict, None)
+    try:
+        analysis = analysis or analyze(position, budget=QUICK_BUDGET)
+    except BudgetExceeded:
+        scene = with_click(of_board(position), replay, click, verdict, None)
+        return replace(scene, title=f"{scene.title}; the odds take too long to count")
+    scene, verdict = of_analysis(analysis, None), click.verdict(analysis) if is_guess else verdict
+    if proves and verdict == "needless guess":
+        with suppress(BudgetExceeded):
+            scene = with_missed(scene, analysis.explain(click.nearest(analysis.safe)))
+    return with_click(scene, replay, click, verdict, analysis if is_guess else None)
 
 
-def with_click(scene: Scene, replay: Replay, click: Click, verdict: str, odds: Analysis | None, remark: str) -> Scene:
+def with_missed(scene: Scene, proof: Explanation) -> Scene:
+    """With the safe cell that a needless guess missed, and its proof."""
+    marks = {**scene.marks, "clue": proof.clues, "missed": [proof.cell]}
+    return replace(scene, marks=marks, warning=f"Missed: {proof} {scene.warning}".rstrip())
+
+
+def with_click(scene: Scene, replay: Replay, click: Click, verdict: str, odds: Analysis | None) -> Scene:
     """With a click marked, and a title that gives its risk by the `odds`. A mode with other odds shows no chances."""
     first, last, cell = click.steps.start + 1, click.steps.stop, click.clue or click.cells[0]
     moves = f"Moves {first} to {last}" if first < last else f"Move {last}"
@@ -213,4 +252,5 @@ def with_click(scene: Scene, replay: Replay, click: Click, verdict: str, odds: A
         scene = replace(scene, faces=np.where(np.isin(scene.faces, CHANCES), "hidden", scene.faces), interior=False)
     elif odds and (risk := click.risk(odds)) > 0:
         title += f", {percent(risk, risk == 1 if click.clue else odds.mine_mask[cell])} risk"
-    return scene.marked("clicked", cell, title + remark)
+    is_fatal = bool(replay.minefield.mask[replay.moves[click.steps[-1]].cell])
+    return scene.marked("clicked", cell, title + ", fatal" * is_fatal)

@@ -1,10 +1,9 @@
 """What a saved notebook keeps of an interactive board: its picture, and the position as text and as a link.
 
-A widget dies with its kernel. So a board is followed by an ordinary output, which it keeps up to date, and which is
-hidden for as long as the board is on the page.
+A widget dies with its kernel. So a board is followed by an ordinary output, which is hidden for as long as the board
+is on the page. page/saving.js keeps it up to date where it can. Elsewhere the kernel does, until the page is reloaded.
 """
 
-import base64
 from contextlib import suppress
 from html import escape
 
@@ -15,6 +14,8 @@ from msolve.viz.scenes import Scene
 
 # JupyterLab puts a bare line, "model not found", in the place of a dead widget. This hides it above a still.
 _STYLE = ".jp-OutputArea-child:has(+ * .msolve-still):not(:has(.jp-OutputArea-output *)) { display: none; }"
+LEFT = "The board as it was left"
+LEFT_OR_RELOADED = f"{LEFT}, or as it stood when the page was reloaded"
 
 
 def copies(position: Position) -> dict[str, str]:
@@ -25,16 +26,16 @@ def copies(position: Position) -> dict[str, str]:
     return forms
 
 
-def output(scene: Scene, position: Position, caption: str, name: str) -> dict[str, str]:
-    """The still by MIME type. It has the CSS class `name`, which the live board hides."""
+def output(scene: Scene, position: Position, heading: str, classes: str, caption: str) -> dict[str, str]:
+    """The still by MIME type. The live board finds it by its CSS `classes`."""
     forms = copies(position)
-    picture = base64.b64encode(svg.picture(scene).encode()).decode()
+    key = " &nbsp; ".join(f'<img alt="" align="top" src="{tile}"> {meaning}' for meaning, tile in svg.key(scene))
     link = f'<a href="{escape(forms["link"])}">Open in JSMinesweeper</a>' if "link" in forms else ""
     html = (
-        f'<div class="msolve-still {name}"><style>{_STYLE}</style>'
-        f"<div>{escape(caption)}</div><div><b>{escape(scene.title)}</b></div><div>{escape(scene.warning)}</div>"
-        f'<img alt="The board as it was left" src="data:image/svg+xml;base64,{picture}">'
-        "<details><summary>The board as it was left. Open this for its text and link.</summary>"
+        f'<div class="msolve-still {classes}"><style>{_STYLE}</style>'
+        f"<div>{escape(heading)}</div><div><b>{escape(scene.title)}</b></div><div>{escape(scene.warning)}</div>"
+        f'<img alt="The board" src="{svg.picture(scene)}"><div>{key}</div>'
+        f"<details><summary>{caption}. Open this for its text and link.</summary>"
         f"<pre>{escape(forms['text'])}</pre>{link}</details></div>"
     )
     return {"text/html": html, "text/plain": f"{scene.title}\n{forms['text']}"}

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +20,7 @@ from msolve.inference.answers import Deduced, deduce_some
 from msolve.inference.explanation import Explanation
 from msolve.inference.sat import odds_of
 from msolve.inference.weighting import Share
+from msolve.reviews.review import Review, review
 from msolve.strategies.record import StrategyLike
 from msolve.strategies.registry import strategy
 from msolve.viz import boards, glyphs, modes, scenes, still, svg
@@ -65,7 +67,7 @@ class Board(anywidget.AnyWidget):
     """A board to click on, whose probabilities follow every change.
 
     Args:
-        source: Rules or a Minefield to play, a Position to edit, or a Replay to step through.
+        source: Rules or a Minefield to play, a Position to edit, or a Replay or a Review to step through.
         seed, game: Which minefield the Rules deal.
         no_guess: As in `deal`: True or "repair" makes the Rules deal games that need no guess.
         advised: The strategy whose move is marked, or None.
@@ -78,7 +80,7 @@ class Board(anywidget.AnyWidget):
 
     def __init__(
         self,
-        source: Rules | Minefield | Position | Replay,
+        source: Rules | Minefield | Position | Replay | Review,
         *,
         seed: int = 0,
         game: int = 0,
@@ -86,14 +88,15 @@ class Board(anywidget.AnyWidget):
         advised: StrategyLike | None = "safest",
         budget: int = scenes.QUICK_BUDGET,
     ) -> None:
-        super().__init__()
         self._budget = whole_number(budget, "budget", 1)
         self._mode = _mode_for(source, seed, game, no_guess, self._budget)
         if advised is not None:
             strategy(advised)  # a wrong name fails here, not at the first click
         self._advised = advised if self._mode.advises else None
-        self._still_name, self._has_still = f"msolve-still-{self.model_id}", False
+        self._still_name, self._has_still, self._changes = f"msolve-still-{uuid4().hex}", False, 0
+        self._last_action = ""
         self._show([self._mode.first])
+        super().__init__()  # last, so that the page never hears of a board without a view
         self.on_msg(self._receive)
 
     @property
@@ -126,34 +129,49 @@ class Board(anywidget.AnyWidget):
         data, metadata = self._repr_mimebundle_()
         picture = {"image/png": data.pop("image/png")}  # for exports without HTML, until the board changes
         display(data | {"text/plain": "<Board>"}, metadata=metadata, raw=True)
-        display(self._still() | picture, raw=True, display_id=self._still_name)
+        display(self._still(still.LEFT_OR_RELOADED) | picture, raw=True, display_id=self._still_name)
         self._has_still = True
 
-    def _still(self) -> dict[str, str]:
-        return still.output(self._scene, self.position, self._mode.caption(self._history[-1]), self._still_name)
+    def _still(self, caption: str) -> dict[str, str]:
+        state, classes = self._history[-1], f"{self._still_name} {self._still_name}-{self._changes}"
+        heading = ". ".join(filter(None, [self._mode.caption(state), self._mode.count(state)]))
+        return still.output(self._scene, state.position, heading, classes, caption)
 
     def _receive(self, _: Any, message: dict[str, Any], __: Any) -> None:
-        reply = {"id": message.get("id")}
+        """The page takes silence for a busy kernel, so it hears when the work begins, and always when it ends."""
+        reply, action = {"id": message.get("id")}, message["action"]
         try:
             cell = None if message.get("cell") is None else as_cell(message["cell"], self.position.shape)
-            if message["action"] == "point" and cell is not None:
+            if action != "ping":
+                dealing = self._mode.dealing(self._history[-1], action)
+                self.send({"working": dealing or "Counting…", "blocks": bool(dealing)})
+            if action == "point" and cell is not None:
                 reply |= self._about(cell)
-            elif message["action"] != "ping":
-                self._act(message["action"], cell, message.get("value"))
+            elif action != "ping":
+                with self.hold_sync():  # the still goes first, so that it is never behind the board
+                    self._act(action, cell, message.get("value"))
+                    if self._has_still and not message.get("saves"):
+                        display(self._still(still.LEFT_OR_RELOADED), raw=True, display_id=self._still_name, update=True)
         except MsolveError as error:
             reply["error"] = str(error)
-        finally:  # the page takes silence for a busy kernel
+        finally:
             self.send(reply)
 
     def _act(self, action: str, cell: Cell | None, value: Any) -> None:
-        if action == "undo":
-            return self._show(self._history[:-1] or self._history)
+        history, now = self._history, self._history[-1]
         if action == "advised":
             cell = next(iter(self._scene.marks.get("advised", ())), None)
-        now = self._history[-1]
-        state = self._mode.restarted(now) if action == "restart" else self._mode.after(now, action, cell, value)
-        if state != now:
-            self._show([*self._history, state] if "undo" in self._mode.controls else [state])
+        if action == "undo":
+            history = history[:-1] or history
+        else:
+            state = self._mode.restarted(now) if action == "restart" else self._mode.after(now, action, cell, value)
+            if state == now:
+                return
+            if action == self._last_action == "mines":  # the digits of a total come one by one, and are undone as one
+                history = history[:-1]
+            history = [*history, state] if "undo" in self._mode.controls else [state]
+        self._show(history)
+        self._last_action = action
 
     def _show(self, history: list[modes.State]) -> None:
         state = history[-1]
@@ -171,9 +189,8 @@ class Board(anywidget.AnyWidget):
                 scene = Scene(faces, "Impossible position", {"clash": error.clues}, warning=problem)
             scene = self._mode.annotated(state, scene, analysis)
         self._history, self._analysis, self._deduced = history, analysis, deduced
-        self._scene, self._problem = scene, problem
-        if self._has_still:  # first, so that a board is never saved behind what it shows
-            display(self._still(), raw=True, display_id=self._still_name, update=True)
+        self._scene, self._has_problem = scene, bool(problem)
+        self._changes += 1
         self._view = self._current_view()
 
     def _current_view(self) -> dict[str, Any]:
@@ -181,22 +198,27 @@ class Board(anywidget.AnyWidget):
         mode, state, scene, copies = self._mode, self._history[-1], self._scene, still.copies(self.position)
         available = {"undo": len(self._history) > 1, "advised": "advised" in scene.marks, "link": "link" in copies}
         return {
+            "kind": mode.kind,
             "shape": state.position.shape,
             "side": svg.cell_side(state.position.shape),
             "rim": svg.RIM,
             "grid": glyphs.GRID,
             "layers": svg.layers(scene),
+            "key": svg.key(scene),
             "caption": mode.caption(state),
+            "count": mode.count(state),
             "title": scene.title,
-            "problem": bool(self._problem),
-            "hint": scene.warning or mode.hint,
+            "problem": self._has_problem,
+            "warning": scene.warning,
+            "hint": mode.hint,
+            "keys": mode.keys,
             "controls": (*mode.controls, "text", "link"),
             "disabled": mode.disabled(state) + [name for name in available if not available[name]],
             "mines": state.position.mines,
             "step": len(state.clicks),
             "steps": mode.steps,
             "copies": copies,
-            "still": self._still_name,
+            "still": {"name": self._still_name, "number": self._changes, "data": self._still(still.LEFT)},
         }
 
     def _about(self, cell: Cell) -> dict[str, Any]:
@@ -204,8 +226,6 @@ class Board(anywidget.AnyWidget):
         analysis, answer = self._analysis, self._analysis or self._deduced
         if answer and (cell in answer.safe or cell in answer.mines):
             return self._proof(answer, cell)
-        if self._problem:
-            return {"text": self._problem}
         if not self.position.hidden[cell]:
             return {"text": f"{tuple(cell)} shows {self.position.clues[cell]}."}
         if analysis is None or not self._mode.has_odds:
@@ -220,8 +240,8 @@ class Board(anywidget.AnyWidget):
         except BudgetExceeded:
             verdict = "safe" if cell in answer.safe else "a mine"
             return {"text": f"{tuple(cell)} is {verdict}; finding out why needs a larger budget."}
-        rings = Scene(self._scene.faces[:0], "", {"clue": explanation.clues, "asked": [cell]})
-        return {"text": str(explanation), "layers": svg.layers(rings)}
+        rings = Scene(self._scene.faces[:0], "", {"clue": explanation.clues})
+        return {"text": str(explanation), "layers": svg.layers(rings), "key": svg.key(rings)}
 
 
 def _mode_for(source: Any, seed: int, game: int, no_guess: NoGuess, budget: int) -> modes.Mode:
@@ -231,9 +251,10 @@ def _mode_for(source: Any, seed: int, game: int, no_guess: NoGuess, budget: int)
         return modes.Editing(source)
     if isinstance(source, Rules | Minefield):
         return modes.Playing(source, seed, game, no_guess)
-    if isinstance(source, Replay):
-        return modes.Stepping(source, budget)
-    raise MsolveError(f"a Board shows Rules, a Minefield, a Position or a Replay, not {type(source).__name__}")
+    if isinstance(source, Replay | Review):
+        return modes.Stepping(source if isinstance(source, Review) else review(source, budget=budget))
+    kinds = "Rules, a Minefield, a Position, a Replay or a Review"
+    raise MsolveError(f"a Board shows {kinds}, not {type(source).__name__}")
 
 
 def _exact_text(analysis: Analysis, cell: Cell) -> str:

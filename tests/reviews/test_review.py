@@ -133,7 +133,7 @@ def test_a_chord_is_one_click_judged_before_it():
     assert (
         titles[1]
         == replay.plot(step=3).get_title().replace("\n", " ")
-        == "Moves 2 to 8 of 9: guess, a chord on (1, 1), 87.5% risk"
+        == "Moves 2 to 8 of 9: forced guess, a chord on (1, 1), 87.5% risk"
     )
     assert len(titles) == 4
     last = np.mean([layout.mask[0, 3] for layout in all_layouts(replay.position(-1))])

@@ -82,6 +82,21 @@ def test_symbols_differ_in_shape():
     assert len(shapes) == len(symbols)
 
 
+@pytest.mark.parametrize("mark", [*glyphs.RINGS, "flagged", "wrong flag"])
+def test_every_mark_is_in_the_key(mark):
+    scene = scenes.Scene(np.array([["hidden"]]), "", {mark: [(0, 0)]})
+    assert [tile[-1] for tile, _ in scene.key()] == [mark]
+
+
+@pytest.mark.parametrize("symbol", ["flag", "flagged"])
+def test_a_flag_is_wider_than_a_1_and_flies_the_other_way(symbol):
+    pole, cloth, one = (
+        stroke.outline.get_extents() for stroke in (*glyphs.strokes(symbol)[-2:], glyphs.strokes("1")[-1])
+    )
+    assert cloth.x0 >= pole.x1
+    assert cloth.width > 1.3 * one.width
+
+
 def test_advice_and_flags_are_marked(ax):
     analysis = msolve.analyze(Position(ONE_TWO_ONE.clues, 2, flags=[(0, 0), (0, 1)]))
     symbols = drawn(analysis.plot(ax))
@@ -117,6 +132,9 @@ def test_a_replay_shows_its_end_or_any_move(ax):
     ax.clear()
     symbols = drawn(LOST.plot(ax, step=-1))
     assert (symbols["clicked"], symbols["safe"]) == ({(0, 2)}, {(0, 3)})
+    assert symbols["missed"] == {(0, 3)}
+    title = " ".join(ax.get_title().split())
+    assert title.startswith("Move 3 of 3: needless guess (0, 2), 100% risk, fatal Missed: (0, 3) is safe")
     with pytest.raises(MsolveError, match="step"):
         LOST.plot(ax, step=4)
 

@@ -7,10 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 from xml.etree import ElementTree
 
-import nbformat
 import numpy as np
 import pytest
-from matplotlib import pyplot
 from reference import ROOT, all_layouts, position_of, small_position
 from replay_files import rawvf, script
 
@@ -18,18 +16,21 @@ import msolve
 from msolve import InconsistentPosition, Minefield, MsolveError, Position, Rules
 from msolve.board import cells_of
 from msolve.game import Move, Replay
-from msolve.viz import Board
+from msolve.viz import Board, scenes, widget
 
 FIELD = Minefield([[1, 0, 1, 0], [0, 0, 0, 0], [0, 0, 0, 0]])
 
 
-def tell(board, action, cell=None, value=None):
-    """Send a message, and return the reply."""
+def replies_to(board, action, cell=None, value=None, **more):
     replies = []
     board.send = replies.append
-    board._handle_custom_msg({"action": action, "value": value} | ({} if cell is None else {"cell": list(cell)}), [])
-    (reply,) = replies
-    return reply
+    board._handle_custom_msg({"action": action, "value": value, "cell": cell and list(cell), **more}, [])
+    return replies
+
+
+def tell(*arguments, **options):
+    """Send a message, and return the answer."""
+    return replies_to(*arguments, **options)[-1]
 
 
 def shown(view, symbol):
@@ -138,12 +139,12 @@ def test_hopeless_rules_are_reported_at_the_first_click():
 def test_random_edits_keep_the_odds_right_and_undo_retraces_them(seed):
     rng = np.random.default_rng(seed)
     board = Board(small_position(rng))
-    history = [board.position]
+    history, last = [board.position], None
     for _ in range(12):
         cell = [int(rng.integers(side)) for side in board.position.shape]
-        tell(board, rng.choice(["click", "lower", "flag", "clue", "mines"]), cell, int(rng.integers(3)))
+        tell(board, action := rng.choice(["click", "lower", "flag", "clue", "mines"]), cell, int(rng.integers(3)))
         if board.position != history[-1]:
-            history.append(board.position)
+            history[len(history) - (action == last == "mines") :], last = [board.position], action
         layouts = all_layouts(board.position)
         assert board._view["problem"] == (not layouts)
         for hidden in map(tuple, np.argwhere(board.position.hidden).tolist()) if layouts else ():
@@ -182,7 +183,7 @@ def test_clues_that_clash_are_ringed():
     board = Board(position_of(["????", "131?", "000?"], 2))
     assert (1, 1) in shown(board._view, "clash")
     assert shown(board._view, "clash") == {
-        (int(row), int(col)) for row, col in re.findall(r"\((\d), (\d)\)", board._view["hint"])
+        (int(row), int(col)) for row, col in re.findall(r"\((\d), (\d)\)", board._view["warning"])
     }
 
 
@@ -196,7 +197,7 @@ def test_a_position_that_no_link_holds_is_still_copied_as_text():
 def test_the_still_shows_what_the_board_shows():
     board = Board(Replay(FIELD, (Move((2, 0), False), Move((0, 2), True)), False, notice="<b>odd</b> rules"))
     tell(board, "forward")
-    html = board._still()["text/html"]
+    html = board._view["still"]["data"]["text/html"]
     assert "&lt;b&gt;odd" in html
     picture = ElementTree.fromstring(base64.b64decode(re.search('base64,(.*?)"', html)[1]))
     stamps = zip(picture.iterfind("{*}marker"), picture.iterfind("{*}polyline"), board._view["layers"], strict=True)
@@ -206,19 +207,37 @@ def test_the_still_shows_what_the_board_shows():
         assert line.get("points").split()[1:-1] == [f"{x},{y}" for x, y in layer["places"]]
 
 
-@pytest.mark.parametrize("rows", [["1?", "11"], ["??", "11"], ["1???"]])
-def test_a_copied_board_can_be_pasted_into_the_first_notebook(rows):
-    position, names = position_of(rows, 1), {}
-    notebook = nbformat.read(ROOT / "notebooks" / "1-analyse-a-position.ipynb", as_version=4)
-    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code" and "expert" not in cell.source)
-    exec(re.sub('(?s)""".*?"""', lambda _: repr(Board(position)._view["copies"]["text"]), code), names)
-    pyplot.close("all")
-    assert names["analysis"].position == position
+def test_the_kernel_updates_the_still_just_where_the_page_cannot_and_its_caption_allows_for_a_reload(monkeypatch):
+    board, sent = Board(FIELD), []
+    monkeypatch.setattr(widget, "display", lambda data, **options: sent.append((data, options)))
+    board._ipython_display_()
+    tell(board, "click", (2, 0), saves=True)
+    tell(board, "flag", (0, 0), saves=False)
+    _, (_, first), (data, update) = sent
+    assert (update["display_id"], update["update"]) == (first["display_id"], True)
+    assert Position.parse(data["text/plain"].partition("\n")[2]) == board.position
+    assert "or as it stood when the page was reloaded" in data["text/html"]
+    assert "The board as it was left. " in board._view["still"]["data"]["text/html"]
+
+
+def test_a_game_counts_the_mines_left():
+    board, counts = Board(FIELD), []
+    flags = [("flag", (0, col)) for col in range(3)]
+    for move in [("click", (2, 0)), *flags, ("restart",), ("click", (2, 0)), ("advised",), ("advised",)]:
+        tell(board, *move)
+        counts.append(int(board._view["count"].removeprefix("Mines left: ")))
+    assert counts == [2, 1, 0, -1, 2, 2, 2, 0]
+
+
+def test_only_the_click_that_deals_blocks_others():
+    board = Board(Rules.beginner(), no_guess=True)
+    moves = ["point", "click", "click", "new game", "click"]
+    assert [replies_to(board, action, (4, 4))[0]["blocks"] for action in moves] == [False, True, False, False, True]
 
 
 def test_a_position_past_the_budget_still_shows():
     board = Board(position_of(["????", "121?", "000?"], 2), budget=1)
-    assert "budget" in board._view["hint"]
+    assert "budget" in board._view["warning"]
     assert shown(board._view, "2") == {(1, 1)}
 
 
@@ -240,6 +259,7 @@ def test_stepping():
         ("later guess", 2),
         ("back", 1),
         ("later guess", 2),
+        ("later guess", 2),
         ("forward", 3),
         ("forward", 3),
         ("earlier guess", 2),
@@ -260,6 +280,7 @@ def test_a_replay_shows_its_verdicts_and_jumps_between_them():
     assert board._view["title"] == "Move 2 of 3: forced guess (0, 4), 22.2% risk"
     tell(board, "later guess")
     assert board._view["title"] == "Move 3 of 3: forced guess (0, 9), 33.3% risk, fatal"
+    assert "later guess" in board._view["disabled"]
     assert "later needless guess" not in board._view["controls"]
 
 
@@ -270,19 +291,30 @@ def test_a_needless_chord_is_shown_on_the_position_before_it_with_the_proof_that
     assert board._view["title"] == "Moves 2 to 3 of 3: needless guess, a chord on (1, 2), 100% risk, fatal"
     assert shown(board._view, "clicked") == {(1, 2)}
     assert shown(board._view, "safe") == {(0, 1), (0, 3)}
-    assert shown(board._view, "wrong flag") == shown(board._view, "alternative") == {(0, 1)}
-    assert board._view["hint"].startswith("Missed: (0, 1) is safe")
+    assert shown(board._view, "wrong flag") == shown(board._view, "missed") == {(0, 1)}
+    assert board._view["warning"].startswith("Missed: (0, 1) is safe")
 
 
 def test_a_chord_is_one_step_with_the_risk_of_all_its_cells():
     events = script(("open", 1, 1), ("flag", 2, 2), ("middle", 1, 1))
     board = Board(Replay.read(io.BytesIO(rawvf(Minefield.parse("*..*\n....\n...*"), events))))
-    for action, step in [("later guess", 1), ("later guess", 8), ("back", 1), ("forward", 8), ("earlier guess", 1)]:
+    for action, step in [("later guess", 1), ("forward", 8), ("back", 1), ("forward", 8), ("earlier guess", 1)]:
         tell(board, action)
         assert board._view["step"] == step
     for step in range(1, 8):
         tell(board, "step", value=step)
         assert board._view["title"] == "Moves 2 to 8 of 8: forced guess, a chord on (1, 1), 87.5% risk, fatal"
+
+
+def test_a_review_its_replay_and_their_plots_tell_each_guess_alike():
+    replay = Replay.read(ROOT / "data" / "examples" / "game.rawvf")
+    boards = Board(replay), Board(msolve.review(replay))
+    for step in (step for step, move in enumerate(replay.moves) if move.guess):
+        scene = scenes.of_replay(replay, step)
+        for board in boards:
+            tell(board, "step", value=step)
+            assert (board._view["title"], board._view["warning"]) == (scene.title, scene.warning)
+            assert [meaning for meaning, _ in board._view["key"]] == [meaning for _, meaning in scene.key()]
 
 
 def test_a_replay_past_the_budget_still_names_its_move():

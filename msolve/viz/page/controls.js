@@ -1,6 +1,6 @@
 // The bar above the board: its buttons, the Mines box and the slider.
 
-import { add, addPart } from "./elements.js";
+import { add, addPart, keep } from "./elements.js";
 
 const BUTTONS = {
   undo: "Undo",
@@ -23,15 +23,17 @@ export class Controls {
   constructor(parent, names, act) {
     const bar = addPart(parent, "controls");
     for (const name of names) this.named[name] = (name in BUTTONS ? addButton : addInput)(bar, name, act);
-    this.caption = addPart(parent, "caption");
+    [this.count, this.caption] = ["count", "caption"].map((name) => addPart(bar, name));
   }
 
   show(view) {
     // A button that is truly disabled would drop the focus, and the next key would go to the notebook.
     for (const [name, control] of Object.entries(this.named)) control.ariaDisabled = view.disabled.includes(name);
     this.caption.textContent = view.caption;
-    if (this.named.mines) this.named.mines.value = view.mines;
-    if (this.named.step) Object.assign(this.named.step, { max: view.steps, value: view.step });
+    this.count.textContent = view.count;
+    const { mines, step } = this.named;
+    if (mines && mines !== mines.getRootNode().activeElement) mines.value = view.mines; // never under a typing hand
+    if (step) Object.assign(step, { max: view.steps, value: view.step });
   }
 }
 
@@ -41,10 +43,11 @@ function addButton(bar, name, act) {
   return button;
 }
 
+// Each keystroke counts at once, so a total is never typed but not yet on the board.
 function addInput(bar, name, act) {
-  const [textContent, type, event] = name === "mines" ? ["Mines", "number", "change"] : ["Move", "range", "input"];
+  const [textContent, type] = name === "mines" ? ["Mines", "number"] : ["Move", "range"];
   const input = add(add(bar, "label", { textContent }), "input", { type, min: 0 });
-  input.addEventListener(event, () => act(name, input.value && Number(input.value)));
+  input.oninput = () => void (input.value && act(name, Number(input.value)));
   return input;
 }
 
@@ -52,8 +55,7 @@ function addInput(bar, name, act) {
 export function copy(text) {
   const fill = (event) => {
     event.clipboardData.setData("text/plain", text);
-    event.preventDefault();
-    event.stopPropagation();
+    keep(event);
   };
   window.addEventListener("copy", fill, true);
   const copied = document.execCommand("copy");

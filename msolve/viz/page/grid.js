@@ -32,24 +32,27 @@ export class Grid {
     this.paint(board, layers);
   }
 
-  // Frames a cell, or none, and paints the layers that go with it.
-  point(place, layers = []) {
+  // Frames a cell, or none, and paints the layers that go with it. The frame is solid if keys act on the cell.
+  point(place, takesKeys, layers = []) {
     const { overlay, rim, cell } = this;
     for (const [axis, numbers] of this.numbers.entries()) {
       for (const [at, number] of numbers.entries()) number.classList.toggle("msolve-pointed", at === place?.[axis]);
     }
     clear(overlay);
     if (!place) return;
-    overlay.lineWidth = Math.max(cell / 16, 1);
-    overlay.strokeRect(rim + place[1] * cell, rim + place[0] * cell, cell, cell);
     this.paint(overlay, layers);
+    overlay.lineWidth = Math.max(cell / (takesKeys ? 12 : 20), 1);
+    overlay.setLineDash(takesKeys ? [] : [cell / 8]);
+    overlay.strokeRect(rim + place[1] * cell, rim + place[0] * cell, cell, cell);
   }
 
   scrollTo(place) {
     for (const [axis, at] of place.entries()) this.numbers[axis][at].scrollIntoView({ block: "nearest" });
   }
 
+  // The cell that is in sight at the place of a mouse event, or null.
   under(event) {
+    if (!this.stack.contains(this.stack.getRootNode().elementFromPoint?.(event.clientX, event.clientY))) return null;
     const { canvas } = this.board;
     const box = canvas.getBoundingClientRect();
     const index = (offset) => Math.floor(((offset * canvas.width) / box.width - this.rim) / this.cell);

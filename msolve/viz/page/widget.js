@@ -3,80 +3,110 @@
 import { Controls, copy } from "./controls.js";
 import { add, addPart } from "./elements.js";
 import { Grid } from "./grid.js";
-import { listen } from "./input.js";
 import { Kernel } from "./kernel.js";
+import { addKeyboardLine, Keyboard } from "./keyboard.js";
+import { Frame, listenToMouse } from "./mouse.js";
+import { saveStill, UnsavedNotice } from "./saving.js";
+
+// Also for a board that is not drawn, as one that is out of sight after a reload.
+function initialize({ model }) {
+  saveStill(model);
+  model.on("change:_view", () => saveStill(model));
+}
 
 function render({ model, el }) {
   const view = () => model.get("_view");
+  const { kind } = view();
   const removal = new AbortController();
   const { signal } = removal;
 
   const root = addPart(el, "board", { tabIndex: -1 }); // a click beside the cells focuses it, and changes nothing
-  // Hides the still in other notebook programs, as widget.css does in JupyterLab.
-  add(root, "style", { textContent: `.${view().still}:not(.jp-OutputArea *) { display: none; }` });
   const controls = new Controls(root, view().controls, act);
   const status = addPart(root, "status", { role: "status" });
-  const [title, about] = [addPart(status, "title"), addPart(status, "about")];
+  const [title, warning, about] = ["title", "warning", "about"].map((name) => addPart(status, name));
+  addKeyboardLine(root, view().keys);
   const grid = new Grid(root, view());
+  const key = addPart(root, "key");
+  const unsaved = new UnsavedNotice(root, model);
   const kernel = new Kernel(model, { onReply, onSettled, onChange: say, signal });
+  const frame = new Frame(grid, { onMove, signal });
+  const keyboard = new Keyboard(root, grid.stack, { frame, kernel, kind, act, refuse, onChange: onFocusChange });
+  listenToMouse(grid, { frame, keyboard, kind, act });
 
-  let pointed = null;
-  let answer = ""; // about the pointed cell
-  let notice = {}; // about the last action, until the next or until the pointer moves on
+  let answer = {}; // about the framed cell
+  let notice = {}; // about the last action, until the next or until the frame moves on
 
   function say() {
-    const text = kernel.trouble || notice.error || notice.text || answer || view().hint;
+    const text = kernel.trouble || kernel.progress || notice.error || notice.text || answer.text || view().hint;
     if (about.textContent !== text) about.textContent = text;
     about.classList.toggle("msolve-problem", Boolean(kernel.trouble || notice.error));
     root.classList.toggle("msolve-stalled", Boolean(kernel.trouble));
+    root.classList.toggle("msolve-working", Boolean(kernel.progress));
     root.ariaBusy = kernel.unanswered.length > 0;
   }
 
-  function ask() {
-    answer = "";
-    grid.point(pointed);
-    if (pointed) kernel.send("point", { cell: pointed });
+  function showAnswer(given) {
+    answer = given;
+    grid.point(frame.place, keyboard.holder === "board", answer.layers);
+    key.replaceChildren();
+    for (const [meaning, src] of new Map([...view().key, ...(answer.key ?? [])])) {
+      const entry = add(key, "span");
+      add(entry, "img", { src, alt: "" });
+      entry.append(meaning);
+    }
     say();
   }
 
-  function point(place) {
-    if (String(place) === String(pointed)) return;
-    pointed = place;
-    if (place) notice = {};
+  function ask() {
+    showAnswer({});
+    if (frame.place) kernel.send("point", { cell: frame.place });
+  }
+
+  function onMove() {
+    if (frame.place) notice = {};
     ask();
+  }
+
+  function onFocusChange() {
+    if (keyboard.holder === "notebook") frame.restOn(null);
+    if (!kernel.changes) controls.show(view());
+    showAnswer(answer);
   }
 
   function act(action, value) {
     notice = {};
     if (action in view().copies) {
       notice = copy(view().copies[action]) ? { text: `The ${action} is copied.` } : { error: "The browser refused." };
-    } else kernel.send(action, { value, cell: pointed });
+    } else kernel.send(action, { value, cell: frame.place, saves: saveStill(model) });
+    say();
+  }
+
+  function refuse(error) {
+    notice = { error };
     say();
   }
 
   function onReply(reply) {
     if (reply.error) notice = reply;
-    if (reply.text && String(reply.cell) === String(pointed)) {
-      answer = reply.text;
-      grid.point(pointed, reply.layers);
-    }
+    if (reply.text && String(reply.cell) === String(frame.place)) showAnswer(reply);
   }
 
-  // The controls wait for the last answer, or the slider would jump back in a drag. This also resets a refused value.
+  // The controls wait for the last answer, or the slider would jump back in a drag.
   function onSettled() {
     controls.show(view());
-    if (!answer) ask();
+    if (!answer.text) ask();
   }
 
   function show() {
-    answer = "";
     grid.show(view().layers);
     title.textContent = view().title;
     title.classList.toggle("msolve-problem", view().problem);
+    warning.textContent = view().warning;
+    unsaved.show(view());
+    answer = {};
     if (!kernel.changes) onSettled();
   }
 
-  listen(root, grid, { point, pointed: () => pointed, act, editable: "mines" in controls.named, signal });
   model.on("change:_view", show);
   show();
   return () => {
@@ -85,4 +115,4 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+export default { initialize, render };
