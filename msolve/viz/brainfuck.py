@@ -32,8 +32,9 @@ _ENDING_COLOURS = {"halted": style.PALETTE[0], "limit": style.PALETTE[4], "kille
 def plot_leaderboard(table: pd.DataFrame, title: str, ax: Axes | None) -> Axes:
     """Scores; beside them the endings, unless the caller gave the axes."""
     if ax is None:
+        width, height = charts.names_size(table["program"])
         figure, (ax, beside) = pyplot.subplots(
-            1, 2, figsize=(11, 1.8 + 0.55 * len(table)), sharey=True, width_ratios=(3, 2), layout="constrained"
+            1, 2, figsize=(10 + width, 1.8 + 1.1 * height), sharey=True, width_ratios=(3, 2), layout="constrained"
         )
         figure.suptitle(title)
         _draw_endings(table, beside)

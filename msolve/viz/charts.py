@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import matplotlib.pyplot as plt
@@ -16,8 +16,8 @@ from msolve.lab.naming import odds_note
 from msolve.lab.setup import describe_board
 from msolve.lab.statistics import MeanScore, wilson_band
 from msolve.strategies.outcomes import LOSSES
-from msolve.viz.style import PALETTE, plain
-from msolve.wording import percent_range
+from msolve.viz.style import PALETTE, plain, wrapped
+from msolve.wording import percent_range, plural
 
 if TYPE_CHECKING:
     from msolve.lab.paired_results import Comparison
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 MARKERS = "osD^vPX*<"  # one more than the palette has colours, so that pairs do not repeat
 _CURVE_POINTS = 400
+TITLE_WIDTH = 70  # characters above a single chart
 Inches = tuple[float, float]
 Panels = dict[str, Callable[[Axes], Any]]
 
@@ -44,6 +45,19 @@ def whole_ticks(most: int = 9) -> MaxNLocator:
 
 def new_axes(ax: Axes | None, size: Inches = (7.5, 4.5)) -> Axes:
     return plt.subplots(figsize=size, layout="constrained")[1] if ax is None else ax
+
+
+def names_size(names: Iterable[Any]) -> Inches:
+    """The room that these names take, with a row for each."""
+    labels = [wrapped(name).split("\n") for name in names]
+    width = 0.085 * max(len(line) for lines in labels for line in lines)
+    return width, len(labels) * max(0.5, 0.2 * max(map(len, labels)))
+
+
+def side_legend(ax: Axes, handles: Mapping[str, Any]) -> None:
+    """A legend of these names, to the right of the chart."""
+    names = [wrapped(name, 40) for name in handles]
+    ax.legend(handles.values(), names, frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def finish(ax: Axes, grid: Any, percent: str = "", **labels: str) -> Axes:
@@ -66,7 +80,7 @@ def interval_rows(ax: Axes, names: Sequence[Any], values: Any, low: Any, high: A
         ax.plot([left, right], [row, row], color=PALETTE[0], marker="|", markersize=9)
         ax.plot(value, row, "o", color=PALETTE[0])
         ax.annotate(text, (value, row), (0, 8), textcoords="offset points", ha="center", fontsize="small")
-    ax.set_yticks(range(len(names)), [plain(name) for name in names])
+    ax.set_yticks(range(len(names)), [wrapped(name) for name in names])
     ax.set_ylim(len(names) - 0.5, -0.7)
     ax.margins(x=0.15)
 
@@ -81,9 +95,9 @@ def results_chart(results: Results, ax: Axes | None, kind: str | None) -> Axes:
         "opened": lambda ax: _opened(results, ax),
     }
     board = describe_board(results._setup.board)
-    title = f"{plain(results.name)} on {board}: {results.games:,} games, seed {results.seed}"
+    title = f"{results.name} on {board}: {plural(results.games, 'game')}, seed {results.seed}"
     title += "\nit read the exact odds" * results.read_exact_odds
-    return _draw(panels, ax, kind, title, (2, 2), (11, 7))
+    return _draw(panels, ax, kind, title, (2, 2), (5.5, 3.5))
 
 
 def comparison_chart(comparison: Comparison, ax: Axes | None, kind: str | None) -> Axes:
@@ -92,23 +106,26 @@ def comparison_chart(comparison: Comparison, ax: Axes | None, kind: str | None) 
         "difference": lambda ax: _differences(comparison, ax),
         "losses": lambda ax: losses_chart(comparison.results, ax),
     }
-    title = f"{comparison._board}: {comparison.games:,} games each on the same boards, seed {comparison.seed}"
+    title = f"{comparison._board}: {plural(comparison.games, 'game')} each on the same boards, seed {comparison.seed}"
     title += ", scored without luck" * (comparison.score == "expected")
-    title = "\n".join([title, *map(plain, odds_note(comparison.frame))])
-    return _draw(panels, ax, kind, title, (1, 2), (11, 2 + 0.5 * len(comparison.results)))
+    title = "\n".join([title, *odds_note(comparison.frame)])
+    width, height = names_size(comparison.results)
+    return _draw(panels, ax, kind, title, (1, 2), (5 + width, 2 + height))
 
 
 def _draw(panels: Panels, ax: Axes | None, kind: str | None, title: str, grid: Shape, size: Inches) -> Axes:
-    """One panel if a kind or axes are given, or else a grid of the first few."""
+    """One panel if a kind or axes are given, or else a grid of the first few. Each needs this `size`."""
     if ax is None and kind is None:
-        figure, axes = plt.subplots(*grid, figsize=size, layout="constrained", squeeze=False)
+        figure, axes = plt.subplots(
+            *grid, figsize=(size[0] * grid[1], size[1] * grid[0]), layout="constrained", squeeze=False
+        )
         for draw, place in zip(panels.values(), axes.flat, strict=False):
             draw(place)
-        figure.suptitle(title)
+        figure.suptitle(wrapped(title, 100))
         return axes[0, 0]
-    draw, ax = panels[one_of(kind or "win rate", "kind", panels)], new_axes(ax)
+    draw, ax = panels[one_of(kind or "win rate", "kind", panels)], new_axes(ax, (size[0] + 2, max(size[1], 4.5)))
     draw(ax)
-    ax.set_title(f"{title}\n{ax.get_title()}", fontsize="medium")
+    ax.set_title(f"{wrapped(title, TITLE_WIDTH)}\n{ax.get_title()}", fontsize="medium")
     return ax
 
 
@@ -132,16 +149,17 @@ def _running_rate(results: Results, ax: Axes) -> None:
 def losses_chart(runs: Mapping[str, Results], ax: Axes) -> Axes:
     """The share of each run's games that was lost in each way."""
     kinds = list(dict.fromkeys([*filter(None, LOSSES[:-1]), *(kind for run in runs.values() for kind in run.losses)]))
-    thickness = 0.8 / len(runs)
+    thickness, bars = 0.8 / len(runs), {}
     for index, (name, run) in enumerate(runs.items()):
         counts = np.array([run.losses.get(kind, 0) for kind in kinds])
         shares, (low, high) = counts / run.games, wilson_band(counts, run.games)
         rows = np.arange(len(kinds)) + (index + 0.5) * thickness - 0.4
-        style = series_style(index)
-        ax.barh(rows, shares, 0.85 * thickness, xerr=[shares - low, high - shares], color=style["color"], ecolor="0.3")
+        colour, errors = series_style(index)["color"], [shares - low, high - shares]
+        bars[name] = ax.barh(rows, shares, 0.85 * thickness, xerr=errors, color=colour, ecolor="0.3")
         for row, share, end in zip(rows, shares, high, strict=True):
-            text = f"{share:.1%}" + (f"  {plain(name)}" if len(runs) > 1 else "")
-            ax.annotate(text, (end, row), (4, 0), textcoords="offset points", va="center", fontsize="small")
+            ax.annotate(f"{share:.1%}", (end, row), (4, 0), textcoords="offset points", va="center", fontsize="small")
+    if len(runs) > 1:
+        side_legend(ax, bars)
     ax.set_yticks(range(len(kinds)), [plain(kind).replace(", ", ",\n") for kind in kinds])
     ax.set(ylim=(len(kinds) - 0.5, -0.5), xlim=(0, 1.2 * ax.get_xlim()[1]))
     finish(ax, "x", "x", title="Why games are lost", xlabel="share of all games, with 95% interval")
@@ -181,6 +199,7 @@ def _differences(comparison: Comparison, ax: Axes) -> None:
     points, low, high = (100 * others[name] for name in ("difference", "difference_low", "difference_high"))
     chances = ["p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}" for p_value in others["p_value"]]
     texts = [f"{difference:+.2f}, {chance}" for difference, chance in zip(points, chances, strict=True)]
+    title = wrapped(f"Paired difference from {baseline}", 40)
     ax.axvline(0, color="0.5", linewidth=1)
     interval_rows(ax, list(others["strategy"]), points, low, high, texts)
-    finish(ax, "x", title=f"Paired difference from {plain(baseline)}", xlabel="percentage points, with 95% interval")
+    finish(ax, "x", title=title, xlabel="percentage points, with 95% interval")

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from msolve.reviews.text import headline
-from msolve.viz.charts import finish, new_axes, whole_ticks
-from msolve.viz.style import PALETTE, plain
+from msolve.viz.charts import TITLE_WIDTH, finish, new_axes, whole_ticks
+from msolve.viz.style import PALETTE, plain, wrapped
 
 if TYPE_CHECKING:
     from msolve.reviews.review import Review
@@ -56,5 +56,5 @@ def risk_charts(named: Sequence[tuple[str, Review]]) -> Figure:
     figure, axes = plt.subplots(len(named), figsize=(_WIDTH, _HEIGHT * len(named)), layout="constrained", squeeze=False)
     for (name, review), ax in zip(named, axes.flat, strict=True):
         risk_chart(review, ax)
-        ax.set_title(f"{plain(name)}\n{ax.get_title()}", fontsize="medium")
+        ax.set_title(f"{wrapped(name, TITLE_WIDTH)}\n{ax.get_title()}", fontsize="medium")
     return figure

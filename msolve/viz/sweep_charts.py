@@ -14,8 +14,9 @@ from msolve.errors import MsolveError
 from msolve.lab.naming import label, odds_note
 from msolve.lab.published import Published
 from msolve.lab.sweep import Sweep
-from msolve.viz.charts import finish, new_axes, percent_ticks, series_style, whole_ticks
-from msolve.viz.style import plain
+from msolve.viz.charts import TITLE_WIDTH, finish, new_axes, percent_ticks, series_style, side_legend, whole_ticks
+from msolve.viz.style import plain, wrapped
+from msolve.wording import plural
 
 _AXIS_LABELS = {
     "density": "mine density (share of the cells)",
@@ -43,7 +44,7 @@ def sweep_chart(sweep: Sweep, ax: Axes | None, x: str | None, marks: Sequence[Ma
     series = [", ".join(_name(name, keys[name][row]) for name in others) for row in frame.index]
     groups = {str(name): points for name, points in frame.groupby(np.array(series), sort=False)}
     title = _title(frame, changing) + ", scored without luck" * (sweep._score == "expected")
-    title = "\n".join([title, *map(plain, odds_note(frame))])
+    title = "\n".join([title, *odds_note(frame)])
     if x == "start":
         return _maps(groups, ax, title)
     return _curves(groups, x, keys[x], new_axes(ax, (8.5, 4.5)), title, marks)
@@ -77,13 +78,13 @@ def _title(frame: pd.DataFrame, changing: list[str]) -> str:
     shared = {
         "strategy": point["strategy"],
         "size": point["size"],
-        "mines": f"{point['mines']} mines",
+        "mines": plural(point["mines"], "mine"),
         "first_click": f"first click: {point['first_click']}",
     }
     texts = [text for name, text in shared.items() if frame[name].nunique() == 1]
     if "start" not in changing and pd.notna(point["start_row"]):
         texts.append(f"start {point['start']}")
-    return f"{plain(', '.join(texts))}\n{point['games']:,} games a point, seed {point['seed']}".strip()
+    return f"{', '.join(texts)}\n{plural(point['games'], 'game')} a point, seed {point['seed']}".strip()
 
 
 def _curves(
@@ -107,14 +108,14 @@ def _curves(
             ax.vlines(at, points["low"], points["high"], color=style["color"])
         across |= dict(at.items())
     if not numeric:
-        ax.set_xticks(list(places.values()), [plain(key) for key in places])
+        ax.set_xticks(list(places.values()), [wrapped(key, max(80 // len(places), 10)) for key in places])
         ax.set_xlim(-0.5, len(places) - 0.5)
     elif values.dtype.kind != "f":
         ax.xaxis.set_major_locator(whole_ticks())
     keyed = dict(zip(groups, lines, strict=True)) if len(groups) > 1 else {}
     if keyed := keyed | _mark_published(marks, across, ax):
-        names = [plain(name) for name in keyed]
-        ax.legend(keyed.values(), names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+        side_legend(ax, keyed)
+    title = wrapped(title, TITLE_WIDTH)
     labels = {"title": title, "xlabel": _AXIS_LABELS.get(x, plain(x)), "ylabel": "win rate, with 95% interval"}
     return finish(ax, "y", "xy" if x == "density" else "y", **labels)
 
@@ -147,7 +148,7 @@ def _maps(groups: dict[str, pd.DataFrame], ax: Axes | None, title: str) -> Axes:
     size = max(cell * columns + 2, 6), (max(cell * rows, 2) + 1.5) * len(groups)
     axes = [ax] if ax else plt.subplots(len(groups), figsize=size, layout="constrained", squeeze=False)[1][:, 0]
     for place, (name, points) in zip(axes, groups.items(), strict=True):
-        _start_map(points, place, f"{plain(name)}\n{title}".strip())
+        _start_map(points, place, wrapped(f"{name}\n{title}".strip(), TITLE_WIDTH))
     return axes[0]
 
 
