@@ -16,7 +16,20 @@ from msolve.errors import MsolveError, StrategyError
 from msolve.version import __version__
 
 # Each is the attribute `command` of the module of its name, imported only when it runs.
-_COMMANDS = ("analyze", "deal", "simulate", "compare", "sweep", "replay", "review", "bench", "codingame", "brainfuck")
+_COMMANDS = (
+    "analyze",
+    "deal",
+    "simulate",
+    "compare",
+    "sweep",
+    "diagnose",
+    "fit",
+    "replay",
+    "review",
+    "bench",
+    "codingame",
+    "brainfuck",
+)
 # On Windows, click expands * and ? into file names. Elsewhere than in these commands, they are symbols for cells.
 _LISTS_OF_FILES = {"compare", "review", "brainfuck"}
 
@@ -75,8 +88,8 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(2)
     except (MsolveError, OutputClash) as error:
         _fail(str(error))
-    except (click.Abort, KeyboardInterrupt):
-        _fail("interrupted", 130)
+    except (click.Abort, KeyboardInterrupt) as error:
+        _fail(str(error.__cause__ or error) or "interrupted", 130)  # a run words what it has kept
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit complains again
         sys.exit(141)
