@@ -76,7 +76,7 @@ def test_a_board_with_more_layouts_than_an_int_prints(run):
     assert "e+" in run(1, text=f"Mines: 8000\n{Position(clues, 8000)}")[1].splitlines()[0]
 
 
-POSITION_CELLS, PUZZLE_CELLS = slice(6), slice(6, None)
+POSITION_CELLS, PUZZLE_CELLS = slice(7), slice(7, None)
 
 
 @pytest.mark.parametrize(
