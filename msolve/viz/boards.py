@@ -19,7 +19,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D, AffineDeltaTransform, offset_copy
 from numpy.typing import NDArray
 
-from msolve.board import Drawable, Shape
+from msolve.board import Drawable
 from msolve.errors import MsolveError
 from msolve.inference.answers import Deduced
 from msolve.inference.constraints import Constraints
@@ -27,14 +27,17 @@ from msolve.inference.explanation import Explanation
 from msolve.viz import scenes, style
 from msolve.viz.faces import colours
 from msolve.viz.glyphs import GRID, HEX_ROW, RINGS, strokes
-from msolve.viz.scenes import Scene
+from msolve.viz.scenes import Scene, Window
 
 SCREEN_DPI = 100
 _MOST_DETAILED = 160  # on a longer side no cell could be read, so each is one patch of colour
 _NARROWEST = 4.4  # inches that the title and key need
-_MARGINS = {"side": 0.42, "top": 0.62, "bottom": 0.9}  # inches
+_MARGINS = {"side": 0.42, "top": 0.26, "bottom": 0.9}  # inches
+_TITLE_LINE = 0.18  # inches
+_BETWEEN_WINDOWS = 1  # cells
 _RIM = 0.25  # cells around the board, into which rings reach
 _KEY_TILE = 17  # points
+_EDGE = "#4b5563"
 
 
 def scene_of(value: Drawable) -> Scene:
@@ -53,7 +56,7 @@ def plot(scene: Scene, ax: Axes | None = None, key: bool = True) -> Axes:
     if ax is None:
         from matplotlib import pyplot
 
-        ax = fit_axes(pyplot.figure(), _extent(scene))
+        ax = fit_axes(pyplot.figure(), scene)
     elif not isinstance(ax, Axes):
         raise MsolveError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
     draw(scene, ax, key)
@@ -62,7 +65,7 @@ def plot(scene: Scene, ax: Axes | None = None, key: bool = True) -> Axes:
 
 def card(scene: Scene) -> Axes:
     """Draw on a figure that pyplot knows nothing of."""
-    return plot(scene, fit_axes(Figure(), _extent(scene)))
+    return plot(scene, fit_axes(Figure(), scene))
 
 
 def png(scene: Scene) -> bytes:
@@ -71,29 +74,38 @@ def png(scene: Scene) -> bytes:
         return style.encode(card(scene), dpi=SCREEN_DPI)
 
 
-def _bounds(scene: Scene) -> tuple[float, float, float, float]:
-    """The left, right, top and bottom of the cells. A torus is framed by copies of its opposite edges."""
-    height, width = scene.faces.shape
-    beyond = 1.5 if scene.topology == "torus" else 0.5
-    return -beyond, width - 1 + beyond + 0.5 * (scene.topology == "hex"), -beyond, height - 1 + beyond
+def _limits(scene: Scene, window: Window) -> tuple[float, float, float, float]:
+    """The left, right, top and bottom of a window's axes. A torus is framed by copies of its opposite edges."""
+    (rows, cols), beyond = window, _RIM + (1.5 if scene.topology == "torus" else 0.5)
+    return cols[0] - beyond, cols[-1] + beyond + 0.5 * (scene.topology == "hex"), rows[0] - beyond, rows[-1] + beyond
 
 
 def _row_height(scene: Scene) -> float:
     return HEX_ROW if scene.topology == "hex" else 1
 
 
-def _extent(scene: Scene) -> tuple[float, float]:
-    left, right, top, bottom = _bounds(scene)
+def _size(scene: Scene, window: Window) -> tuple[float, float]:
+    """The height and width of a window's axes, in widths of a cell."""
+    left, right, top, bottom = _limits(scene, window)
     return (bottom - top) * _row_height(scene), right - left
 
 
-def fit_axes(figure: Figure, shape: tuple[float, float]) -> Axes:
-    """Size `figure` for a board, and give it axes in which a cell is a whole number of pixels."""
-    height, width = np.add(shape, 2 * _RIM)
+def _extent(scene: Scene) -> tuple[float, float]:
+    heights, widths = zip(*(_size(scene, window) for window in scene.panes()), strict=True)
+    return max(heights), sum(widths) + _BETWEEN_WINDOWS * (len(widths) - 1)
+
+
+def fit_axes(figure: Figure, scene: Scene, title_lines: int | None = None) -> Axes:
+    """Size `figure` for a board, and give it axes in which a cell is a whole number of pixels.
+
+    Above them is room for `title_lines`, by default as many as the scene has.
+    """
+    height, width = _extent(scene)
     pixels = min(np.clip(1000 // max(width, 1.3 * height), 20, 40), 2048 // max(width, height))
     cell = pixels // 2 * 2 / SCREEN_DPI  # even, so that it stays whole at the resolution of saved files
-    across = max(width * cell, _NARROWEST) + 2 * _MARGINS["side"]
-    down = height * cell + _MARGINS["top"] + _MARGINS["bottom"]
+    room = max(width * cell, _NARROWEST)
+    above = _MARGINS["top"] + _TITLE_LINE * (title_lines or len(_title(scene, room).splitlines()))
+    across, down = room + 2 * _MARGINS["side"], above + height * cell + _MARGINS["bottom"]
     figure.set_size_inches(across, down)
     figure.set_layout_engine("none")
     share = width * cell / across
@@ -103,27 +115,53 @@ def fit_axes(figure: Figure, shape: tuple[float, float]) -> Axes:
 def draw(scene: Scene, ax: Axes, key: bool = True) -> None:
     """Cell (row, col) is centred on x = col, y = row, so that users can add to the picture.
 
-    The odd rows of a hex grid lie half a cell further right.
+    The odd rows of a hex grid lie half a cell further right. Several windows are drawn on `ax.child_axes`.
     """
-    (height, width), (left, right, top, bottom) = scene.faces.shape, _bounds(scene)
-    ax.set(xlim=(left - _RIM, right + _RIM), ylim=(bottom + _RIM, top - _RIM), aspect=_row_height(scene))
-    ax.patch.set_visible(False)
-    if not _is_ragged(scene):
-        ax.add_patch(Rectangle((-0.5, -0.5), width, height, facecolor=GRID, linewidth=0, zorder=0))
-    (_draw_cells if max(height, width) <= _MOST_DETAILED else _draw_overview)(scene, ax)
-    if scene.topology == "torus":
-        ax.add_patch(Rectangle((-0.5, -0.5), width, height, fill=False, edgecolor="#4b5563", linestyle="--"))
-    _number_sides(ax, scene.faces.shape)
+    windows = scene.panes()
+    for window, pane in zip(windows, _side_by_side(scene, ax) if windows[1:] else [ax], strict=True):
+        _draw_window(scene, window, pane)
     room = max(_inches_across(ax), _NARROWEST if len(ax.figure.axes) == 1 else 0)
-    lines = [_wrapped(text, max(int(13 * room), 20)) for text in (scene.title, scene.warning) if text]
-    ax.set_title(style.plain("\n".join(lines)), fontsize=10.5, pad=5)
+    ax.set_title(style.plain(_title(scene, room)), fontsize=10.5, pad=5)
     if key:
         _add_key(scene, ax, room)
 
 
+def _side_by_side(scene: Scene, ax: Axes) -> Iterator[Axes]:
+    down, across = _extent(scene)
+    ax.set(xlim=(0, across), ylim=(0, down), aspect=1)
+    ax.set_axis_off()
+    left = 0.0
+    for window in scene.windows:
+        height, width = _size(scene, window)
+        yield ax.inset_axes((left, 0, width, height), transform=ax.transData)
+        left += width + _BETWEEN_WINDOWS
+
+
+def _draw_window(scene: Scene, window: Window, ax: Axes) -> None:
+    (height, width), (left, right, top, bottom) = scene.faces.shape, _limits(scene, window)
+    ax.set(xlim=(left, right), ylim=(bottom, top), aspect=_row_height(scene))
+    ax.patch.set_visible(False)
+    if not _is_ragged(scene):
+        ax.add_patch(Rectangle((-0.5, -0.5), width, height, facecolor=GRID, linewidth=0, zorder=0))
+    if max(window.shape) <= _MOST_DETAILED:
+        _draw_cells(scene, window, ax)
+    else:
+        _draw_overview(scene, ax)
+    if scene.topology == "torus":
+        ax.add_patch(Rectangle((-0.5, -0.5), width, height, fill=False, edgecolor=_EDGE, linestyle="--"))
+    elif scene.windows:  # or a cut would pass for the board's edge
+        ax.add_patch(Rectangle((-0.5, -0.5), width, height, fill=False, edgecolor=_EDGE, linewidth=4, zorder=-1))
+    _number_sides(ax, window)
+
+
+def _title(scene: Scene, inches: float) -> str:
+    lines = [*scene.title.splitlines(), *scene.warning.splitlines()]
+    return "\n".join(_wrapped(line, max(int(13 * inches), 20)) for line in lines)
+
+
 def _wrapped(title: str, characters: int) -> str:
-    """Lines never break inside a cell's (row, col)."""
-    glued = re.sub(r"(?<=\d,) (?=\d+\))", "\N{NO-BREAK SPACE}", title)
+    """Lines never break inside short brackets, such as a cell's (row, col)."""
+    glued = re.sub(r"\([^()]{,18}\)", lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), title)
     return textwrap.fill(glued, characters).replace("\N{NO-BREAK SPACE}", " ")
 
 
@@ -154,10 +192,12 @@ def _wrapped_around(scene: Scene, places: NDArray[Any]) -> NDArray[Any]:
     return copies[((copies >= -1) & (copies <= size)).all(axis=1)]
 
 
-def _draw_cells(scene: Scene, ax: Axes) -> None:
+def _draw_cells(scene: Scene, window: Window, ax: Axes) -> None:
     unsquashed = Affine2D().scale(1, 1 / _row_height(scene))
-    for symbol, places in _placed_layers(scene):
-        for outline, colour in strokes(symbol, scene.topology == "hex"):
+    left, right, top, bottom = _limits(scene, window)
+    for symbol, everywhere in _placed_layers(scene):
+        places = everywhere[((everywhere + 0.5 > (left, top)) & (everywhere - 0.5 < (right, bottom))).all(axis=1)]
+        for outline, colour in strokes(symbol, scene.topology == "hex") if len(places) else ():
             stamps = PathCollection(
                 [outline.transformed(unsquashed)],
                 offsets=places,
@@ -182,11 +222,11 @@ def _draw_overview(scene: Scene, ax: Axes) -> None:
             ax.scatter(cols, rows, 200, "none", marker="s", edgecolors=RINGS[mark], linewidths=2, clip_on=False)
 
 
-def _number_sides(ax: Axes, shape: Shape) -> None:
-    for axis, length in zip((ax.yaxis, ax.xaxis), shape, strict=True):
-        every_cell = _inches_across(ax) / shape[1] >= 0.19 and max(shape) <= 50
-        ticks = range(length) if every_cell else MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(0, length)
-        axis.set_ticks([int(tick) for tick in ticks if tick % 1 == 0 and tick < length])
+def _number_sides(ax: Axes, window: Window) -> None:
+    every_cell = _inches_across(ax) / len(window.cols) >= 0.19 and max(window.shape) <= 50
+    for axis, span in zip((ax.yaxis, ax.xaxis), window, strict=True):
+        ticks = span if every_cell else MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(span.start, span.stop)
+        axis.set_ticks([int(tick) for tick in ticks if tick in span])
     ax.tick_params(length=0, pad=1, labelsize=7.5, labelcolor="#7a8291")
     ax.grid(False)
     ax.spines[:].set_visible(False)
@@ -194,18 +234,19 @@ def _number_sides(ax: Axes, shape: Shape) -> None:
 
 def _add_key(scene: Scene, ax: Axes, inches: float) -> None:
     entries = [([tile], meaning) for tile, meaning in scene.key()]
-    if np.strings.endswith(scene.faces, "%").any():
+    if any(symbol.endswith("%") for symbol in scene.symbols()):
         entries.insert(0, ([(f"{percent}%",) for percent in (5, 25, 50, 75, 95)], "chance of a mine"))
     rows: list[list[mpl.artist.Artist]] = []
     room = 0.0
     for tiles, meaning in entries:
-        points = _KEY_TILE * len(tiles) + 4.8 * len(meaning) + 17
+        label = style.wrapped(meaning, 50)
+        points = _KEY_TILE * len(tiles) + 4.8 * max(map(len, label.splitlines())) + 17
         if points > room:
             rows.append([])
             room = 72 * inches
         room -= points
         rows[-1].append(
-            HPacker(children=[_key_tiles(tiles), TextArea(meaning, textprops={"size": 9})], sep=5, align="center")
+            HPacker(children=[_key_tiles(tiles), TextArea(label, textprops={"size": 9})], sep=5, align="center")
         )
     if rows:
         box = VPacker(children=[HPacker(children=row, sep=12, align="center") for row in rows], sep=6, align="center")

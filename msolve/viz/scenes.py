@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import Cell, Minefield, Position, as_cell, cells_of, count_around, whole_number
+from msolve.board import Cell, Minefield, Position, Shape, as_cell, cells_of, count_around, whole_number
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Click, Replay
 from msolve.inference.analysis import Analysis, analyze
@@ -46,6 +46,27 @@ _MEANINGS: dict[tuple[str, ...], str] = {
 }
 
 
+class Window(NamedTuple):
+    """A rectangle of cells."""
+
+    rows: range
+    cols: range
+
+    @classmethod
+    def around(cls, cells: Iterable[Cell], margin: int, shape: Shape) -> Window:
+        """The cells and a margin. One that an edge of the board cuts short reaches further the other way."""
+        side = 2 * margin + 1
+        spans = [
+            range(length)[max(min(min(places) - margin, length - side), 0) : max(max(places) + margin + 1, side)]
+            for places, length in zip(zip(*cells, strict=True), shape, strict=True)
+        ]
+        return cls(*spans)
+
+    @property
+    def shape(self) -> Shape:
+        return len(self.rows), len(self.cols)
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """A face for every cell, marks over some of them in drawing order, a title, and perhaps a warning."""
@@ -56,6 +77,8 @@ class Scene:
     interior: NDArray[np.bool_] | bool = False  # chances in faint ink, on cells that no clue touches
     warning: str = ""
     topology: str = "square"
+    meanings: dict[str, str] = field(default_factory=dict)  # what the key says of a mark, if not the usual
+    windows: tuple[Window, ...] = ()  # if any, a figure shows only these, side by side
 
     def layers(self) -> Iterator[tuple[str, NDArray[np.intp]]]:
         """Each face, then each mark, with the (x, y) of its cells."""
@@ -66,10 +89,21 @@ class Scene:
             if cells:
                 yield mark, np.array(sorted(cells))[:, ::-1]
 
+    def panes(self) -> tuple[Window, ...]:
+        """The windows, or else the whole board."""
+        return self.windows or (Window(*map(range, self.faces.shape)),)
+
+    def symbols(self) -> set[str]:
+        """The faces and marks that are in sight."""
+        in_sight = np.zeros(self.faces.shape, bool)
+        for window in self.panes():
+            in_sight[np.ix_(*window)] = True
+        return {symbol for symbol, places in self.layers() if in_sight[places[:, 1], places[:, 0]].any()}
+
     def key(self) -> list[tuple[tuple[str, ...], str]]:
         """The tile and the meaning of each symbol that is shown and needs one."""
-        shown = {symbol for symbol, _ in self.layers()}
-        return [(tile, meaning) for tile, meaning in _MEANINGS.items() if tile[-1] in shown]
+        shown = self.symbols()
+        return [(tile, self.meanings.get(tile[-1], usual)) for tile, usual in _MEANINGS.items() if tile[-1] in shown]
 
     def marked(self, mark: str, cell: Cell, title: str) -> Scene:
         """With one more mark, and the title that explains it."""

@@ -29,7 +29,7 @@ def copies(position: Position) -> dict[str, str]:
 def output(scene: Scene, position: Position, heading: str, classes: str, caption: str) -> dict[str, str]:
     """The still by MIME type. The live board finds it by its CSS `classes`."""
     forms = copies(position)
-    key = " &nbsp; ".join(f'<img alt="" align="top" src="{tile}"> {meaning}' for meaning, tile in svg.key(scene))
+    key = " &nbsp; ".join(f'<img alt="" align="top" src="{tile}"> {escape(text)}' for text, tile in svg.key(scene))
     link = f'<a href="{escape(forms["link"])}">Open in JSMinesweeper</a>' if "link" in forms else ""
     html = (
         f'<div class="msolve-still {classes}"><style>{_STYLE}</style>'

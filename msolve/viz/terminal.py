@@ -52,7 +52,8 @@ def grid(scene: scenes.Scene, colour: bool = False, width: int | None = None) ->
     shown = set().union(*faces)
     key = ["two digits: % chance of a mine"] if any(face.endswith("%") for face in shown) else []
     key += [f"{_SYMBOLS[face]}: {meaning}" for face, meaning in _MEANINGS.items() if face in shown]
-    text = "\n".join([*lines, "   ".join(key + [f"[ ]: {mark}" for mark in marks])]).rstrip()
+    key += [f"[ ]: {scene.meanings.get(mark, mark)}" for mark in marks]
+    text = "\n".join([*lines, "   ".join(key)]).rstrip()
     return f"{text}\n\n{scene.warning}" if scene.warning else text
 
 

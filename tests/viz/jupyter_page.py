@@ -81,6 +81,7 @@ def _program(variable, *names):
 
 def browser(name):
     """Headless "chromium" or "firefox", which can look up no host."""
+    os.environ.update(SE_OFFLINE="true", SE_AVOID_STATS="true")
     if name == "chromium":
         options = webdriver.ChromeOptions()
         options.binary_location = _program("MSOLVE_CHROMIUM", "chromium", "chromium-browser")
