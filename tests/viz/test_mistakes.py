@@ -11,9 +11,9 @@ from msolve.lab.gaps.worst import Mistake
 def plotted(shape, cell, other, name="idea"):
     clues = np.full(shape, -1)
     clues[1, 1] = 1
-    position = Position(clues, (clues.size - 9) // 5 + 1)
+    position = Position(clues, (clues.size - 9) // 4 + 1)
     moves = Cell(*cell), Cell(*other)
-    return Mistake(0, 1, position, *moves, "early", "other", 0.2, 0.2, 0.1, (0, 0.2), (name, "best")).plot()
+    return Mistake(0, 1, position, *moves, "early", "other", 0.25, 0.25, 0.1, (0, 0.2), (name, "best")).plot()
 
 
 def labels(ax):
@@ -42,7 +42,7 @@ def test_both_moves_are_shown_with_their_odds_and_true_labels(shape, cell, other
     panes = ax.child_axes or [ax]
     assert [labels(pane) for pane in panes] == [(list(rows), list(cols)) for rows, cols in windows]
     for move, mark in ((cell, "clicked"), (other, "alternative")):
-        assert [symbols for pane in panes if (symbols := symbols_at(pane, move))] == [{mark, "20%"}]
+        assert [symbols for pane in panes if (symbols := symbols_at(pane, move))] == [{mark, "25%"}]
     for pane in panes:
         assert np.ptp(pane.transData.transform([(0, 0), (1, 1)]), axis=0) == pytest.approx(40)  # pixels a cell
 
