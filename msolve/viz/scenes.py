@@ -66,6 +66,10 @@ class Window(NamedTuple):
     def shape(self) -> Shape:
         return len(self.rows), len(self.cols)
 
+    def holds(self, places: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """Which of these (x, y) lie inside."""
+        return np.isin(places[:, 0], self.cols) & np.isin(places[:, 1], self.rows)
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -95,10 +99,11 @@ class Scene:
 
     def symbols(self) -> set[str]:
         """The faces and marks that are in sight."""
-        in_sight = np.zeros(self.faces.shape, bool)
-        for window in self.panes():
-            in_sight[np.ix_(*window)] = True
-        return {symbol for symbol, places in self.layers() if in_sight[places[:, 1], places[:, 0]].any()}
+        return {
+            symbol
+            for symbol, places in self.layers()
+            if not self.windows or any(window.holds(places).any() for window in self.windows)
+        }
 
     def key(self) -> list[tuple[tuple[str, ...], str]]:
         """The tile and the meaning of each symbol that is shown and needs one."""

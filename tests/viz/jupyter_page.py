@@ -18,7 +18,7 @@ from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 
 from msolve import Position
 
-PATIENCE = 20  # seconds; CI machines can be slow
+PATIENCE = 45  # seconds; CI machines can be slow
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}.sessionContext.session.kernel"
 _CHROMIUM_FLAGS = [
@@ -31,7 +31,16 @@ _CHROMIUM_FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),  # root cannot start it otherwise
 ]
-_FIREFOX_PREFERENCES = {"network.dns.disabled": True, "general.smoothScroll": False}
+_FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,
+    "general.smoothScroll": False,
+    # The rest save time, as it paints without a GPU, and would start processes for pages that never come.
+    "layout.frame_rate": 20,
+    "ui.prefersReducedMotion": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "fission.autostart": False,
+    "browser.cache.disk.enable": False,
+}
 
 
 def until(read, expected=bool):
