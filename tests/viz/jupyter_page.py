@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import nbformat
 from reference import ROOT
 from selenium import webdriver
-from selenium.common import NoSuchElementException, StaleElementReferenceException
+from selenium.common import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 
@@ -21,6 +21,7 @@ from msolve import Position
 PATIENCE = 45  # seconds; CI machines can be slow
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}.sessionContext.session.kernel"
+_CELL = f"{NOTEBOOK}.content.widgets[arguments[0]].node"
 _CHROMIUM_FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -47,11 +48,11 @@ def until(read, expected=bool):
     """Wait until `read()` gives what is `expected`: a value, or one that passes a test. Returns it."""
     deadline, found = time.monotonic() + PATIENCE, None
     while time.monotonic() < deadline:
-        with suppress(NoSuchElementException, StaleElementReferenceException):
+        with suppress(StaleElementReferenceException):
             found = read()
             if expected(found) if callable(expected) else found == expected:
                 return found
-        time.sleep(0.02)
+        time.sleep(0.05)
     raise AssertionError(f"expected {expected!r}, but found {found!r}")
 
 
@@ -169,16 +170,16 @@ class BoardOnPage:
 
     def __init__(self, page, number):
         self.page, self.number = page, number
-        until(lambda: self.part("stack").is_displayed())
+        until(lambda: self.part("stack").rect["height"])
         self.shape = [len(self.part(name).find_elements("css selector", "span")) for name in ("rows", "cols")]
         self.show()
 
     @property
     def cell(self):
-        return self.page.script(f"return {NOTEBOOK}.content.widgets[arguments[0]].node", self.number)
+        return self.page.script(f"return {_CELL}", self.number)
 
     def find(self, selector):
-        return self.cell.find_element("css selector", selector)
+        return until(lambda: self.page.script(f"return {_CELL}.querySelector(arguments[1])", self.number, selector))
 
     def part(self, name):
         return self.find(f".msolve-{name}")
@@ -200,7 +201,7 @@ class BoardOnPage:
         until(lambda: self.part(name).text, lambda found: text in found)
 
     def settle(self):
-        until(lambda: self.part("board").get_attribute("aria-busy"), "false")
+        until(lambda: self.page.script(f"return {_CELL}.querySelector('.msolve-board').ariaBusy", self.number), "false")
 
     def _place(self, row, col):
         box = self.page.script("return arguments[0].getBoundingClientRect().toJSON()", self.part("stack"))

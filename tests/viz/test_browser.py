@@ -247,6 +247,14 @@ def test_a_busy_kernel_shows_and_no_click_piles_up(page):
     assert "stalled" not in board.part("board").get_attribute("class")
 
 
+def test_the_board_comes_back_by_itself_after_a_lost_answer(page):
+    board = new_board(page, "blank()")
+    board.settle()
+    page.evaluate("setattr(board, 'send', lambda reply: 'id' in reply and delattr(board, 'send'))")
+    board.hover(1, 1)
+    board.says("about", "(1, 1) is a mine with chance 1/6")
+
+
 def test_a_board_that_is_not_saved_says_so_and_offers_its_text(page):
     board = BoardOnPage(page, page.run("board = Board(blank())\nipywidgets.HBox([board])"))
     board.click(1, 1)

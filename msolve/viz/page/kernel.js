@@ -65,7 +65,7 @@ export class Kernel {
 
   send(action, details = {}) {
     const superseded = SUPERSEDED.includes(action) && this.unanswered.some((sent) => sent.action === action);
-    if (this.trouble || this.work?.blocks) this.post({ action: "ping" }); // the answer that is due may have been lost
+    if (this.trouble || this.work?.blocks) this.post({ action: "ping" }); // sooner than `wait` would
     else if (superseded) this.held.set(action, { ...details, action });
     else this.post({ action, ...details });
   }
@@ -82,11 +82,13 @@ export class Kernel {
     this.changed();
   }
 
-  wait() {
+  // A message can be lost, or lie unread until the next one comes. So it asks again, ever more rarely.
+  wait(patience = PATIENCE) {
     this.timer = setTimeout(() => {
       this.isLate = true;
-      this.changed();
-    }, PATIENCE);
+      this.wait(2 * patience);
+      this.post({ action: "ping" });
+    }, patience);
   }
 
   receive(reply) {
