@@ -21,7 +21,7 @@ from msolve import Position
 PATIENCE = 45  # seconds; CI machines can be slow
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 KERNEL = f"{NOTEBOOK}.sessionContext.session.kernel"
-_CELL = f"{NOTEBOOK}.content.widgets[arguments[0]].node"
+_CELL = f"{NOTEBOOK}.content.widgets[0].node"
 _CHROMIUM_FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -154,32 +154,36 @@ class NotebookPage:
         return nbformat.read(self.path, as_version=4)
 
     def run(self, code):
-        """Add a cell and run it as Shift+Enter does, which leaves the cursor in an empty cell below."""
-        number = self.script(
-            f"""const notebook = {NOTEBOOK}.content;
-            notebook.model.sharedModel.addCell({{cell_type: "code", source: arguments[0]}});
-            return notebook.activeCellIndex = notebook.widgets.length - 1""",
+        """Make this the only cell, and run it as Shift+Enter does, which leaves the cursor in an empty cell below."""
+        self.script(
+            f"""const notebook = {NOTEBOOK}.content, shared = notebook.model.sharedModel;
+            shared.insertCell(0, {{cell_type: "code", source: arguments[0]}});
+            notebook.activeCellIndex = 0;
+            shared.deleteCellRange(1, shared.cells.length)""",
             code,
         )
         self.command("notebook:run-cell-and-select-next")
-        return number
+
+    def start(self, code):
+        """Have the kernel run code that is in no cell."""
+        self.script(f"{KERNEL}.requestExecute({{code: arguments[0]}})", code)
 
 
 class BoardOnPage:
-    """The board below a cell. A game ignores moves while its kernel lags, so each action waits for its answer."""
+    """The first cell's board. A game ignores moves while its kernel lags, so each action waits for its answer."""
 
-    def __init__(self, page, number):
-        self.page, self.number = page, number
+    def __init__(self, page):
+        self.page = page
         until(lambda: self.part("stack").rect["height"])
         self.shape = [len(self.part(name).find_elements("css selector", "span")) for name in ("rows", "cols")]
         self.show()
 
     @property
     def cell(self):
-        return self.page.script(f"return {_CELL}", self.number)
+        return self.page.script(f"return {_CELL}")
 
     def find(self, selector):
-        return until(lambda: self.page.script(f"return {_CELL}.querySelector(arguments[1])", self.number, selector))
+        return until(lambda: self.page.script(f"return {_CELL}.querySelector(arguments[0])", selector))
 
     def part(self, name):
         return self.find(f".msolve-{name}")
@@ -201,7 +205,7 @@ class BoardOnPage:
         until(lambda: self.part(name).text, lambda found: text in found)
 
     def settle(self):
-        until(lambda: self.page.script(f"return {_CELL}.querySelector('.msolve-board').ariaBusy", self.number), "false")
+        until(lambda: self.page.script(f"return {_CELL}.querySelector('.msolve-board').ariaBusy"), "false")
 
     def _place(self, row, col):
         box = self.page.script("return arguments[0].getBoundingClientRect().toJSON()", self.part("stack"))

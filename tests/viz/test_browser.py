@@ -1,6 +1,6 @@
 """The interactive board in real JupyterLab, in headless Chromium and Firefox.
 
-The tests of a browser share a notebook, to which each adds a board. The one on saving ends its first kernel.
+The tests of a browser share a notebook, in which each puts its board. The one on saving ends its first kernel.
 """
 
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import nbformat
 import pytest
-from jupyter_page import KERNEL, NOTEBOOK, BoardOnPage, NotebookPage, browser, jupyterlab, until
+from jupyter_page import NOTEBOOK, BoardOnPage, NotebookPage, browser, jupyterlab, until
 from reference import all_layouts, position_of
 from selenium.webdriver import Keys
 
@@ -44,12 +44,17 @@ def page(request, tmp_path_factory):
         driver.get(f"{address}/lab/tree/{path.name}?token={token}")
         page = NotebookPage(driver, path)
         page.wait_for_kernel()
-        page.run(PREAMBLE)
+        page.start(PREAMBLE)
         yield page
 
 
+def board_of(page, code):
+    page.run(code)
+    return BoardOnPage(page)
+
+
 def new_board(page, arguments):
-    return BoardOnPage(page, page.run(f"board = Board({arguments})\nboard"))
+    return board_of(page, f"board = Board({arguments})\nboard")
 
 
 @contextmanager
@@ -63,8 +68,8 @@ def closed_gate(page):
         gate.unlink(missing_ok=True)
 
 
-def stored(notebook, board):
-    return Position.parse(notebook.cells[board.number].outputs[1].data["text/plain"].partition("\n")[2])
+def stored(notebook):
+    return Position.parse(notebook.cells[0].outputs[1].data["text/plain"].partition("\n")[2])
 
 
 def test_play_flag_lose_undo_and_win(page):
@@ -234,13 +239,13 @@ def test_a_long_count_loses_no_key_and_ctrl_s_waits_for_it(page):
             page.type("7")
             page.type("s", holding=Keys.CONTROL)
 
-    assert stored(page.saved(type_and_save), board).mines == 17
+    assert stored(page.saved(type_and_save)).mines == 17
 
 
 def test_a_busy_kernel_shows_and_no_click_piles_up(page):
     board = new_board(page, "field")
     with closed_gate(page):
-        page.script(f"{KERNEL}.requestExecute({{code: 'gated(int)()'}})")
+        page.start("gated(int)()")
         board.says("about", "Waiting for the kernel")
         board.part("stack").click()
     assert board.position().hidden.all()
@@ -256,7 +261,7 @@ def test_the_board_comes_back_by_itself_after_a_lost_answer(page):
 
 
 def test_a_board_that_is_not_saved_says_so_and_offers_its_text(page):
-    board = BoardOnPage(page, page.run("board = Board(blank())\nipywidgets.HBox([board])"))
+    board = board_of(page, "board = Board(blank())\nipywidgets.HBox([board])")
     board.click(1, 1)
     board.type("2")
     board.says("unsaved", "will not keep this board")
@@ -272,20 +277,17 @@ def test_the_true_board_is_saved_after_a_reload_and_after_reopening(page):
     def come_back(how):
         how()
         page.wait_for_kernel()
-        page.script(f"return {NOTEBOOK}.content.scrollToItem({board.number})")
 
-    page.command("notebook:select-all")  # a short notebook loads sooner
-    page.command("notebook:delete-cell")
     board = new_board(page, "blank()")
     page.saved()
     for col, how in enumerate([page.driver.refresh, reopen]):
         come_back(how)
-        board = BoardOnPage(page, board.number)
+        board = BoardOnPage(page)
         board.click(0, col)
         board.type("1")
         assert page.script(f"return {NOTEBOOK}.model.dirty")
         assert not any(board.part(name).is_displayed() for name in ("still", "unsaved"))
-        assert stored(page.saved(), board) == board.position()
+        assert stored(page.saved()) == board.position()
     left, title = position_of(["11??", "????", "????"], 2), board.part("title").text
     page.script(f"return {NOTEBOOK}.sessionContext.shutdown()")
     board.says("about", "The kernel has stopped")
@@ -301,7 +303,7 @@ def test_the_true_board_is_saved_after_a_reload_and_after_reopening(page):
 
 
 def test_text_follows_the_theme(page):
-    board = BoardOnPage(page, page.run("import msolve\nmsolve.viz.Board(msolve.Rules.beginner())"))
+    board = board_of(page, "import msolve\nmsolve.viz.Board(msolve.Rules.beginner())")
 
     def red():
         return page.script("return parseInt(getComputedStyle(arguments[0]).color.match(/\\d+/))", board.part("about"))
