@@ -66,7 +66,7 @@ def _swatch() -> scenes.Scene:
 def _image(scene: scenes.Scene, canvas: FigureCanvasAgg) -> Image.Image:
     figure = canvas.figure
     figure.clear()
-    ax = boards.fit_axes(figure, scene, title_lines=2)  # the frames have one size
+    ax = boards.fit_axes(figure, scenes.Scene(scene.faces, ""))  # all frames have one size, whatever they say
     figure.set_dpi(min(boards.SCREEN_DPI, _MOST_PIXELS / max(figure.get_size_inches())))
     boards.draw(scene, ax)
     canvas.draw()

@@ -32,8 +32,8 @@ from msolve.viz.scenes import Scene, Window
 SCREEN_DPI = 100
 _MOST_DETAILED = 160  # on a longer side no cell could be read, so each is one patch of colour
 _NARROWEST = 4.4  # inches that the title and key need
-_MARGINS = {"side": 0.42, "top": 0.26, "bottom": 0.9}  # inches
-_TITLE_LINE = 0.18  # inches
+_MARGINS = {"side": 0.42, "top": 0.26, "bottom": 0.26}  # inches
+_LINES = {"title": 0.18, "key": 0.32}  # inches
 _BETWEEN_WINDOWS = 1  # cells
 _RIM = 0.25  # cells around the board, into which rings reach
 _KEY_TILE = 17  # points
@@ -95,21 +95,23 @@ def _extent(scene: Scene) -> tuple[float, float]:
     return max(heights), sum(widths) + _BETWEEN_WINDOWS * (len(widths) - 1)
 
 
-def fit_axes(figure: Figure, scene: Scene, title_lines: int | None = None) -> Axes:
+def fit_axes(figure: Figure, scene: Scene) -> Axes:
     """Size `figure` for a board, and give it axes in which a cell is a whole number of pixels.
 
-    Above them is room for `title_lines`, by default as many as the scene has.
+    The title and the key each get the room of two lines, or more if they need it.
     """
     height, width = _extent(scene)
     pixels = min(np.clip(1000 // max(width, 1.3 * height), 20, 40), 2048 // max(width, height))
     cell = pixels // 2 * 2 / SCREEN_DPI  # even, so that it stays whole at the resolution of saved files
     room = max(width * cell, _NARROWEST)
-    above = _MARGINS["top"] + _TITLE_LINE * (title_lines or len(_title(scene, room).splitlines()))
-    across, down = room + 2 * _MARGINS["side"], above + height * cell + _MARGINS["bottom"]
+    key_lines = sum(max(len(label.splitlines()) for _, label in row) for row in _key_rows(scene, room))
+    above = _MARGINS["top"] + _LINES["title"] * max(len(_title(scene, room).splitlines()), 2)
+    below = _MARGINS["bottom"] + _LINES["key"] * max(key_lines, 2)
+    across, down = room + 2 * _MARGINS["side"], above + height * cell + below
     figure.set_size_inches(across, down)
     figure.set_layout_engine("none")
     share = width * cell / across
-    return figure.add_axes(((1 - share) / 2, _MARGINS["bottom"] / down, share, height * cell / down))
+    return figure.add_axes(((1 - share) / 2, below / down, share, height * cell / down))
 
 
 def draw(scene: Scene, ax: Axes, key: bool = True) -> None:
@@ -232,22 +234,31 @@ def _number_sides(ax: Axes, window: Window) -> None:
     ax.spines[:].set_visible(False)
 
 
-def _add_key(scene: Scene, ax: Axes, inches: float) -> None:
-    entries = [([tile], meaning) for tile, meaning in scene.key()]
+def _key_rows(scene: Scene, inches: float) -> list[list[tuple[list[tuple[str, ...]], str]]]:
+    """The tiles and the label of each entry, in rows that fit this width."""
+    entries = [([tile], style.wrapped(meaning, 50)) for tile, meaning in scene.key()]
     if any(symbol.endswith("%") for symbol in scene.symbols()):
         entries.insert(0, ([(f"{percent}%",) for percent in (5, 25, 50, 75, 95)], "chance of a mine"))
-    rows: list[list[mpl.artist.Artist]] = []
+    rows: list[list[tuple[list[tuple[str, ...]], str]]] = []
     room = 0.0
-    for tiles, meaning in entries:
-        label = style.wrapped(meaning, 50)
+    for tiles, label in entries:
         points = _KEY_TILE * len(tiles) + 4.8 * max(map(len, label.splitlines())) + 17
         if points > room:
             rows.append([])
             room = 72 * inches
         room -= points
-        rows[-1].append(
+        rows[-1].append((tiles, label))
+    return rows
+
+
+def _add_key(scene: Scene, ax: Axes, inches: float) -> None:
+    rows: list[list[mpl.artist.Artist]] = [
+        [
             HPacker(children=[_key_tiles(tiles), TextArea(label, textprops={"size": 9})], sep=5, align="center")
-        )
+            for tiles, label in row
+        ]
+        for row in _key_rows(scene, inches)
+    ]
     if rows:
         box = VPacker(children=[HPacker(children=row, sep=12, align="center") for row in rows], sep=6, align="center")
         below = offset_copy(ax.transAxes, ax.figure.figure, y=-17, units="points")

@@ -47,10 +47,10 @@ def test_both_moves_are_shown_with_their_odds_and_true_labels(shape, cell, other
         assert np.ptp(pane.transData.transform([(0, 0), (1, 1)]), axis=0) == pytest.approx(40)  # pixels a cell
 
 
-def test_the_key_names_the_strategies_and_a_long_title_stays_on_the_figure():
+def test_the_key_names_the_strategies_and_a_long_name_stays_on_the_figure():
     ax = plotted((16, 30), (7, 20), (9, 21), name="$1 or $2, " + "weight=0.5, " * 12)
     ax.figure.draw_without_rendering()
     chance, first, second = (text.get_text() for text in ax.artists[0].findobj(Text))
     assert (chance, second) == ("chance of a mine", "move of best")
     assert first.startswith(r"move of \$1 or \$2")
-    assert ax.title.get_window_extent().y1 < ax.figure.bbox.y1
+    assert 0 < ax.artists[0].get_window_extent().y0 < ax.title.get_window_extent().y1 < ax.figure.bbox.y1
