@@ -16,7 +16,7 @@ from msolve.lab.paired_results import Comparison
 from msolve.lab.search.evolution import Evolution, Schedule, Values
 from msolve.lab.search.influence import influences, with_ends
 from msolve.lab.search.ranges import Axis, checked_axes, strategy_at
-from msolve.lab.search.report import Fit, Search
+from msolve.lab.search.report import Fit, ParameterSearch
 from msolve.lab.setup import MOST_GAMES, Setup, sharpest_score
 from msolve.lab.store.played import PlayedGames
 from msolve.lab.together import play_together
@@ -58,7 +58,7 @@ def fit(
     confirming, at_ends = int(games * _CONFIRMING_SHARE), int(games * _ENDS_SHARE)
     besides = len(extremes) + at_ends + 2 * confirming
     schedule = Schedule.within(games - besides, len(axes))
-    evolution, search = Evolution(axes, schedule.population, setup.seed), Search(axes, schedule.generations)
+    evolution, search = Evolution(axes, schedule.population, setup.seed), ParameterSearch(axes, schedule.generations)
     try:
         with Runner(schedule.games + besides, workers, executor, progress) as runner:
             training = _Training(setup, axes, runner)

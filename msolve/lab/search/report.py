@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Search:
+class ParameterSearch:
     """What has been found so far."""
 
     axes: list[Axis]
@@ -49,7 +49,7 @@ class Fit(Report):
         comparison: The Comparison of "start" and "fitted" on boards that the search never saw. None after Ctrl-C.
     """
 
-    def __init__(self, setup: Setup, search: Search, comparison: Comparison | None) -> None:
+    def __init__(self, setup: Setup, search: ParameterSearch, comparison: Comparison | None) -> None:
         self._setup, self._search = setup, search
         self.parameters: dict[str, float] = search.best
         self.strategy: Strategy = strategy_at(setup.strategy, search.axes, list(search.best.values()))
