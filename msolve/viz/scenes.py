@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from msolve.board import Cell, Minefield, Position, as_cell, cells_of, count_around, whole_number
+from msolve.board import Cell, Minefield, Position, Shape, as_cell, cells_of, count_around, whole_number
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Click, Replay
 from msolve.inference.analysis import Analysis, analyze
@@ -26,6 +27,49 @@ from msolve.wording import percent, plural
 QUICK_BUDGET = 1_000_000  # animations and clicks need many analyses, each promptly
 TIMES = "\N{MULTIPLICATION SIGN}"
 
+# The tiles of a key, each a face and perhaps a mark over it, and what the last symbol means.
+_MEANINGS: dict[tuple[str, ...], str] = {
+    ("safe",): "safe",
+    ("mine",): "mine",
+    ("blast",): "mine hit",
+    ("hole",): "hole",
+    ("hidden", "advised"): "advised",
+    ("hidden", "clicked"): "clicked",
+    ("hidden", "alternative"): "alternative",
+    ("safe", "missed"): "missed safe cell",
+    ("0", "guess"): "guess",
+    ("hidden", "asked"): "proven cell",
+    ("0", "clue"): "clue in the proof",
+    ("hidden", "flagged"): "flagged",
+    ("safe", "wrong flag"): "wrong flag",
+    ("hidden", "clash"): "clash",
+}
+
+
+class Window(NamedTuple):
+    """A rectangle of cells."""
+
+    rows: range
+    cols: range
+
+    @classmethod
+    def around(cls, cells: Iterable[Cell], margin: int, shape: Shape) -> Window:
+        """The cells and a margin. One that an edge of the board cuts short reaches further the other way."""
+        side = 2 * margin + 1
+        spans = [
+            range(length)[max(min(min(places) - margin, length - side), 0) : max(max(places) + margin + 1, side)]
+            for places, length in zip(zip(*cells, strict=True), shape, strict=True)
+        ]
+        return cls(*spans)
+
+    @property
+    def shape(self) -> Shape:
+        return len(self.rows), len(self.cols)
+
+    def holds(self, places: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """Which of these (x, y) lie inside."""
+        return np.isin(places[:, 0], self.cols) & np.isin(places[:, 1], self.rows)
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -37,6 +81,8 @@ class Scene:
     interior: NDArray[np.bool_] | bool = False  # chances in faint ink, on cells that no clue touches
     warning: str = ""
     topology: str = "square"
+    meanings: dict[str, str] = field(default_factory=dict)  # what the key says of a mark, if not the usual
+    windows: tuple[Window, ...] = ()  # if any, a figure shows only these, side by side
 
     def layers(self) -> Iterator[tuple[str, NDArray[np.intp]]]:
         """Each face, then each mark, with the (x, y) of its cells."""
@@ -46,6 +92,23 @@ class Scene:
         for mark, cells in self.marks.items():
             if cells:
                 yield mark, np.array(sorted(cells))[:, ::-1]
+
+    def panes(self) -> tuple[Window, ...]:
+        """The windows, or else the whole board."""
+        return self.windows or (Window(*map(range, self.faces.shape)),)
+
+    def symbols(self) -> set[str]:
+        """The faces and marks that are in sight."""
+        return {
+            symbol
+            for symbol, places in self.layers()
+            if not self.windows or any(window.holds(places).any() for window in self.windows)
+        }
+
+    def key(self) -> list[tuple[tuple[str, ...], str]]:
+        """The tile and the meaning of each symbol that is shown and needs one."""
+        shown = self.symbols()
+        return [(tile, self.meanings.get(tile[-1], usual)) for tile, usual in _MEANINGS.items() if tile[-1] in shown]
 
     def marked(self, mark: str, cell: Cell, title: str) -> Scene:
         """With one more mark, and the title that explains it."""
@@ -171,10 +234,10 @@ def of_ending(position: Position, minefield: Minefield, last: Cell | None, title
 
 
 def of_replay(replay: Replay, step: int | None = None) -> Scene:
-    """The end of the game, or the odds after `step` moves with the next click marked."""
+    """The end of the game, or the odds after `step` moves with the next click and any safe cell that it missed."""
     total = len(replay.moves)
     if step is not None and whole_number(step, "step", -total, total) != total:
-        return of_move(replay, step % total)
+        return of_move(replay, step % total, proves=True)
     scene = of_ending(replay.position(), replay.minefield, replay.moves[-1].cell if total else None, outcome(replay))
     return replace(scene, marks={**scene.marks, "guess": {move.cell for move in replay.moves if move.guess}})
 
@@ -186,25 +249,40 @@ def outcome(replay: Replay) -> str:
     )
 
 
-def of_move(replay: Replay, step: int, analysis: Analysis | None = None) -> Scene:
+def of_move(replay: Replay, step: int, analysis: Analysis | None = None, proves: bool = False) -> Scene:
     """The odds that a player faced, and the click that made the move at `step`."""
     position, click = replay._before(step)
     assert click
-    return of_click(replay, position, click, analysis)
+    return of_click(replay, position, click, analysis, proves)
 
 
-def of_click(replay: Replay, position: Position, click: Click, analysis: Analysis | None = None) -> Scene:
-    scene, remark, is_guess = of_board(position), "", replay.moves[click.steps[-1]].guess
-    if click.steps.start >= replay._given:  # or else the rules make it safe, which the odds would not show
-        try:
-            analysis = analysis or analyze(position, budget=QUICK_BUDGET)
-            scene = of_analysis(analysis, None)
-        except BudgetExceeded:
-            remark = "; the odds take too long to count"
-    return with_click(scene, replay, click, "guess" if is_guess else "open", analysis if is_guess else None, remark)
+def of_click(
+    replay: Replay, position: Position, click: Click, analysis: Analysis | None = None, proves: bool = False
+) -> Scene:
+    """A click on its position. If it `proves`, a needless guess comes with the proof that it missed."""
+    is_guess = replay.moves[click.steps[-1]].guess
+    verdict = "guess" if is_guess else "open"
+    if click.steps.start < replay._given:  # the rules make it safe, which the odds would not show
+        return with_click(of_board(position), replay, click, verdict, None)
+    try:
+        analysis = analysis or analyze(position, budget=QUICK_BUDGET)
+    except BudgetExceeded:
+        scene = with_click(of_board(position), replay, click, verdict, None)
+        return replace(scene, title=f"{scene.title}; the odds take too long to count")
+    scene, verdict = of_analysis(analysis, None), click.verdict(analysis) if is_guess else verdict
+    if proves and verdict == "needless guess":
+        with suppress(BudgetExceeded):
+            scene = with_missed(scene, analysis.explain(click.nearest(analysis.safe)))
+    return with_click(scene, replay, click, verdict, analysis if is_guess else None)
 
 
-def with_click(scene: Scene, replay: Replay, click: Click, verdict: str, odds: Analysis | None, remark: str) -> Scene:
+def with_missed(scene: Scene, proof: Explanation) -> Scene:
+    """With the safe cell that a needless guess missed, and its proof."""
+    marks = {**scene.marks, "clue": proof.clues, "missed": [proof.cell]}
+    return replace(scene, marks=marks, warning=f"Missed: {proof} {scene.warning}".rstrip())
+
+
+def with_click(scene: Scene, replay: Replay, click: Click, verdict: str, odds: Analysis | None) -> Scene:
     """With a click marked, and a title that gives its risk by the `odds`. A mode with other odds shows no chances."""
     first, last, cell = click.steps.start + 1, click.steps.stop, click.clue or click.cells[0]
     moves = f"Moves {first} to {last}" if first < last else f"Move {last}"
@@ -213,4 +291,5 @@ def with_click(scene: Scene, replay: Replay, click: Click, verdict: str, odds: A
         scene = replace(scene, faces=np.where(np.isin(scene.faces, CHANCES), "hidden", scene.faces), interior=False)
     elif odds and (risk := click.risk(odds)) > 0:
         title += f", {percent(risk, risk == 1 if click.clue else odds.mine_mask[cell])} risk"
-    return scene.marked("clicked", cell, title + remark)
+    is_fatal = bool(replay.minefield.mask[replay.moves[click.steps[-1]].cell])
+    return scene.marked("clicked", cell, title + ", fatal" * is_fatal)
