@@ -19,9 +19,13 @@ from .lab.compare import compare as compare, expected_wins as expected_wins
 from .lab.gaps.diagnose import diagnose as diagnose
 from .lab.gaps.report import Diagnosis as Diagnosis
 from .lab.gaps.worst import Mistake as Mistake
+from .lab.grading.drawing import graded_positions as graded_positions
+from .lab.grading.grade import grade as grade
+from .lab.grading.regret import regret as regret
+from .lab.grading.report import Blunder as Blunder, Grades as Grades
+from .lab.grading.tasks import Task as Task, Tasks as Tasks
 from .lab.paired_results import Comparison as Comparison
 from .lab.perfect import PerfectPlay as PerfectPlay, perfect_play as perfect_play
-from .lab.regret import regret as regret
 from .lab.results import Results as Results
 from .lab.search.fit import fit as fit
 from .lab.search.report import Fit as Fit
@@ -34,5 +38,5 @@ from .strategies.advice import Advice as Advice
 from .strategies.games import play as play
 from .strategies.next_move import advise as advise
 from .strategies.record import Strategy as Strategy
-from .strategies.registry import batched as batched, strategy as strategy, tweak as tweak
+from .strategies.registry import agent as agent, batched as batched, strategy as strategy, tweak as tweak
 from .version import __version__ as __version__

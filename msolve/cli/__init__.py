@@ -25,6 +25,8 @@ _COMMANDS = (
     "perfect",
     "diagnose",
     "fit",
+    "tasks",
+    "grade",
     "replay",
     "review",
     "bench",

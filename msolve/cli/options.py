@@ -22,7 +22,7 @@ from msolve.strategies.registry import BUILT_IN, strategy, tweak
 Command = Callable[..., Any]
 Texts = tuple[str, ...]  # the values of an option that may be repeated
 BOARD_OPTIONS = ("level", "width", "height", "mines")
-_SUFFIXES = {"csv": TABLES, "plot": PICTURES, "gif": ("gif",), "replay": ROUND_FORMATS}  # by option
+_SUFFIXES = {"csv": TABLES, "plot": PICTURES, "gif": ("gif",), "replay": ROUND_FORMATS, "save": ("jsonl",)}
 _TWEAK = re.compile(rf"((?:{'|'.join(BUILT_IN)})(?:,.*?)?)\+(?!\d+(?:[,+]|$))(.+:.+)")  # but not the + of 1e+6
 
 

@@ -41,22 +41,31 @@ _SETUP = (*options.BOARD_OPTIONS, "first_click", "seed", "start", "engine")
 @click.option("--plot", type=options.OutputFile(), help="Save the board shown, as .png, .svg or .pdf.")
 @click.option("--gif", type=options.OutputFile(), help="Save the whole game as an animation.")
 @click.option("--review", "grade", is_flag=True, help="Also grade each move, as `msolve review` does.")
+@click.option("--transcript", is_flag=True, help="Also show what the agent of FOLDER was asked, and what it replied.")
 @options.json_option
-def command(folder: Path | None, plot: Path | None, gif: Path | None, grade: bool, as_json: bool, **which: Any) -> None:
+def command(
+    folder: Path | None, plot: Path | None, gif: Path | None, grade: bool, transcript: bool, as_json: bool, **which: Any
+) -> None:
     """Show a game, and the guess that lost it.
 
     The game is played again from its rules, strategy, seed and number, or comes from the run stored in FOLDER.
     """
+    if transcript and not folder:
+        raise click.UsageError("--transcript needs the FOLDER of an agent's run")
     about, replay = _stored(folder, **which) if folder else _played(**which)
+    calls = Results.load(folder).transcript(about["game"]) if folder and transcript else None
     analysis, choices = _fatal_guess(replay)
     scene = _scene(replay, analysis, choices)
     if as_json:
         report = about | {"rules": asdict(about["rules"])} | _report(replay, analysis, choices)
+        report |= {} if calls is None else {"transcript": [call._asdict() for call in calls]}
         click.echo(options.json_text(report | {"review": review(replay).to_dict()} if grade else report))
     else:
         _print_text(about, replay, scene, analysis, choices)
         if grade:
             click.echo(f"\n{review(replay)}")
+        if calls:
+            click.echo(f"\n{calls}")
     if plot:
         from msolve.viz.boards import card
 
@@ -66,7 +75,8 @@ def command(folder: Path | None, plot: Path | None, gif: Path | None, grade: boo
 
 
 def _played(game: int | None, rules: Rules, spec: str | None, settings: Texts, seed: int, **how: Any) -> Found:
-    strategy = options.parse_strategy(spec or "best", settings)
+    if (strategy := options.parse_strategy(spec or "best", settings)).is_agent:
+        raise click.UsageError("an agent would be asked anew: give the FOLDER of its stored run")
     for number in range(_SEARCHED_GAMES) if game is None else [game]:
         replay = replay_game(rules, strategy, seed, number, **how)
         if game is not None or not replay.won:

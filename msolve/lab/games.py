@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve.errors import MsolveError
+from msolve.lab.transcripts import Transcript
 from msolve.strategies.outcomes import EXTRAS, LOSSES, ORIGINS, OUTCOME, outcome_with
 from msolve.wording import plural
 
@@ -23,11 +24,14 @@ _GROUNDS = {
 
 @dataclass(frozen=True)
 class Games:
-    """`outcomes["loss"]` indexes `losses`. Games that cannot be played again keep their `moves`, by game number."""
+    """`outcomes["loss"]` indexes `losses`. Games that cannot be played again keep their `moves`, by game number,
+    and those of an agent their `transcripts`.
+    """
 
     outcomes: NDArray[Any]
     losses: tuple[str | None, ...] = LOSSES
     moves: dict[int, NDArray[Any]] = field(default_factory=dict)
+    transcripts: dict[int, Transcript] = field(default_factory=dict)
 
     @classmethod
     def merge(cls, parts: Iterable[Games]) -> Games:
@@ -37,7 +41,9 @@ class Games:
         outcomes = np.concatenate([part._outcomes_with(losses) for part in parts] or [np.empty(0, OUTCOME)])
         if (outcomes["game"][1:] <= outcomes["game"][:-1]).any():
             outcomes = outcomes[np.unique(outcomes["game"], return_index=True)[1]]
-        return cls(outcomes, losses, {game: moves for part in parts for game, moves in part.moves.items()})
+        moves = {game: kept for part in reversed(parts) for game, kept in part.moves.items()}
+        transcripts = {game: kept for part in reversed(parts) for game, kept in part.transcripts.items()}
+        return cls(outcomes, losses, moves, transcripts)
 
     def __len__(self) -> int:
         return len(self.outcomes)
@@ -91,8 +97,9 @@ class Games:
     def select(self, which: Any) -> Games:
         """The games at a slice, mask or array of places."""
         outcomes = self.outcomes[which]
-        moves = {game: self.moves[game] for game in outcomes["game"].tolist()} if self.moves else {}
-        return Games(outcomes, self.losses, moves)
+        games = outcomes["game"].tolist() if self.moves else []
+        transcripts = {game: self.transcripts[game] for game in games if self.transcripts}
+        return Games(outcomes, self.losses, {game: self.moves[game] for game in games}, transcripts)
 
     def below(self, count: int) -> Games:
         """The games numbered under `count`."""

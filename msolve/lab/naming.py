@@ -22,6 +22,8 @@ def label(strategy: Strategy) -> str:
     """Its name, and the settings that are not the usual ones: `best(effort=2)`. A tweak's usual base is `best`."""
     usual: dict[str, Any]
     usual = {"deduction": strategy.deduction if strategy.base else "none" if strategy.is_batched else "exact"}
+    if strategy.is_agent:
+        usual = {"deduction": "none", "retries": 0}
     if (strategy.kind, strategy.name) == ("built-in", perfect.NAME):  # its parameters only repeat the rules
         return strategy.name
     if strategy.kind == "built-in":

@@ -25,6 +25,7 @@ from msolve.lab.reports import Report, Table
 from msolve.lab.setup import OUTSIDE, Score, Setup, check_rules, describe_board
 from msolve.lab.statistics import Interval, MeanScore, wilson
 from msolve.lab.store.parameters import STAND_IN
+from msolve.lab.transcripts import Transcript
 from msolve.output import FilePath
 from msolve.parallel.runner import Runner
 from msolve.strategies import registry
@@ -162,7 +163,7 @@ class Results(Report):
 
     def _minefields(self) -> Iterator[Minefield]:
         games = self._games.numbers.tolist()
-        if self.engine == OUTSIDE:
+        if self._setup.keeps_moves:
             return (outside.restore(self._setup, self._games, outcome).minefield for outcome in self._games.outcomes)
         dealer = replace(self._setup, strategy=registry.built_in("safest")).player()
         return (
@@ -192,8 +193,8 @@ class Results(Report):
     def _some_first_clicks(self) -> set[Cell]:
         """None are known of a loaded run of a user's function, and none are made in a game under way."""
         games = self._games.numbers[:_SAMPLED_STARTS].tolist()
-        if self.engine == OUTSIDE:
-            return {move.cell for game in games for move in self.replay(game).moves[:1]}
+        if self._setup.keeps_moves:
+            return {move.cell for game in games for move in self.replay(game).moves[:1] if not self.position}
         with suppress(MsolveError):
             return {self.start} if self.start else set(filter(None, self._first_clicks(games)))
         return set()
@@ -206,15 +207,26 @@ class Results(Report):
 
     def replay(self, game: int, strategy: StrategyLike | None = None) -> Replay:
         """Game number `game`, move by move. A loaded run of an own heuristic needs that as `strategy`."""
-        found = np.flatnonzero(self._games.numbers == whole_number(game, "game"))
-        if not found.size:
-            raise MsolveError(f"game {game} is not among these {plural(self.games, 'game')}, which count from 0")
+        place = self._place_of(game)
         if game in self._games.moves:
-            return outside.restore(self._setup, self._games, self._games.outcomes[found[0]])
+            return outside.restore(self._setup, self._games, self._games.outcomes[place])
         player = replace(self._setup, strategy=self._playable(strategy)).player()
         replay = player.replay(game, self.start)
         self._check_repeats(Games(np.array([player.outcome()[: len(OUTCOME.descr)]], OUTCOME)))
         return replay
+
+    def transcript(self, game: int) -> Transcript:
+        """What an agent was asked in game number `game`, and what it replied: a list of (prompt, reply)."""
+        if not self.strategy.is_agent:
+            raise MsolveError(f"{self.name} is no agent, so its games have no transcripts")
+        self._place_of(game)
+        return Transcript(self._games.transcripts[game])
+
+    def _place_of(self, game: int) -> int:
+        found = np.flatnonzero(self._games.numbers == whole_number(game, "game"))
+        if not found.size:
+            raise MsolveError(f"game {game} is not among these {plural(self.games, 'game')}, which count from 0")
+        return int(found[0])
 
     def _check_repeats(self, again: Games) -> None:
         if (game := again.first_difference(self._games)) is not None:
@@ -262,7 +274,7 @@ class Results(Report):
             notes.append(f"chance had a say in its moves in {drawn} of seed {self.seed}, so its win rate is not exact")
         if self.read_exact_odds:
             notes.append(f'it read the exact odds, so it knew more than the deduction "{deduction}" gives')
-        if deduction != "exact" and self.engine != OUTSIDE and not self._games.outcomes["checksum"].all():
+        if deduction != "exact" and not self._setup.keeps_moves and not self._games.outcomes["checksum"].all():
             notes.append("as stored by msolve 0.4, its guesses include proven clicks, and it may have read exact odds")
         return notes
 

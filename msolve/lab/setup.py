@@ -16,6 +16,7 @@ from msolve.dealing import check_seed
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.game import Replay
 from msolve.inference.analysis import analyze, check_engine
+from msolve.lab import outside
 from msolve.lab.games import Games
 from msolve.lab.store.parameters import as_json, without_hashes
 from msolve.parallel.jobs import Job
@@ -66,6 +67,8 @@ class Setup:
                 f'score "expected" needs exact deduction, and that of {strategy.name} is "{strategy.deduction}": '
                 "count its wins"
             )
+        if score == "expected" and strategy.is_agent:
+            raise MsolveError('score "expected" would ask an agent for moves after it has lost: count its wins')
         cell = None if start is None else rules.check_start(start)
         return cls(rules, strategy, check_seed(seed), cell, check_engine(engine), position, cast(Score, score))
 
@@ -75,6 +78,8 @@ class Setup:
             return self, check_games(games)
         if self.score == "expected":
             raise MsolveError('games="all" leaves no luck in the boards to take out: count its wins')
+        if self.strategy.is_agent:
+            raise MsolveError('an agent need not repeat itself, so games="all" would not be exact: give a number')
         if self.position is not None:
             layouts = count_layouts_of(self.position, 'games="all"')
         else:
@@ -89,12 +94,19 @@ class Setup:
         return self.position or self.rules
 
     @property
+    def keeps_moves(self) -> bool:
+        """Whether its games are kept move by move, as they cannot be played again."""
+        return self.engine == OUTSIDE or self.strategy.is_agent
+
+    @property
     def dealing(self) -> str:
         """Which boards the games are on, as reports say it."""
         return f"every layout ({self.layouts:,})" if self.layouts else f"seed {self.seed}"
 
     def play(self, games: Sequence[int]) -> Games:
         """These games, played here."""
+        if self.strategy.is_agent:
+            return outside.play_agent(self, games)
         outcomes = self._outcomes(self.seed, games)
         if self.layouts and functions_of(self.strategy):  # a user's code may take chance from elsewhere than `rng`
             doubted = np.flatnonzero(~outcomes["by_chance"])
@@ -116,7 +128,8 @@ class Setup:
         """For the runner: `work` on this setup and some game numbers."""
         prepare = partial(load_kernels, self.strategy, self.engine, bool(self.position), self.score)
         size = games_in_step(self.rules) if self.strategy.is_batched else None
-        return Job(self.strategy.name, partial(work, self), prepare, functions_of(self.strategy), batch_size=size)
+        job = Job(self.strategy.name, partial(work, self), prepare, functions_of(self.strategy), batch_size=size)
+        return job._replace(waits=self.strategy.is_agent)
 
     def describe(self) -> dict[str, Any]:
         """The setup as plain JSON values."""
@@ -194,7 +207,7 @@ def _strategy_of(base: dict[str, Any] | None = None, **identity: Any) -> Strateg
 
 def sharpest_score(strategy: Strategy) -> Score:
     """Without luck, where the strategy's deduction allows that."""
-    return "expected" if strategy.deduction == "exact" else "wins"
+    return "expected" if strategy.deduction == "exact" and not strategy.is_agent else "wins"
 
 
 def is_all(games: object) -> bool:

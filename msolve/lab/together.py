@@ -20,7 +20,7 @@ def play_together(runs: Sequence[PlayedGames], runner: Runner, stops: Iterable[i
     for stop in stops:
         while count < stop:
             timely = int(count * _ROUND_SECONDS / max(time.monotonic() - began, 1e-3))
-            step = max(_FIRST_ROUND, min(timely, 8 * count), min(count, stop // _FEWEST_ROUNDS))
+            step = max(_FIRST_ROUND, runner.workers_asked, min(timely, 8 * count), min(count, stop // _FEWEST_ROUNDS))
             results = _play_round(runs, count := min(count + step, stop))
             runner.bar.end_round()
         yield results

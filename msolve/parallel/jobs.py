@@ -30,6 +30,8 @@ class Job(NamedTuple):
     own_code: Sequence[Any] = ()  # the user's functions in it, which each run starts afresh
     is_slow: bool = False  # whether one item already repays starting other processes
     batch_size: int | None = None  # for work that is done on all its items at once; otherwise the pace decides
+    waits: bool = False  # whether its time goes to calls that overlap in threads, an item each
+    counts: bool = True  # whether its items are what the bar counts
 
     def do(self, batch: Batch) -> Finished:
         began = time.perf_counter()

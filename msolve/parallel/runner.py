@@ -22,6 +22,7 @@ from msolve.parallel.batches import BATCH_SECONDS, Backlog, Finished
 from msolve.parallel.jobs import CannotTravel, Job, PackedJob
 from msolve.parallel.packing import empty_caches
 from msolve.parallel.progress import Bar
+from msolve.parallel.threads import overlapped
 from msolve.wording import plural
 
 TRIAL_SECONDS = 0.1  # of work alone, before the pace is trusted
@@ -64,6 +65,7 @@ class Runner(ExitStack):
         if executor is not None and not callable(getattr(executor, "submit", None)):
             raise MsolveError(f"executor must be a concurrent.futures.Executor, not {executor!r:.60}")
         self._count = None if workers is None else count_cores(workers)
+        self.workers_asked = self._count or 1
         self._given, self._seconds_alone = executor, 0.0
         self._processes: futures.Executor | None = None
         self._run = uuid.uuid4().hex
@@ -90,7 +92,7 @@ class Runner(ExitStack):
 
         `keep` gets the results as they finish, in any order, and an empty list now and then while none is ready.
         """
-        backlog = Backlog(spans, job.batch_size)
+        backlog = Backlog(spans, 1 if job.waits else job.batch_size)
         if new := {id(function): function for function in job.own_code if id(function) not in self._met}:
             self._met |= new
             for cache in empty_caches(list(new.values())):  # this process is a worker too, and must play as they do
@@ -104,7 +106,7 @@ class Runner(ExitStack):
                 for batch in finished:
                     backlog.record(batch)
                 keep([batch.result for batch in finished])
-                self.count(sum(batch.size for batch in finished))
+                self.count(job.counts * sum(batch.size for batch in finished))
         return [backlog.results[place] for place in sorted(backlog.results)]
 
     def count(self, done: int) -> None:
@@ -113,7 +115,9 @@ class Runner(ExitStack):
         self.bar.update(done)
 
     def _rounds(self, job: Job, backlog: Backlog) -> Generator[list[Finished], None, None]:
-        while backlog.left and not (self._given or self._has_processes(job, backlog)):
+        if job.waits and not self._given and self.workers_asked > 1:
+            yield from overlapped(job, backlog, self.workers_asked)
+        while backlog.left and not (self._given or (not job.waits and self._has_processes(job, backlog))):
             finished = job.do(backlog.take())
             self._seconds_alone += finished.seconds
             yield [finished]
@@ -162,9 +166,11 @@ class Runner(ExitStack):
                     pending.add(executor.submit(sent.do, backlog.take(seconds, workers)))
                 mine = [job.do(backlog.take(BATCH_SECONDS / 2, workers))] if backlog.left and not self._given else []
                 done, pending = futures.wait(pending, 0 if mine else BATCH_SECONDS, futures.FIRST_COMPLETED)
-                theirs = [future.result() for future in done]
+                theirs = [future.result() for future in done if not future.exception()]
                 answered.update(batch.worker for batch in theirs)
                 yield mine + theirs
+                for future in done:  # an error comes after the work that was finished beside it
+                    future.result()
         finally:
             for future in pending if self._given else ():
                 future.cancel()

@@ -14,6 +14,13 @@ from msolve.strategies.record import Strategy
 from msolve.strategies.turn import Turn
 
 
+class Forfeit(StrategyError):
+    """A player's answer is no move. In a game that is recorded, this is its `loss`; elsewhere it is an error."""
+
+    loss: str
+    cell: Cell | None  # that it named
+
+
 class Guesser(ABC):
     """A way of guessing, for boards of one shape. Only `guess` must be written.
 

@@ -17,7 +17,7 @@ from msolve.game import Game, Move, Replay
 from msolve.inference.analysis import Analysis, analyze, check_engine
 from msolve.inference.deferred import DeferredAnalysis
 from msolve.inference.sat import Odds
-from msolve.strategies.guesser import Guesser
+from msolve.strategies.guesser import Forfeit, Guesser
 from msolve.strategies.outcomes import LOSSES, checksum_of, classify_loss, outcome_with
 from msolve.strategies.record import Strategy
 from msolve.strategies.turn import Chance, Turn
@@ -123,14 +123,22 @@ class Player:
 
     def replay(self, game: int, start: Cell | None = None, mines: NDArray[Any] | None = None) -> Replay:
         """Play a game as `begin` lays it, and record its clicks. Those of a position come first."""
-        _, won, loss, *_ = self.finish(self.begin(game, start, mines))
+        has_begun = False
+        try:
+            start, has_begun = self.begin(game, start, mines), True
+            _, won, loss, *_ = self.finish(start)
+            cause, fatal = LOSSES[loss], [] if won else self.choices[-1:]
+        except Forfeit as forfeit:
+            won, cause, fatal = False, forfeit.loss, []
+            if not has_begun:  # it stands on the board that is dealt for the corner
+                self.begin(game, Cell(0, 0), mines)
         minefield = minefield_of(self.rules.shape, self._mines)
         shown, guesses, moves = Game(minefield), set(self._guesses), []
-        for cell in self.loop.clicks + ([] if won else self.choices[-1:]):
+        for cell in self.loop.clicks + fatal:
             if not shown.over and (shown.open(cell) or shown.lost):  # cells that a zero has opened need no click
                 moves.append(Move(cell, cell in guesses))
         preset = sum(not self._position.hidden[move.cell] for move in moves) if self._position else 0
-        return Replay(minefield, tuple(moves), won, LOSSES[loss], preset=preset)
+        return Replay(minefield, tuple(moves), won, cause, preset=preset)
 
     def _ask(self, turn: Turn) -> None:
         try:

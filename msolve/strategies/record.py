@@ -14,23 +14,23 @@ if TYPE_CHECKING:
 
 Deduction = Literal["none", "single-clue", "exact"]
 DEDUCTIONS: tuple[Deduction, ...] = get_args(Deduction)
-Kind = Literal["built-in", "heuristic", "tweak", "model", "program"]
+Kind = Literal["built-in", "heuristic", "tweak", "model", "agent", "program"]
 Function = Callable[..., Any]
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """The record of a way to play. `strategy`, `tweak` and `batched` return subclasses, which can also play it.
+    """The record of a way to play. `strategy`, `tweak`, `batched` and `agent` return subclasses, which can play it.
 
     Attributes:
         name, description: What it is called, and a line about it.
         deduction: Which safe cells the game loop opens for it. The strategy picks all other moves.
         version: Changes whenever a built-in strategy's play does. An own heuristic's is the user's to set.
         parameters: Its settings by name.
-        kind: "built-in", "heuristic", "tweak", "model", or "program" for one that played outside msolve.
+        kind: "built-in", "heuristic", "tweak", "model", "agent", or "program" for one that played outside msolve.
         code: The hash of the network of `lookahead` or `best`.
         base: The strategy that a tweak changes.
-        function: The function of an own heuristic or a tweak, or the model of `batched`. No record has it.
+        function: The function of an own heuristic, a tweak or an agent, or the model of `batched`. No record has it.
         network: The content of the network file of `lookahead` or `best`. No record has it.
     """
 
@@ -55,6 +55,11 @@ class Strategy:
     def is_batched(self) -> bool:
         """Whether it is a model, which scores many positions at once."""
         return self.kind == "model"
+
+    @property
+    def is_agent(self) -> bool:
+        """Whether it is asked in text. Its calls may cost money and need not repeat, so its moves are kept."""
+        return self.kind == "agent"
 
     def _guesser(self, shape: Shape) -> Guesser:
         """What plays it on boards of one shape."""
@@ -82,5 +87,6 @@ def lineage(strategy: Strategy) -> list[Strategy]:
 
 
 def functions_of(*strategies: Strategy) -> list[Function]:
-    """The user's code that they call."""
-    return [each.function for strategy in strategies for each in lineage(strategy) if each.function is not None]
+    """The user's code that each run starts afresh. An agent's is left as it is: its caches may hold paid replies."""
+    own = (each for strategy in strategies for each in lineage(strategy) if not each.is_agent)
+    return [each.function for each in own if each.function is not None]

@@ -14,6 +14,7 @@ from msolve.strategies.builtin.lookahead import LookaheadGuesser
 from msolve.strategies.builtin.parameters import BEST, LOOKAHEAD, Range
 from msolve.strategies.builtin.simple import RandomGuesser, SafestGuesser
 from msolve.strategies.guesser import Guesser
+from msolve.strategies.own.agent import Agent, Parser, Prompter
 from msolve.strategies.own.heuristic import Heuristic
 from msolve.strategies.own.loading import find
 from msolve.strategies.own.model import Model
@@ -133,7 +134,8 @@ def tweak(base: StrategyLike, function: Function | str, *, version: str | None =
             a cell, or None to keep `advice.cell`. It may be named as "module:name" or "file.py:name".
         version, parameters: As for an own heuristic in `msolve.strategy`.
     """
-    played = strategy(base)
+    if (played := strategy(base)).is_agent:
+        raise MsolveError("an agent cannot be tweaked: change its reply in `ask`, or its move in `parse`")
     return strategy(Tweak.of(function, played.deduction, played), version=version, **parameters)
 
 
@@ -149,6 +151,35 @@ def batched(
         version, parameters: As for an own heuristic in `msolve.strategy`.
     """
     return strategy(Model.of(model), deduction=deduction, version=version, **parameters)
+
+
+def agent(
+    ask: Function | str,
+    retries: int = 0,
+    *,
+    prompt: Prompter | None = None,
+    parse: Parser | None = None,
+    deduction: Deduction = "none",
+    version: str | None = None,
+    **parameters: Any,
+) -> Strategy:
+    """A strategy that is asked in text and answers in text, such as a language model. Its games are kept whole.
+
+    Args:
+        ask: From a prompt to a reply, which is a move if it ends in "ROW COL". If it raises, the run stops. It may be
+            named as "module:name" or "file.py:name".
+        retries: How often an illegal or unreadable reply is asked for again, before it loses the game.
+        prompt: From a Position to the prompt. The usual one has the rules, the total and the labelled board.
+        parse: From a reply to (row, col), or to None if it is unreadable.
+        deduction: Which safe cells are opened for it, without a call: "none", "single-clue" or "exact".
+        version, parameters: As for an own heuristic in `msolve.strategy`.
+    """
+    given: dict[str, Any] = {name: it for name, it in {"prompt": prompt, "parse": parse}.items() if it is not None}
+    for name in (name for name in given if not callable(given[name])):
+        raise MsolveError(f"{name} must be a function, not {given[name]!r:.60}")
+    return strategy(
+        replace(Agent.of(ask), **given), deduction=deduction, version=version, retries=retries, **parameters
+    )
 
 
 def restored(record: Strategy, spec: StrategyLike) -> Strategy:

@@ -1,4 +1,4 @@
-"""The picture of a move that a diagnosis has found."""
+"""The picture of a move beside a better one."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from msolve.board import Cell, Shape
 from msolve.inference.analysis import analyze
-from msolve.lab.gaps.worst import Mistake
+from msolve.lab.two_moves import TwoMoves
 from msolve.viz import scenes
 from msolve.viz.scenes import Scene, Window
 
@@ -14,7 +14,7 @@ _MARGIN = 3  # cells around a move
 _SMALL = 9  # cells a side
 
 
-def scene_of(mistake: Mistake) -> Scene:
+def scene_of(mistake: TwoMoves) -> Scene:
     """The odds around both moves. A first click has none, as the rules may protect it."""
     position, moves = mistake.position, {"clicked": mistake.cell, "alternative": mistake.other}
     scene = scenes.of_board(position) if position.hidden.all() else scenes.of_analysis(analyze(position, "sweep"), None)

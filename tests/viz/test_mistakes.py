@@ -7,13 +7,17 @@ from matplotlib.text import Text
 from msolve import Cell, Position
 from msolve.lab.gaps.worst import Mistake
 
+ABOUT = {"game": 0, "step": 1, "phase": "early", "kind": "other", "risk": 0.25, "other_risk": 0.25, "cost": 0.1}
+
 
 def plotted(shape, cell, other, name="idea"):
     clues = np.full(shape, -1)
     clues[1, 1] = 1
     position = Position(clues, (clues.size - 9) // 4 + 1)
     moves = Cell(*cell), Cell(*other)
-    return Mistake(0, 1, position, *moves, "early", "other", 0.25, 0.25, 0.1, (0, 0.2), (name, "best")).plot()
+    return Mistake(
+        position=position, cell=moves[0], other=moves[1], interval=(0, 0.2), _names=(name, "best"), **ABOUT
+    ).plot()
 
 
 def labels(ax):

@@ -7,7 +7,6 @@ lemma of Kakade and Langford (2002).
 from __future__ import annotations
 
 from collections.abc import Sequence
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import blake2b
@@ -27,7 +26,8 @@ from msolve.strategies.games import load_kernels
 from msolve.strategies.guesser import Guesser
 from msolve.strategies.player import Player
 from msolve.strategies.record import functions_of
-from msolve.strategies.turn import Chance, Turn
+from msolve.strategies.turn import Turn
+from msolve.strategies.witness import Choice, Witness
 
 
 class Difference(NamedTuple):
@@ -68,11 +68,12 @@ class Rivalry:
 
     def findings(self, playouts: int, games: range) -> Findings:
         """The differences in these games, each with its mean cost on so many layouts."""
-        reference, witness = self.reference.player(), _Witness(self.idea)
+        idea, reference = self.idea, self.reference.player()
+        witness = Witness(idea.rules, idea.strategy, idea.seed, position=idea.position)
         found, idea_read, reference_read = [], False, False
         for game in games:
             try:
-                for choice in witness.choices_in(game):
+                for choice in witness.watch(game, idea.start)[1]:
                     move, has_read = self._difference(game, choice, reference.guesser)
                     reference_read |= has_read
                     if move:
@@ -95,7 +96,7 @@ class Rivalry:
             raise StrategyError(f"in a playout from game {move.game}, {error}") from error
         return scores[:, 0] - scores[:, 1]
 
-    def _difference(self, game: int, choice: _Choice, guesser: Guesser) -> tuple[Difference | None, bool]:
+    def _difference(self, game: int, choice: Choice, guesser: Guesser) -> tuple[Difference | None, bool]:
         """The reference gets the idea's random numbers, or it would differ even from itself."""
         (step, position, cell, chance), rules, deduction = choice, self.idea.rules, guesser.strategy.deduction
         analysis, is_first = analyze(position, "sweep", budget=PLAY_BUDGET), bool(position.hidden.all())
@@ -114,34 +115,6 @@ class Rivalry:
     def _load_kernels(self) -> None:
         load_kernels(self.idea.strategy, "sweep")
         load_kernels(self.reference.strategy, "sweep", from_position=True, score=self.reference.score)
-
-
-class _Choice(NamedTuple):
-    step: int
-    position: Position
-    cell: Cell
-    chance: Chance  # as it was before the choice
-
-
-class _Witness(Player):
-    """Keeps the positions in which its strategy was asked."""
-
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup.rules, setup.strategy, setup.seed, position=setup.position)
-        self._given_start = setup.start
-
-    def choices_in(self, game: int) -> list[_Choice]:
-        """The moves that neither its deduction nor a given start made."""
-        self._asked: list[tuple[Position, Cell, Chance]] = []
-        steps = {move.cell: step for step, move in enumerate(self.replay(game, self._given_start).moves)}
-        starts = [cell for cell in self._start if cell != self._given_start and cell in steps]
-        first = [(self._first_position, cell, Chance(self.seed, game)) for cell in starts]
-        return [_Choice(steps[cell], position, cell, chance) for position, cell, chance in first + self._asked]
-
-    def _ask(self, turn: Turn) -> None:
-        position, chance = turn.position, deepcopy(turn.chance)
-        super()._ask(turn)
-        self._asked.append((position, self.choices[-1], chance))
 
 
 def _answer(guesser: Guesser, turn: Turn, cell: Cell) -> Cell:

@@ -15,10 +15,11 @@ from msolve.board import Position, one_of, whole_number
 from msolve.errors import MsolveError
 from msolve.lab.gaps.kinds import PHASES, REMEDIES
 from msolve.lab.gaps.moves import Difference, Findings, Rivalry
-from msolve.lab.gaps.worst import Mistake, Mistakes, confirm_worst
+from msolve.lab.gaps.worst import Mistake, confirm_worst
 from msolve.lab.reports import Report, Table
 from msolve.lab.setup import describe_board
 from msolve.lab.statistics import Interval, MeanScore
+from msolve.lab.two_moves import Pictures
 from msolve.parallel.runner import Runner
 from msolve.wording import listing, plural, points_and_range
 
@@ -88,7 +89,7 @@ class Diagnosis(Report):
         table = pd.DataFrame(rows, index, ["moves", "cost", "low", "high"])
         return table.sort_values("cost", ascending=False, kind="stable") if grouping == "kind" else table
 
-    def worst(self, n: int = 3, *, executor: Executor | None = None) -> Mistakes:
+    def worst(self, n: int = 3, *, executor: Executor | None = None) -> Pictures[Mistake]:
         """A list of the `n` costliest moves that it can find, each a Mistake with a cost from fresh playouts.
 
         It is shorter if fewer turn out to cost anything. That takes about 2,000 playouts a move, on `executor` or

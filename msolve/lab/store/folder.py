@@ -37,6 +37,10 @@ def load(folder: Path) -> tuple[Setup, Games]:
         return setup, Games.merge(games for games, _ in _read_shards(folder, described, set_aside=False))
 
 
+def holds_games(folder: Path) -> bool:
+    return any(shards.NAME.fullmatch(path.name) for path in folder.glob("*"))
+
+
 def runs_inside(folder: Path) -> dict[str, Setup]:
     """The setups of the runs in a folder's subfolders, by their folder's name."""
     found = {}

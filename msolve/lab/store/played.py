@@ -5,12 +5,14 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from msolve.errors import MsolveError
+from msolve.errors import MsolveError, StrategyError
 from msolve.lab.games import Games
+from msolve.lab.results import Results
 from msolve.lab.setup import Setup
 from msolve.output import FilePath
 from msolve.parallel.jobs import Job
 from msolve.parallel.runner import Runner
+from msolve.wording import plural
 
 _SHORT_SPAN = 1_000
 
@@ -25,6 +27,23 @@ def what_is_kept(out: FilePath | None) -> str:
     if out is None:
         return "none is kept, as there is no out= (--out) to store them in"
     return f"all finished games are kept in {out}, and the same call resumes"
+
+
+def check_not_asked_again(setup: Setup, folder: FilePath, resume: bool) -> None:
+    """An agent's stored games cannot be checked by playing them again, so only the user can vouch for them."""
+    from msolve.lab.store.folder import holds_games
+
+    if setup.strategy.is_agent and not resume and holds_games(Path(folder).expanduser()):
+        raise MsolveError(
+            f"{folder} holds games of {setup.strategy.name}, which are never asked for again: give resume=True "
+            "(--resume) if the agent is unchanged, or choose another folder"
+        )
+
+
+def hand_over(error: BaseException, finished: object, what: str, out: FilePath | None) -> None:
+    """What an agent had finished is paid for, so it goes with the error that stopped it."""
+    vars(error).setdefault("finished", []).append(finished)
+    error.add_note(f"Kept {what} in {out}; resume=True goes on." if out else f"Kept {what} in this error's `finished`.")
 
 
 class PlayedGames(ExitStack):
@@ -42,6 +61,7 @@ class PlayedGames(ExitStack):
         if out is not None:
             from msolve.lab.store.folder import writing
 
+            check_not_asked_again(setup, out, resume)
             self._writer = self.enter_context(writing(Path(out).expanduser(), setup))
             self._parts, self._doubted = [self._writer.trusted], self._writer.stored.without(self._writer.trusted)
         if resume:
@@ -49,6 +69,12 @@ class PlayedGames(ExitStack):
         if self._doubted:
             runner.say(notice_of_replay(f"the code of {setup.strategy.name}"))
         runner.bar.total += len(self._to_check(games)) - len(self._held(games))
+        self.push(self._hand_over)
+
+    def _hand_over(self, _kind: Any, error: BaseException | None, _traceback: Any) -> None:
+        is_stopped = isinstance(error, StrategyError | KeyboardInterrupt) and self.setup.strategy.is_agent
+        if error and is_stopped and (games := Games.merge(self._parts)):
+            hand_over(error, Results(self.setup, games), plural(len(games), "game"), self._out)
 
     def play(
         self,

@@ -12,7 +12,9 @@ import pyarrow.parquet as pq
 
 from msolve.lab.games import MOVE, Games, name_losses
 from msolve.lab.store import migrations
+from msolve.lab.transcripts import Transcript
 from msolve.strategies.outcomes import outcome_with
+from msolve.strategies.own.agent import Exchange
 
 NAME = re.compile(r"games-\d{12}-\d{12}-[0-9a-f]{16}\.parquet")  # any other file is the user's
 _NUMBERS = {"game": "int64", "won": "bool", "guesses": "int32", "opened": "int32", "fallbacks": "int32"}
@@ -33,6 +35,9 @@ def encode(games: Games, setup: dict[str, Any], source: str) -> tuple[str, bytes
         moves = [games.moves[game] for game in games.numbers.tolist()]
         columns["clicks"] = pa.array([clicks["cell"].tolist() for clicks in moves], pa.list_(pa.int32()))
         columns["guessed"] = pa.array([clicks["guess"].tolist() for clicks in moves], pa.list_(pa.bool_()))
+    if games.transcripts:
+        calls = [[call._asdict() for call in games.transcripts[game]] for game in games.numbers.tolist()]
+        columns["transcript"] = pa.array(calls, pa.list_(pa.struct(dict.fromkeys(Exchange._fields, pa.string()))))
     file = pa.BufferOutputStream()
     pq.write_table(
         pa.table(columns, metadata={_SETUP_KEY: json.dumps(setup), _SOURCE_KEY: source}),
@@ -71,7 +76,11 @@ def _games_of(table: Any) -> Games:
     if "clicks" in table.column_names:
         for game, cells, guessed in zip(table["game"], table["clicks"], table["guessed"], strict=True):
             moves[game.as_py()] = np.array(list(zip(cells.as_py(), guessed.as_py(), strict=True)), MOVE)
-    return Games(outcomes, losses, moves)
+    transcripts = {}
+    if "transcript" in table.column_names:
+        for game, calls in zip(table["game"], table["transcript"], strict=True):
+            transcripts[game.as_py()] = Transcript(Exchange(**call) for call in calls.as_py())
+    return Games(outcomes, losses, moves, transcripts)
 
 
 def _digest(content: bytes) -> str:

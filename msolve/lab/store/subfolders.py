@@ -10,6 +10,7 @@ from pathlib import Path
 from msolve.errors import MsolveError
 from msolve.lab.setup import Setup
 from msolve.lab.store.parameters import without_hashes
+from msolve.lab.store.played import check_not_asked_again
 from msolve.output import FilePath
 
 
@@ -41,6 +42,8 @@ def run_folders(out: FilePath | None, titled: Sequence[tuple[str, Setup]], resum
                     "leave resume out, or name the strategies in a dict and choose another folder"
                 )
         found.append(next((name for name in homes if name not in found), None))
+        if found[-1]:  # now, as a sweep opens some of its folders late
+            check_not_asked_again(setup, root / found[-1], resume)
     taken = set(found)
     return [root / (name or _new_name(*entry, held, taken)) for name, entry in zip(found, titled, strict=True)]
 

@@ -35,7 +35,7 @@ class OwnStrategy(Strategy):
         function = find(spec) if isinstance(spec, str) else spec
         if not callable(function):
             forms = f"a function ({', '.join(cls.arguments)}), module:name or file.py:name"
-            raise MsolveError(f"a {cls.kind} is {forms}, not {function!r:.60}")
+            raise MsolveError(f"the {cls.kind} must be {forms}, not {function!r:.60}")
         inner = function.func if isinstance(function, partial) else function
         name = getattr(inner, "__name__", type(inner).__name__).strip("<>")
         description = (inspect.getdoc(inner) or "").partition("\n")[0]
@@ -49,13 +49,17 @@ class OwnStrategy(Strategy):
         }
         try:
             with suppress(ValueError):  # compiled callables may have no signature to check
-                inspect.signature(self.function).bind(*self.arguments, **values)
+                inspect.signature(self.function).bind(*self.arguments, **self._passed(values))
         except TypeError as error:
-            call = f"{self.name}({', '.join([*self.arguments, *(f'{key}=...' for key in values)])})"
+            call = f"{self.name}({', '.join([*self.arguments, *(f'{key}=...' for key in self._passed(values))])})"
             hint = "; give a tweak to msolve.tweak, or in a command as best+file.py:name" * ("'advice'" in str(error))
             raise MsolveError(f"the {self.kind} cannot be called as {call}: {error}{hint}") from None
         deduction = self.deduction if deduction is None else one_of(deduction, "deduction", DEDUCTIONS)
         return replace(self, deduction=deduction, version=version or self.version, parameters=values)
+
+    def _passed(self, parameters: dict[str, Any]) -> dict[str, Any]:
+        """Those that are for the function."""
+        return parameters
 
     _packs_itself = True  # tells `pack` not to call `__reduce__`, which calls `pack`
 

@@ -1,0 +1,1 @@
+"""Grading single moves against exact answers."""
