@@ -77,7 +77,7 @@ def test_a_stand_in_for_safest_plays_its_games(board, deduction):
 
 
 @pytest.mark.parametrize(
-    ("reply", "loss"), [("pass", "unreadable reply"), ("4 0", "illegal move"), ("0 0", "illegal move")]
+    ("reply", "loss"), [("pass", "unreadable reply"), ("16 0", "illegal move"), ("0 0", "illegal move")]
 )
 @pytest.mark.parametrize("retries", [0, 2])
 def test_a_reply_that_is_no_move_is_retried_and_then_loses(reply, loss, retries):

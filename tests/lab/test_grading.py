@@ -99,7 +99,7 @@ def test_a_set_repeats_whatever_its_size_levels_and_workers(tasks):
     [
         (Rules(width=5, height=1, mines=1), {}, r"1,000 games .* 0 at level 2 \(two clues\), 0 at level 3"),
         (Rules(width=2, height=2, mines=4, first_click="any"), {}, "0 at level 1"),
-        (Rules(width=200, height=200, mines=8_000), {}, "up to 10,000 cells"),
+        (Rules(width=200, height=200, mines=8_000), {}, "up to 2,500 cells"),
         (RULES, {"levels": [0]}, "a level"),
         (RULES, {"levels": []}, "no level"),
         ("expert", {}, "must be Rules"),
@@ -195,7 +195,7 @@ def test_an_agents_answers_are_kept_and_never_asked_for_again(tasks):
     with pytest.raises(StrategyError, match=f"in task {tasks[10].id}.*ConnectionError") as stopped:
         msolve.grade(msolve.agent(ask), tasks, out="told.jsonl")
     assert len(stopped.value.finished[0].frame) == 10
-    with pytest.raises(MsolveError, match="holds 10 answers.*resume=True"):
+    with pytest.raises(MsolveError, match=r"holds 10 answers.*resume=True"):
         msolve.grade(msolve.agent(ask), tasks, out="told.jsonl")
     with pytest.raises(MsolveError, match="another player"):
         msolve.grade(msolve.agent(ask, 1), tasks, out="told.jsonl", resume=True)

@@ -21,8 +21,8 @@ from msolve.strategies.witness import Choice, Witness
 from msolve.wording import listing
 
 _MOST_LAYOUTS = 1_000  # of a guess
-_MOST_CELLS, _MOST_PER_LEVEL = 10_000, 10**6
-_PATIENCE, _PATIENCE_IN_CELLS = 1_000, 500_000  # the games after which a level that has not come is given up
+_MOST_CELLS, _MOST_PER_LEVEL = 2_500, 10**6
+_PATIENCE, _PATIENCE_IN_CELLS = (200, 1_000), 500_000  # games without a level; each position found buys a fifth more
 _ROUND = 8, 200  # the fewest and the most games
 
 
@@ -39,12 +39,14 @@ def graded_positions(
     """Positions from games of `safest`, the same number at each level, with no two from one game at a level.
 
     Args:
-        rules: The board, of up to 10,000 cells. If it hardly ever gives a level, that is an error.
+        rules: The board, of up to 2,500 cells. If it hardly ever gives a level, that is an error.
         per_level: How many different positions each level gets. A larger set begins each level with a smaller one.
         seed: Deals the games, which are on the boards of `simulate`.
         levels: Which of the levels 1 to 5 to draw.
         workers, executor, progress: As in `simulate`.
     """
+    if check_rules(rules).width * rules.height > _MOST_CELLS:
+        raise MsolveError(f"tasks are drawn from boards of up to {_MOST_CELLS:,} cells, not {rules}")
     per_level = whole_number(per_level, "per_level", 1, _MOST_PER_LEVEL)
     listed = levels if isinstance(levels, Iterable) and not isinstance(levels, str) else [levels]
     if not (chosen := sorted({whole_number(level, "a level", 1, GUESS) for level in listed})):
@@ -55,8 +57,6 @@ def graded_positions(
 
 def stepwise(rules: Rules, seed: int) -> Setup:
     """The games of `safest`, in which single clues go first. So it is asked just where they find nothing."""
-    if check_rules(rules).width * rules.height > _MOST_CELLS:
-        raise MsolveError(f"tasks are drawn from boards of up to {_MOST_CELLS:,} cells, not {rules}")
     setup = Setup.checked(rules, "safest", seed)
     return replace(setup, strategy=replace(setup.strategy, deduction="single-clue"))
 
@@ -65,7 +65,7 @@ def draw(rules: Rules, size: int, seed: int, levels: list[int], runner: Runner, 
     """Those of the first games that have each level."""
     setup, found = stepwise(rules, seed), {level: list[Task]() for level in levels}
     seen, step = set[Position](), int(np.clip(size, *_ROUND))
-    patience = min(_PATIENCE, _PATIENCE_IN_CELLS // (rules.width * rules.height))
+    patience = np.clip(_PATIENCE_IN_CELLS // (rules.width * rules.height), *_PATIENCE)
     for first in count(0, step):
         if not (wanted := [level for level in levels if len(found[level]) < size]):
             break
