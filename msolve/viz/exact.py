@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.axes import Axes
 
-from msolve.board import HIDDEN, Position
+from msolve.board import HIDDEN
 from msolve.errors import MsolveError
 from msolve.lab.naming import odds_note
 from msolve.lab.setup import describe_board
-from msolve.viz import boards, charts, scenes
-from msolve.viz.style import plain
+from msolve.viz import boards, charts
+from msolve.viz.faces import CLUES
+from msolve.viz.scenes import Scene
+from msolve.viz.style import wrapped
 
 if TYPE_CHECKING:
     from msolve.lab.paired_results import Comparison
@@ -25,18 +27,18 @@ if TYPE_CHECKING:
 
 
 def starts_picture(perfect: PerfectPlay, ax: Axes | None) -> Axes:
-    return boards.plot(_starts(perfect), ax, key=False)
+    return boards.plot(_starts(perfect), ax)
 
 
 def starts_png(perfect: PerfectPlay) -> bytes:
     return boards.png(_starts(perfect))
 
 
-def _starts(perfect: PerfectPlay) -> scenes.Scene:
-    blank = scenes.of_board(Position(np.full(perfect.rules.shape, HIDDEN), perfect.rules.mines))
-    title = f"{perfect.rules}: perfect play wins {float(perfect.win_chance):.2%} from "
-    title += f"{tuple(perfect.start)}" if perfect.start else "the ringed starts"
-    return scenes.Scene(blank.faces, title, {"advised": perfect.starts})
+def _starts(perfect: PerfectPlay) -> Scene:
+    faces = CLUES[np.full(perfect.rules.shape, HIDDEN)]
+    title = f"{perfect.rules}\nPerfect play wins {float(perfect.win_chance):.2%}"
+    meaning = "given first click" if perfect.start else "best first click"
+    return Scene(faces, title, {"advised": perfect.starts}, meanings={"advised": meaning})
 
 
 def results_chart(results: Results, ax: Axes | None, kind: str | None) -> Axes:
@@ -48,9 +50,9 @@ def results_chart(results: Results, ax: Axes | None, kind: str | None) -> Axes:
         "guesses": lambda ax: charts._guesses(results, ax),
         "opened": lambda ax: charts._opened(results, ax),
     }
-    title = f"{plain(results.name)} on {describe_board(results._setup.board)}: {results._setup.dealing}"
+    title = f"{results.name} on {describe_board(results._setup.board)}: {results._setup.dealing}"
     title += "\nit read the exact odds" * results.read_exact_odds
-    return charts._draw(panels, ax, kind, title, (2, 2), (11, 7))
+    return charts._draw(panels, ax, kind, title, (2, 2), (5.5, 3.5))
 
 
 def comparison_chart(comparison: Comparison, ax: Axes | None, kind: str | None) -> Axes:
@@ -59,12 +61,13 @@ def comparison_chart(comparison: Comparison, ax: Axes | None, kind: str | None) 
         "difference": lambda ax: _differences(comparison, ax),
         "losses": lambda ax: _losses(comparison.results, ax),
     }
-    title = "\n".join([comparison._title, *map(plain, odds_note(comparison.frame))])
-    return charts._draw(panels, ax, kind, title, (1, 2), (11, 2 + 0.5 * len(comparison.results)))
+    title = "\n".join([comparison._title, *odds_note(comparison.frame)])
+    width, height = charts.names_size(comparison.results)
+    return charts._draw(panels, ax, kind, title, (1, 2), (5 + width, 2 + height))
 
 
 def _grounds(low: float, high: float) -> str:
-    return "exact" if low == high else "with 95% interval"
+    return "exact" if low == high else "95% interval"
 
 
 def _rates(runs: Mapping[str, Results], ax: Axes) -> None:
@@ -80,7 +83,7 @@ def _differences(comparison: Comparison, ax: Axes) -> None:
     texts = [f"{difference:+.2f}, {_grounds(*ends)}" for difference, *ends in zip(points, low, high, strict=True)]
     ax.axvline(0, color="0.5", linewidth=1)
     charts.interval_rows(ax, list(others["strategy"]), points, low, high, texts)
-    charts.finish(ax, "x", title=f"Difference from {plain(baseline)}", xlabel="percentage points")
+    charts.finish(ax, "x", title=wrapped(f"Difference from {baseline}", 40), xlabel="percentage points")
 
 
 def _losses(runs: Mapping[str, Results], ax: Axes) -> None:
