@@ -35,7 +35,7 @@ _FIRST_WIDTHS = 1, _FULL, 2  # of the first passes. All later ones are full
 _ROUND = 16  # searches, and so the most cores that help
 _LEAST_JOURNAL, _MOST_JOURNAL = 2**12, 2**17  # a search pauses once it has so many new memos for the archive
 _OWN_MEMOS = 2**17
-_ALL_BYTES, _BYTES_A_THREAD, _BYTES_A_LAYOUT = 450e6, 12e6, 36  # of the threads. With the archive, that is under 2 GB
+_ALL_BYTES, _BYTES_A_THREAD, _BYTES_A_LAYOUT = 250e6, 12e6, 36  # of the threads. With the archive, that is under 2 GB
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Bisection(ExitStack):
         self._branches = {start: _branches_of(rules, start) for start in layouts}
         self.archive, room = kernels.Archive(), max(branch.size for branch in chain(*self._branches.values()))
         journal = min(_LEAST_JOURNAL + room // 4, _MOST_JOURNAL)  # a search of many layouts takes long to resume
-        threads = min(count_cores(workers), _ROUND, int(_ALL_BYTES / (_BYTES_A_THREAD + _BYTES_A_LAYOUT * room)))
+        threads = min(count_cores(workers), _ROUND, int(_ALL_BYTES / (_BYTES_A_THREAD + _BYTES_A_LAYOUT * room)) or 1)
         new_search = partial(kernels.BoardSearch, rules.shape, rules.mines, room, self.archive, _OWN_MEMOS, journal)
         self._searches, self._idle = [new_search() for _ in range(threads)], LifoQueue[kernels.BoardSearch]()
         for search in self._searches:
