@@ -20,6 +20,7 @@ from .lab.gaps.diagnose import diagnose as diagnose
 from .lab.gaps.report import Diagnosis as Diagnosis
 from .lab.gaps.worst import Mistake as Mistake
 from .lab.paired_results import Comparison as Comparison
+from .lab.perfect import PerfectPlay as PerfectPlay, perfect_play as perfect_play
 from .lab.regret import regret as regret
 from .lab.results import Results as Results
 from .lab.search.fit import fit as fit

@@ -22,6 +22,7 @@ _COMMANDS = (
     "simulate",
     "compare",
     "sweep",
+    "perfect",
     "diagnose",
     "fit",
     "replay",
