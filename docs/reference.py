@@ -13,7 +13,7 @@ MODULES = (msolve, msolve.brainfuck, msolve.codingame, msolve.viz)
 # Users get these from a call and do not make them, so their constructors are not shown.
 RETURNED = {"Advice", "Analysis", "Comparison", "Endgame", "Event", "Explanation", "Labels", "RefereeResults"}
 RETURNED |= {"Results", "Round", "Run", "Strategy", "Sweep", "Tournament"}
-RETURNED |= {"Counted", "Deduced", "Diagnosis", "Fit", "Mistake", "Review", "Stats"}
+RETURNED |= {"Counted", "Deduced", "Diagnosis", "Fit", "Mistake", "PerfectPlay", "Review", "Stats"}
 HEADER = "# API reference\n\n`make reference` writes this page from the docstrings. Editors show the types."
 
 

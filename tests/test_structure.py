@@ -50,6 +50,7 @@ CONVENIENCES = {
     "lab/gaps/report.py": {"viz"},
     "lab/gaps/worst.py": {"viz"},
     "lab/search/report.py": {"viz"},
+    "lab/perfect.py": {"viz"},
     "lab/paired_results.py": {"viz"},
     "lab/results.py": {"viz"},
     "reviews/review.py": {"viz"},
