@@ -33,6 +33,11 @@ def test_the_story_of_an_idea():
     assert all(f"| {kind} |" in text for kind in REMEDIES)
 
 
+def test_the_examples_of_grading():
+    names = run_examples((ROOT / "docs" / "grading.md").read_text(encoding="utf-8").replace("=20", "=2"))
+    assert (len(names["tasks"]), names["results"].games) == (10, 2)
+
+
 def test_the_example_of_a_game():
     names = run_examples((ROOT / "docs" / "games.md").read_text(encoding="utf-8"))
     assert names["game"].over

@@ -51,6 +51,7 @@ CONVENIENCES = {
     "lab/grading/report.py": {"viz"},
     "lab/two_moves.py": {"viz"},
     "lab/search/report.py": {"viz"},
+    "lab/perfect.py": {"viz"},
     "lab/paired_results.py": {"viz"},
     "lab/results.py": {"viz"},
     "reviews/review.py": {"viz"},
