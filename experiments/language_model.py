@@ -11,7 +11,7 @@ chat = pipeline("text-generation", args.model, dtype="float32")
 
 
 def language_model(prompt):
-    """The reply is begun for it, as so small a model would otherwise only repeat the question."""
+    """The reply is begun for it, as so small a model does not keep to the form otherwise."""
     turns = [{"role": "user", "content": prompt}, {"role": "assistant", "content": "ROW COL:"}]
     [answer] = chat(turns, max_new_tokens=4, do_sample=False, continue_final_message=True)
     return answer["generated_text"][-1]["content"]
@@ -19,11 +19,11 @@ def language_model(prompt):
 
 rules, rows = msolve.Rules.beginner(), []
 tasks = msolve.graded_positions(rules, args.per_level, args.seed)
-for player in (msolve.agent(language_model, retries=1), "random", "single-clue", "best"):
+for player in (msolve.agent(language_model), "random", "single-clue", "best"):
     results, grades = msolve.simulate(rules, player, args.games, args.seed), msolve.grade(player, tasks, args.seed)
     print(results, grades, sep="\n\n", end="\n\n")
     row = {"player": results.name, "seed": args.seed, "games": results.games, "wins": results.wins}
     row |= {"low": results.interval[0], "high": results.interval[1], "per_level": args.per_level}
     right = grades.frame.groupby("level")["correct"].sum().add_prefix("right_at_")
-    rows.append(row | {"no_move": grades.frame["fault"].count(), **right})
+    rows.append(row | {**right, **grades.frame["fault"].value_counts()})
 save("language_model", args.out, pd.DataFrame(rows))
