@@ -74,4 +74,10 @@ rows += [
     (f"{work}, median of {len(calls)} positions", "a call", np.median(calls)),
     (f"{work}, most", "a call", max(calls)),
 ]
+games = args.games // 2 + 1
+diagnosis = seconds(partial(msolve.diagnose, rules, "safest", "best", games, args.seed, **quiet))
+rows.append(("diagnose of safest against best, a game", "a call", diagnosis / games / call_seconds()))
+per_level = args.games // 100 or 1
+drawing = seconds(partial(msolve.graded_positions, rules, per_level, args.seed, **quiet))
+rows.append((f"graded_positions, {per_level} a level", "a call", drawing / call_seconds()))
 save("lab_cost", args.out, pd.DataFrame(rows, columns=["work", "yardstick", "ratio"]).round(3))

@@ -19,11 +19,14 @@ REFERENCE = runpy.run_path(str(ROOT / "docs" / "reference.py"))
 def test_the_readme_prints_what_it_shows(capsys):
     """Its whole run takes minutes, so this plays the first games, whose interval must hold the result shown."""
     text = (ROOT / "README.md").read_text(encoding="utf-8")
-    run_examples(text.replace("games=20_000", "games=600"))
-    printed, shown = capsys.readouterr().out, re.search(r"```text\n(.*?)```", text, re.DOTALL)[1]
+    run_examples(text.replace("games=20_000", "games=600").replace("games=5_000", "games=60"))
+    printed, diagnosed = capsys.readouterr().out.split("safest against best")
+    shown, diagnosis = re.findall(r"```text\n(.*?)```", text, re.DOTALL)
     assert re.findall("[a-z]{2,}", printed) == re.findall("[a-z]{2,}", shown.replace("<1e-15", ""))
     (_, low, high), (difference, *_) = (map(float, re.findall(r"[+-]\d\.\d\d", it)) for it in (printed, shown))
     assert low < difference < high
+    low, high = map(float, re.search(r"\((\S+) to (\S+)\)", diagnosed).groups())
+    assert low < float(re.search(r"(\S+) points behind", diagnosis)[1]) < high
 
 
 def test_the_story_of_an_idea():

@@ -14,7 +14,7 @@ from msolve.strategies.record import Strategy
 from msolve.strategies.turn import Turn
 
 
-class Forfeit(StrategyError):
+class NoMove(StrategyError):
     """A player's answer is no move. In a game that is recorded, this is its `loss`; elsewhere it is an error."""
 
     loss: str

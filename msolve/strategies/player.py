@@ -17,7 +17,7 @@ from msolve.game import Game, Move, Replay
 from msolve.inference.analysis import Analysis, analyze, check_engine
 from msolve.inference.deferred import DeferredAnalysis
 from msolve.inference.sat import Odds
-from msolve.strategies.guesser import Forfeit, Guesser
+from msolve.strategies.guesser import Guesser, NoMove
 from msolve.strategies.outcomes import LOSSES, checksum_of, classify_loss, outcome_with
 from msolve.strategies.record import Strategy
 from msolve.strategies.turn import Chance, Turn
@@ -128,8 +128,8 @@ class Player:
             start, has_begun = self.begin(game, start, mines), True
             _, won, loss, *_ = self.finish(start)
             cause, fatal = LOSSES[loss], [] if won else self.choices[-1:]
-        except Forfeit as forfeit:
-            won, cause, fatal = False, forfeit.loss, []
+        except NoMove as no_move:
+            won, cause, fatal = False, no_move.loss, []
             if not has_begun:  # it stands on the board that is dealt for the corner
                 self.begin(game, Cell(0, 0), mines)
         minefield = minefield_of(self.rules.shape, self._mines)

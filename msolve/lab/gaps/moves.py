@@ -27,7 +27,7 @@ from msolve.strategies.guesser import Guesser
 from msolve.strategies.player import Player
 from msolve.strategies.record import functions_of
 from msolve.strategies.turn import Turn
-from msolve.strategies.witness import Choice, Witness
+from msolve.strategies.witness import Decision, Witness
 
 
 class Difference(NamedTuple):
@@ -96,7 +96,7 @@ class Rivalry:
             raise StrategyError(f"in a playout from game {move.game}, {error}") from error
         return scores[:, 0] - scores[:, 1]
 
-    def _difference(self, game: int, choice: Choice, guesser: Guesser) -> tuple[Difference | None, bool]:
+    def _difference(self, game: int, choice: Decision, guesser: Guesser) -> tuple[Difference | None, bool]:
         """The reference gets the idea's random numbers, or it would differ even from itself."""
         (step, position, cell, chance), rules, deduction = choice, self.idea.rules, guesser.strategy.deduction
         analysis, is_first = analyze(position, "sweep", budget=PLAY_BUDGET), bool(position.hidden.all())

@@ -17,7 +17,7 @@ from msolve.lab.grading.levels import GUESS, LEVELS, level_of
 from msolve.lab.grading.tasks import Task, Tasks, task_of
 from msolve.lab.setup import Setup, check_rules
 from msolve.parallel.runner import Runner
-from msolve.strategies.witness import Choice, Witness
+from msolve.strategies.witness import Decision, Witness
 from msolve.wording import listing
 
 _MOST_LAYOUTS = 1_000  # of a guess
@@ -81,7 +81,7 @@ def draw(rules: Rules, size: int, seed: int, levels: list[int], runner: Runner, 
     return [task for level in levels for task in found[level]]
 
 
-def watched(setup: Setup, games: Iterable[int]) -> Iterator[tuple[int, Replay, list[Choice]]]:
+def watched(setup: Setup, games: Iterable[int]) -> Iterator[tuple[int, Replay, list[Decision]]]:
     """Each game, with the positions after its first click in which single clues find nothing."""
     witness = Witness(setup.rules, setup.strategy, setup.seed)
     for game in games:

@@ -25,7 +25,7 @@ from msolve.parallel.jobs import Job
 from msolve.parallel.runner import Runner
 from msolve.strategies import registry
 from msolve.strategies.games import load_kernels
-from msolve.strategies.guesser import Forfeit
+from msolve.strategies.guesser import NoMove
 from msolve.strategies.own.agent import AgentGuesser
 from msolve.strategies.record import Strategy, StrategyLike, functions_of
 from msolve.strategies.turn import Chance, Turn
@@ -119,8 +119,8 @@ def _answer(strategy: Strategy, seed: int, task: Task) -> Answer:
     turn = Turn(deduction, Chance(seed), partial(analysis._seen_by, deduction, rules_of(position)))
     try:
         cell: Cell | None = guesser.move(turn)
-    except Forfeit as forfeit:
-        cell = forfeit.cell
+    except NoMove as no_move:
+        cell = no_move.cell
     except StrategyError as error:
         raise StrategyError(f"in task {task.id}, {error}") from error.__cause__
     exchanges = guesser.exchanges if isinstance(guesser, AgentGuesser) else []

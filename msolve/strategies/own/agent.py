@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 from msolve.board import Cell, Position, Rules, Shape, whole_number
 from msolve.inference.exact_use import exact_uses
 from msolve.parallel.threads import stop_if_asked
-from msolve.strategies.guesser import Forfeit, Guesser
+from msolve.strategies.guesser import Guesser, NoMove
 from msolve.strategies.own.function import OwnStrategy
 from msolve.strategies.own.prompts import cell_in, prompt_for
 from msolve.strategies.record import Deduction, Kind
@@ -85,9 +85,9 @@ class AgentGuesser(Guesser):
             fault = fault_of(cell, position) or (None if _may_start(cell, first_under) else ILLEGAL)
             if cell and not fault:
                 return cell
-        forfeit = Forfeit(*self.fault(turn, f"gave an {fault}").args)
-        forfeit.loss, forfeit.cell = str(fault), cell
-        raise forfeit
+        no_move = NoMove(*self.fault(turn, f"gave an {fault}").args)
+        no_move.loss, no_move.cell = str(fault), cell
+        raise no_move
 
     def _answer(self, turn: Turn, prompt: str) -> Cell | None:
         stop_if_asked()
