@@ -1,4 +1,4 @@
-"""The tuner's store: a file of forks for each assignment, which counts on the same grounds as the games of a stored run."""
+"""The tuner's store: a file of forks for each task, which counts on the same grounds as the games of a stored run."""
 
 import io
 import json
@@ -33,7 +33,7 @@ _GAMES_WORTH_WORKERS = 500
 Files = dict[Path, bytes]  # workers pass files' contents, not their names, as they may not see the store
 
 
-class Assignment(NamedTuple):
+class TuningTask(NamedTuple):
     """It is never split, as its games share a stream of rivals."""
 
     rules: Rules
@@ -46,7 +46,7 @@ class Assignment(NamedTuple):
         return folder / f"{self.seed}-{board}-{self.games}{'' if self.lab_boards else '.training'}.forks.npz"
 
     @classmethod
-    def of(cls, path: Path) -> "Assignment":
+    def of(cls, path: Path) -> "TuningTask":
         if not (match := _NAME.fullmatch(path.name)):
             raise MsolveError(f"{path} cannot be played again, as its name does not say how; resume=True takes it in")
         seed, width, height, mines, games = map(int, match.group(1, 2, 3, 4, 6))
@@ -55,16 +55,16 @@ class Assignment(NamedTuple):
 
 
 def examples_of(
-    player: Strategy, assignments: list[Assignment], store: FilePath | None, resume: bool, runner: Runner
+    player: Strategy, tasks: list[TuningTask], store: FilePath | None, resume: bool, runner: Runner
 ) -> examples.Examples:
-    """The examples of these assignments, which are played unless the store has them, and of all else that it holds."""
+    """The examples of these tasks, which are played unless the store has them, and of all else that it holds."""
     folder = Path(store or "").expanduser()
     folder.mkdir(parents=True, exist_ok=True)
     files = {} if store is None else {path: path.read_bytes() for path in sorted(folder.glob("*.forks.npz"))}
-    asked = {assignment.path(folder): assignment for assignment in assignments}
+    asked = {task.path(folder): task for task in tasks}
     grounds = {path: _grounds(player, path, files[path], resume, path in asked) for path in files}
-    doubted = [Assignment.of(path) for path in files if grounds[path] == "played_again"]
-    due = [assignment for path, assignment in asked.items() if path not in files]
+    doubted = [TuningTask.of(path) for path in files if grounds[path] == "played_again"]
+    due = [task for path, task in asked.items() if path not in files]
     runner.bar.total = len(doubted) + 2 * len(due) + len(files)
 
     def keep(results: list[Files]) -> None:
@@ -79,7 +79,7 @@ def examples_of(
         runner.say(f"{on_lab_boards[0]} holds boards of the lab: do not measure on the seeds that begin such names")
     if doubted:
         runner.say(notice_of_replay(f"the player of {store}"))
-    is_slow = sum(assignment.games for assignment in doubted + due) >= _GAMES_WORTH_WORKERS
+    is_slow = sum(task.games for task in doubted + due) >= _GAMES_WORTH_WORKERS
     job = Job(player.name, partial(_play, player, folder), partial(_rehearse, player), is_slow=is_slow)
     for part in (doubted, due):
         runner.map(job, part, keep=keep)
@@ -110,13 +110,13 @@ def _check_same(path: Path, *contents: bytes) -> None:
         raise MsolveError(f"the games of {path} go differently now, so another player made them: choose another store")
 
 
-def _play(player: Strategy, folder: Path, assignments: Sequence[Assignment]) -> Files:
+def _play(player: Strategy, folder: Path, tasks: Sequence[TuningTask]) -> Files:
     files = {}
-    for assignment in assignments:
-        first = first_game(assignment.lab_boards)
-        forks = self_play.forks(assignment.rules, player, assignment.seed, range(first, first + assignment.games))
+    for task in tasks:
+        first = first_game(task.lab_boards)
+        forks = self_play.forks(task.rules, player, task.seed, range(first, first + task.games))
         np.savez_compressed(content := io.BytesIO(), played_by=json.dumps(_played_by(player)), **forks._asdict())
-        files[assignment.path(folder)] = content.getvalue()
+        files[task.path(folder)] = content.getvalue()
     return files
 
 

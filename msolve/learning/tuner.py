@@ -10,7 +10,7 @@ from msolve.dealing import check_seed
 from msolve.errors import MsolveError
 from msolve.lab.setup import check_games, check_rules
 from msolve.learning import fitting, self_play
-from msolve.learning.fork_store import Assignment, examples_of
+from msolve.learning.fork_store import TuningTask, examples_of
 from msolve.output import FilePath, check_output, write_whole
 from msolve.parallel.runner import Runner
 from msolve.strategies import registry
@@ -50,7 +50,7 @@ def tune(
         lab_boards: Whether to play the boards of `simulate`, in place of training boards that the lab never uses.
         store: A folder for the positions. A stopped run resumes, and the fit takes in all that earlier runs left there.
             As with `simulate`'s `out`, what this very msolve did not play with this strategy is played again first.
-        resume: Takes in the store without playing it again, also what other strategies played there on other assignments.
+        resume: Takes in the store without playing it again, also what other strategies played there on other tasks.
         out: A file for the network, which `msolve.strategy("best", network=out)` reads.
         workers, executor, progress: As in `simulate`.
     """
@@ -58,14 +58,14 @@ def tune(
     if out is not None:
         check_output(out, _NETWORKS)
     counts = boards if isinstance(boards, Mapping) else {boards: games}
-    assignments = [
-        Assignment(check_rules(rules), check_seed(seed), check_games(counts[rules]), lab_boards)
+    tasks = [
+        TuningTask(check_rules(rules), check_seed(seed), check_games(counts[rules]), lab_boards)
         for seed in seeds
         for rules in counts
     ]
     kept = "nothing is kept" if store is None else f"their positions are kept in {store}, and the same call resumes"
-    with Runner(0, workers, executor, progress, "assignment", kept) as runner:
-        played = examples_of(registry.strategy(start, **_QUICK_PLAY), assignments, store, resume, runner)
+    with Runner(0, workers, executor, progress, "task", kept) as runner:
+        played = examples_of(registry.strategy(start, **_QUICK_PLAY), tasks, store, resume, runner)
     if len(played.wins) < _FEWEST_POSITIONS:
         raise MsolveError("these games held too few guesses to learn from; play more, or on a harder board")
     weights = network.encode(fitting.fit(played, None if fresh else network.decode(start.network)))
