@@ -22,4 +22,8 @@ class BudgetExceeded(MsolveError):
 
 
 class StrategyError(MsolveError):
-    """A strategy raised, or chose a cell that cannot be opened."""
+    """A strategy raised, or chose a cell that cannot be opened. `finished` lists agents' Results or Grades so far."""
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args)
+        self.finished: list[Any] = []

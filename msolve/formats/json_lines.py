@@ -24,7 +24,7 @@ def read(path: FilePath, meaning: Callable[[dict[str, Any]], Value], is_own: boo
 
 def field(line: dict[str, Any], name: str, kind: type[Value]) -> Value:
     if type(value := line.get(name)) is not kind:
-        raise FormatError(f'its "{name}" must be a {kind.__name__}, not {value!r:.60}')
+        raise FormatError(f'its "{name}" must be of the type {kind.__name__}, not {value!r:.60}')
     return value
 
 
@@ -41,6 +41,6 @@ def _read_line(number: int, line: str, meaning: Callable[[dict[str, Any]], Value
             raise FormatError("it is no JSON object")
         return meaning(found)
     except json.JSONDecodeError as error:
-        raise FormatError(f"line {number} is not a whole JSON object: {error.msg}") from None
+        raise FormatError(f"line {number} is not a whole JSON object ({error.msg}): mend it or delete it") from None
     except (ValueError, RecursionError) as error:
         raise FormatError(f"line {number}: {error}") from None

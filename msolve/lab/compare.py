@@ -69,14 +69,16 @@ def compare(
     finished = {name: run for name, run in given.items() if isinstance(run, Results)}
     board, seed, games, score = _settle(board, seed, games, score, finished)
     setups = {
-        name: Setup.checked(board, given[name], seed, start, engine, score) for name in given if name not in finished
+        name: Setup.checked(board, given[name], seed, start, engine, score, keeps_games=True)
+        for name in given
+        if name not in finished
     }
     if games == "all":
         if sequential:
             raise MsolveError('games="all" cannot be sequential, as its first layouts are no fair sample')
         setups = {name: setup.with_games(games)[0] for name, setup in setups.items()}
         games = _same_layouts({name: (setups.get(name) or finished[name]).layouts or 0 for name in given})
-    with Runner(games * len(setups), workers, executor, progress, kept=what_is_kept(out)) as runner:
+    with Runner(games * len(setups), workers, executor, progress, kept=what_is_kept(out, setups.values())) as runner:
         runs = [
             runner.enter_context(PlayedGames(setup, runner, games, folder, resume))
             for setup, folder in zip(setups.values(), run_folders(out, [*setups.items()], resume), strict=True)

@@ -58,10 +58,13 @@ class Setup:
         start: Any = None,
         engine: str = "sweep",
         score: str = "wins",
+        keeps_games: bool = False,
     ) -> Setup:
-        """A setup from a user's arguments."""
+        """A setup from a user's arguments. Only a call that `keeps_games` may spend an agent's calls."""
         position = _check_position(board, start) if isinstance(board, Position) else None
         rules, strategy = rules_of(position) if position else check_rules(board), registry.strategy(spec)
+        if not keeps_games:
+            refuse_agent(strategy)
         if one_of(score, "score", SCORES) == "expected" and strategy.deduction != "exact":
             raise MsolveError(
                 f'score "expected" needs exact deduction, and that of {strategy.name} is "{strategy.deduction}": '
@@ -205,9 +208,14 @@ def _strategy_of(base: dict[str, Any] | None = None, **identity: Any) -> Strateg
     return strategy
 
 
+def refuse_agent(strategy: Strategy) -> None:
+    if strategy.is_agent:
+        raise MsolveError(f"{strategy.name} is an agent, whose calls only simulate, compare, sweep and grade keep")
+
+
 def sharpest_score(strategy: Strategy) -> Score:
     """Without luck, where the strategy's deduction allows that."""
-    return "expected" if strategy.deduction == "exact" and not strategy.is_agent else "wins"
+    return "expected" if strategy.deduction == "exact" else "wins"
 
 
 def is_all(games: object) -> bool:

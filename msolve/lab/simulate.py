@@ -46,6 +46,6 @@ def simulate(
         resume: Vouches that the code which played the games in `out` is unchanged, so that none is played again.
         progress: Whether a long run shows a bar on stderr.
     """
-    setup, count = Setup.checked(rules, strategy, seed, start, engine, score).with_games(games)
-    with Runner(count, workers, executor, progress, kept=what_is_kept(out)) as runner:
+    setup, count = Setup.checked(rules, strategy, seed, start, engine, score, keeps_games=True).with_games(games)
+    with Runner(count, workers, executor, progress, kept=what_is_kept(out, [setup])) as runner:
         return Results(setup, runner.enter_context(PlayedGames(setup, runner, count, out, resume)).play(count))

@@ -158,14 +158,15 @@ def sweep(
     boards = _boards(check_rules(rules), density, mines, size, first_click)
     starts = start if start is None or isinstance(start, str) else _listed("start", start)
     points = [
-        (name, settings, Setup.checked(board, player, seed, cell, engine, score))
+        (name, settings, Setup.checked(board, player, seed, cell, engine, score, keeps_games=True))
         for name, settings, player in _players(strategies, values)
         for board in boards
         for cell in _starts(board, starts)
     ]
     folders = run_folders(out, [(_title(*point), point[-1]) for point in points], resume)
-    with Runner(games * len(points), workers, executor, progress, kept=what_is_kept(out)) as runner:
-        results = _play([setup for *_, setup in points], folders, games, runner, resume)
+    setups = [setup for *_, setup in points]
+    with Runner(games * len(points), workers, executor, progress, kept=what_is_kept(out, setups)) as runner:
+        results = _play(setups, folders, games, runner, resume)
     rows = [_row(name, settings, run) for (name, settings, _), run in zip(points, results, strict=True)]
     frame = pd.DataFrame(rows).astype({"start_row": "Int64", "start_col": "Int64"})
     frame = frame.join(pd.DataFrame(_differences(results), columns=_DIFFERENCE))

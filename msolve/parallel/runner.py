@@ -116,7 +116,7 @@ class Runner(ExitStack):
 
     def _rounds(self, job: Job, backlog: Backlog) -> Generator[list[Finished], None, None]:
         if job.waits and not self._given and self.workers_asked > 1:
-            yield from overlapped(job, backlog, self.workers_asked)
+            yield from overlapped(job, backlog, self.workers_asked, self.say)
         while backlog.left and not (self._given or (not job.waits and self._has_processes(job, backlog))):
             finished = job.do(backlog.take())
             self._seconds_alone += finished.seconds

@@ -1,6 +1,6 @@
 """Overlapping work that mostly waits, such as calls of a service."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from concurrent import futures
 from contextvars import ContextVar
 from threading import Event
@@ -17,15 +17,28 @@ def stop_if_asked() -> None:
         raise futures.CancelledError
 
 
-def overlapped(job: Job, backlog: Backlog, threads: int) -> Generator[list[Finished], None, None]:
-    """After an error no batch begins, but those under way are finished, as their work so far is paid for."""
+def overlapped(
+    job: Job, backlog: Backlog, threads: int, say: Callable[[str], None]
+) -> Generator[list[Finished], None, None]:
+    """After an error no batch begins, but those under way are finished, as their work so far is paid for.
+
+    After Ctrl-C they go only as far as their next `stop_if_asked`, and a second one does not wait for that.
+    """
     stop, pending, errors = Event(), set[futures.Future[Finished]](), list[BaseException]()
     pool = futures.ThreadPoolExecutor(threads, initializer=_stop.set, initargs=(stop,))
     try:
         while pending or (backlog.left and not errors):
             while backlog.left and not errors and len(pending) < threads:
                 pending.add(pool.submit(job.do, backlog.take()))
-            done, pending = futures.wait(pending, BATCH_SECONDS, futures.FIRST_COMPLETED)
+            try:
+                done, pending = futures.wait(pending, BATCH_SECONDS, futures.FIRST_COMPLETED)
+            except KeyboardInterrupt as interrupt:
+                if stop.is_set():
+                    raise
+                stop.set()
+                errors.insert(0, interrupt)
+                say("waiting for the calls that are under way; press Ctrl-C again to give them up")
+                continue
             errors += filter(None, (future.exception() for future in done))
             yield [future.result() for future in done if not future.exception()]
     finally:

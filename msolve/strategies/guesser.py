@@ -12,6 +12,7 @@ from msolve.strategies.advice import Advice, advice_on
 from msolve.strategies.builtin.parameters import Ranges
 from msolve.strategies.record import Strategy
 from msolve.strategies.turn import Turn
+from msolve.wording import plural
 
 
 class NoMove(StrategyError):
@@ -56,7 +57,7 @@ class Guesser(ABC):
     def fault(self, turn: Turn, what: str) -> StrategyError:
         position, game = turn.position, turn.chance.game
         who = self.strategy.name + ("" if game is None else f" in {name_of_game(game)}")
-        return StrategyError(f"{who} {what}\nThe position, with {position.mines} mines:\n{position}")
+        return StrategyError(f"{who} {what}\nThe position, with {plural(position.mines, 'mine')}:\n{position}")
 
     def move(self, turn: Turn) -> Cell:
         """The next cell in any position: a proven one, or else the guess."""

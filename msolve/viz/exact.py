@@ -67,7 +67,7 @@ def comparison_chart(comparison: Comparison, ax: Axes | None, kind: str | None) 
 
 
 def _grounds(low: float, high: float) -> str:
-    return "exact" if low == high else "95% interval"
+    return "exact" if low == high else "not exact"
 
 
 def _rates(runs: Mapping[str, Results], ax: Axes) -> None:

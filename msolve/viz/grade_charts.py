@@ -11,7 +11,7 @@ _LABELS = "right moves, in percent", "excess risk, in points", "regret, in point
 
 
 def grades_chart(grades: Grades, ax: Axes | None) -> Axes:
-    levels, title = grades.by_level, plain(f"{grades._title}, with 95% intervals")
+    levels, title = grades.by_level, plain(grades._title)
     shown = [(name, label) for name, label in zip(FIGURES, _LABELS, strict=True) if levels[name].notna().any()]
     if ax is None:
         size = 1.5 + 2.8 * len(shown), 1.4 + 0.5 * len(levels)
@@ -25,5 +25,5 @@ def grades_chart(grades: Grades, ax: Axes | None) -> Axes:
         mean, low, high = (100 * levels[name + end] for end in ("", "_low", "_high"))
         interval_rows(panel, names, mean, low, high, [f"{value:.1f}" for value in mean])
         widest = 100 if name == "correct" else high.max()
-        finish(panel, "x", xlabel=label).set_xlim(-0.08 * widest, 1.08 * widest)
+        finish(panel, "x", xlabel=f"{label},\nwith 95% interval").set_xlim(-0.08 * widest, 1.08 * widest)
     return axes[0]

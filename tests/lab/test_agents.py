@@ -13,6 +13,7 @@ from commands import cli
 
 import msolve
 from msolve import MsolveError, Position, Results, Rules, StrategyError
+from msolve.parallel.runner import Runner
 from msolve.strategies.own.prompts import cell_in, prompt_for
 
 RULES = Rules(width=5, height=4, mines=3)
@@ -45,6 +46,9 @@ class Erratic:
         ("ROW: 3 COL: 4", (3, 4)),
         ("```\n3 4\n```", (3, 4)),
         ("-1 4", (-1, 4)),
+        *[(it, (3, 0)) for it in ("**Row:** 3\n**Column:** 0", "row 3 and column 0", '{"row":3,"col":0}')],
+        *[(it, (3, 0)) for it in ("<answer>3 0</answer>", "\u201c3\xa00\u201d", "\\boxed{3, 0}")],
+        ("1,000", None),
         *[(it, None) for it in ("", "34", "1.5 2", "3 4.5", "3\n4", "col 4, row 3", "3 4 is a mine", "x3 4", "٣ ٤")],
         ("9" * 10**6 + " 1", None),
     ],
@@ -176,22 +180,46 @@ def test_by_default_calls_are_made_here_and_caches_are_left_alone():
     assert (threads, model.cache_info().misses) == ({2 * threading.get_ident()}, 1)
 
 
-def test_ctrl_c_stops_the_calls():
-    stopped, threads = threading.Event(), []
+def test_ctrl_c_stops_the_calls_and_keeps_what_those_under_way_finish(monkeypatch):
+    noticed, calls = threading.Event(), []
+    monkeypatch.setattr(Runner, "say", lambda *_: noticed.set())
 
     def ask(prompt):
-        threads.append(threading.current_thread())
-        if len(threads) == 2:
-            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        stopped.wait(60)
-        return "pass"
+        calls.append(prompt)
+        if is_second := len(calls) == 2:
+            threading.Timer(0.3, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()
+        noticed.wait(60)
+        return "0 0" if is_second else "pass"  # after which its game would go on
 
-    with pytest.raises(KeyboardInterrupt):
-        msolve.simulate(RULES, msolve.agent(ask, 100), 100, workers=2)
-    stopped.set()
-    for thread in threads[:]:
-        thread.join()
-    assert len(threads) == 2
+    with pytest.raises(KeyboardInterrupt, match="with resume=True"):
+        msolve.simulate(Rules.expert(), msolve.agent(ask), 100, workers=2, out="run")
+    assert (len(calls), Results.load("run").games) == (2, 1)
+
+
+def test_a_stopped_sweep_hands_over_all_its_points():
+    calls = iter(range(11))
+    with pytest.raises(StrategyError) as stopped:
+        msolve.sweep(RULES, msolve.agent(lambda prompt: f"no {next(calls)}"), 1, mines=range(1, 13))
+    assert len({run.rules for run in stopped.value.finished}) == 11
+    with pytest.raises(StrategyError) as stopped:
+        msolve.simulate(RULES, msolve.agent(lambda prompt: next(calls)))
+    assert stopped.value.finished == []
+
+
+def test_stored_games_are_not_passed_by_under_another_name_or_call():
+    player = msolve.agent(ask := Erratic())
+    msolve.simulate(RULES, player, 2, out="alone")
+    msolve.compare(RULES, [player, "safest"], 2, out="both")
+    ask.calls.clear()
+    for call in (
+        lambda: msolve.compare(RULES, {"new": player, "old": "safest"}, 2, out="both", resume=True),
+        lambda: msolve.compare(RULES, [player, "safest"], 2, out="alone", resume=True),
+        lambda: msolve.simulate(RULES, player, 2, out="both", resume=True),
+    ):
+        with pytest.raises(MsolveError, match="would be asked for again"):
+            call()
+    msolve.compare(RULES, [player, "safest"], 2, out="both", resume=True)
+    assert not ask.calls
 
 
 @pytest.mark.parametrize(
@@ -204,7 +232,11 @@ def test_ctrl_c_stops_the_calls():
         (lambda: msolve.tweak(msolve.agent(careful), print), "cannot be tweaked"),
         (lambda: msolve.simulate(RULES, msolve.agent(careful), "all"), "would not be exact"),
         (lambda: msolve.simulate(RULES, msolve.agent(careful, deduction="exact"), score="expected"), "count its wins"),
-        (lambda: msolve.diagnose(RULES, msolve.agent(careful)), "use grade"),
+        (lambda: msolve.diagnose(RULES, "safest", msolve.agent(careful, deduction="exact")), "is an agent"),
+        (lambda: msolve.fit(RULES, msolve.agent(careful), {"retries": (0, 3)}), "is an agent"),
+        (lambda: msolve.regret(msolve.agent(careful), RULES), "is an agent"),
+        (lambda: msolve.labelled_positions(RULES, msolve.agent(careful)), "is an agent"),
+        (lambda: msolve.simulate(RULES, careful), "with msolve.agent"),
         (lambda: msolve.simulate(RULES, "safest", 1).transcript(0), "no agent"),
     ],
 )

@@ -148,7 +148,8 @@ def test_a_set_goes_out_and_its_answers_come_back(tasks):
     assert [Position.parse(line["prompt"]) for line in lines] == [task.position for task in tasks]
     assert all(line["risks"][row][col] == 0 for line in lines[:32] for row, col in line["best_cells"])
     answers = [{"id": line["id"], "reply": "I open {} {}.".format(*line["best_cells"][-1])} for line in lines]
-    answers[0]["reply"], answers[1]["reply"], answers[2]["move"] = None, "=99 99", lines[2]["best_cells"][0]
+    answers[0]["reply"], answers[1]["reply"], answers[2]["move"] = None, "=99 99", lines[2]["best_cells"][-1]
+    answers[3]["move"] = None  # as pandas fills a column
     Path("told.jsonl").write_text("\r\n\r\n".join(map(json.dumps, answers[::-1])), encoding="utf-16")
     grades = tasks.grade("told.jsonl")
     assert list(grades.frame["correct"]) == [False] * 2 + [True] * 38
@@ -168,7 +169,9 @@ def test_a_set_goes_out_and_its_answers_come_back(tasks):
         ('{"id": "ID", "move": [1.5, 2]}', r"\[row, col\]"),
         ('{"id": "ID", "reply": "1', "line 1 is not a whole JSON object"),
         ('[{"id": "ID", "reply": "1 1"}]', "no JSON object"),
-        ('{"id": 0, "reply": "1 1"}', '"id" must be a str'),
+        ('{"id": 0, "reply": "1 1"}', '"id" must be of the type str'),
+        ('{"id": "ID", "reply": "1 1", "move": [1, 2]}', "give only one"),
+        ('{"id": "ID", "reply": 11}', "is a text"),
     ],
 )
 def test_bad_answers_are_refused(tasks, text, cause):
@@ -199,9 +202,25 @@ def test_an_agents_answers_are_kept_and_never_asked_for_again(tasks):
         msolve.grade(msolve.agent(ask), tasks, out="told.jsonl")
     with pytest.raises(MsolveError, match="another player"):
         msolve.grade(msolve.agent(ask, 1), tasks, out="told.jsonl", resume=True)
+    with pytest.raises(MsolveError, match="something else than tasks"):
+        tasks.save("told.jsonl")
+    Path("told.jsonl").write_text(Path("told.jsonl").read_text().strip())
     grades = msolve.grade(msolve.agent(ask), tasks, out="told.jsonl", resume=True, workers=3)
     assert (asked.total(), set(asked), grades.frame["correct"].all()) == (41, {task.prompt for task in tasks}, True)
     assert tasks.grade("told.jsonl").frame.equals(grades.frame)
+
+
+def test_stored_replies_can_be_read_again(tasks):
+    keys = {task.prompt: "{}/{}".format(*task.best_cells[0]) for task in tasks}
+    player = msolve.agent(lambda prompt: keys[prompt.partition("\n\nYour last")[0]], retries=1)
+    grades = msolve.grade(player, tasks, out="told.jsonl")
+    assert (set(grades.frame["calls"]), "40 of its answers were no move" in str(grades)) == ({2}, True)
+    assert tasks.grade("told.jsonl", parse=lambda reply: map(int, reply.split("/"))).frame["correct"].all()
+
+
+def test_a_move_does_not_depend_on_the_other_tasks(tasks):
+    whole, part = (msolve.grade("random", it, **QUIET).frame[-5:].reset_index(drop=True) for it in (tasks, tasks[35:]))
+    assert whole[["row", "col"]].equals(part[["row", "col"]])
 
 
 def test_the_commands(tasks):

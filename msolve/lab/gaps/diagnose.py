@@ -42,8 +42,6 @@ def diagnose(
     games, playouts = check_games(games), whole_number(playouts, "playouts", 1, 10**6)
     idea, reference = Setup.checked(rules, strategy, seed, start), registry.strategy(against)
     name, other_name = naming.named([idea.strategy, reference])
-    if idea.strategy.is_agent or reference.is_agent:
-        raise MsolveError("an agent's games could not be kept or found again here: use grade, or review its games")
     if DEDUCTIONS.index(reference.deduction) < DEDUCTIONS.index(idea.strategy.deduction):
         raise MsolveError(
             f"{other_name} deduces less than {name}, so they would also differ on moves that {name} never chooses: "

@@ -71,7 +71,7 @@ def draw(rules: Rules, size: int, seed: int, levels: list[int], runner: Runner, 
             break
         if rare := [level for level in wanted if first >= patience * (1 + len(found[level]) / 5)]:
             counts = listing([f"{len(found[level]):,} at level {level} ({LEVELS[level]})" for level in rare])
-            raise MsolveError(f"{first:,} games on {rules} gave only {counts}: ask for fewer, or for other levels")
+            raise MsolveError(f"{first:,} games on {rules} gave {counts}: ask for fewer, or for other levels")
         job = setup.job(partial(_tasks_in, wanted))._replace(counts=False)
         for task in chain.from_iterable(runner.map(job, range(first, first + step))):
             if len(found[task.level]) < size and (repeats or task.position not in seen):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from msolve.board import Cell, Position, rules_of
-from msolve.dealing import check_seed
+from msolve.dealing import MAX_SEED, check_seed
 from msolve.errors import MsolveError, StrategyError
 from msolve.formats import json_lines
 from msolve.inference.analysis import analyze
@@ -20,13 +20,13 @@ from msolve.lab.grading.report import Grades
 from msolve.lab.grading.tasks import Task, Tasks
 from msolve.lab.store.parameters import as_json
 from msolve.lab.store.played import hand_over
-from msolve.output import FilePath, check_output
+from msolve.output import FilePath, check_output, write_whole
 from msolve.parallel.jobs import Job
 from msolve.parallel.runner import Runner
 from msolve.strategies import registry
 from msolve.strategies.games import load_kernels
 from msolve.strategies.guesser import NoMove
-from msolve.strategies.own.agent import AgentGuesser
+from msolve.strategies.own.agent import AgentGuesser, Parser
 from msolve.strategies.record import Strategy, StrategyLike, functions_of
 from msolve.strategies.turn import Chance, Turn
 from msolve.wording import plural
@@ -56,8 +56,12 @@ def grade(
     player, tasks, seed = registry.strategy(strategy), Tasks(tasks), check_seed(seed)
     name, identity = naming.label(player), json.loads(json.dumps(as_json(player.identity | {"seed": seed})))
     found = _stored(out, identity, resume)
-    due = {task.id: (number, task) for number, task in enumerate(tasks) if task.id not in found}
-    kept = f"the answers are kept in {out}" if out else "none is kept, as there is no out= (--out) to store them in"
+    due = {task.id: (int(task.id[:8], 16), task) for task in tasks if task.id not in found}  # its chance is its own
+    kept = (
+        f"the answers are kept in {out}, and resume=True (--resume) goes on"
+        if out
+        else "none is kept, as there is no out= (--out) to store them in"
+    )
     with Runner(len(due), workers, executor, progress, "task", kept) as runner, ExitStack() as stack:
         file = stack.enter_context(Path(out).expanduser().open("a", encoding="utf-8")) if out else None
 
@@ -76,8 +80,8 @@ def grade(
     return Grades(name, tasks, found, player.deduction)
 
 
-def grade_answers(tasks: Tasks, given: FilePath | Mapping[str, Any], name: str) -> Grades:
-    found = answers.given(given)
+def grade_answers(tasks: Tasks, given: FilePath | Mapping[str, Any], name: str, parse: Parser | None) -> Grades:
+    found = answers.given(given, parse)
     if missing := [task.id for task in tasks if task.id not in found]:
         raise MsolveError(
             f"there is no answer to {len(missing):,} of {plural(len(tasks), 'task')}, such as {missing[0]}: "
@@ -87,7 +91,7 @@ def grade_answers(tasks: Tasks, given: FilePath | Mapping[str, Any], name: str) 
 
 
 def job_of(strategy: Strategy, seed: int) -> Job:
-    """For the runner. Its items are (number, task), and its results (task, answer)."""
+    """For the runner. Its items are (number, task), and its results (task, answer). A number moves the seed."""
     job = Job(strategy.name, partial(_answers, strategy, seed), partial(load_kernels, strategy, "sweep"))
     return job._replace(own_code=functions_of(strategy), waits=strategy.is_agent)
 
@@ -97,20 +101,22 @@ def _stored(out: FilePath | None, identity: Any, resume: bool) -> dict[str, Answ
         return {}
     check_output(out, json_lines.SUFFIXES, needs_suffix=True)
     path = Path(out).expanduser()
-    if not (found := answers.read(path, identity) if path.exists() else {}):
+    if not (found := answers.read(path, player=identity) if path.exists() else {}):
         return {}
     if not resume:
         raise MsolveError(
             f"{out} holds {plural(len(found), 'answer')}, which are never asked for again: give resume=True (--resume) "
             "if the code is unchanged, or choose another file"
         )
-    if not path.read_bytes().endswith(b"}\n"):
-        raise MsolveError(f"{out} was changed by another program, so nothing can be added: choose another file")
+    if b"\0" in (content := path.read_bytes()):
+        raise MsolveError(f"nothing can be added to {out}, as it is no longer UTF-8: save it as that")
+    if not content.endswith(b"\n"):
+        write_whole(path, content + b"\n")
     return found
 
 
 def _answers(strategy: Strategy, seed: int, numbered: Sequence[tuple[int, Task]]) -> list[tuple[Task, Answer]]:
-    return [(task, _answer(strategy, seed + number, task)) for number, task in numbered]
+    return [(task, _answer(strategy, (seed + number) % MAX_SEED, task)) for number, task in numbered]
 
 
 def _answer(strategy: Strategy, seed: int, task: Task) -> Answer:
@@ -124,4 +130,4 @@ def _answer(strategy: Strategy, seed: int, task: Task) -> Answer:
     except StrategyError as error:
         raise StrategyError(f"in task {task.id}, {error}") from error.__cause__
     exchanges = guesser.exchanges if isinstance(guesser, AgentGuesser) else []
-    return Answer(cell, exchanges[-1].reply if exchanges else None, turn.read_odds and deduction != "exact")
+    return Answer(cell, tuple(reply for _, reply in exchanges), turn.read_odds and deduction != "exact")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from msolve.board import Position, Rules, whole_number
+from msolve.board import Cell, Position, Rules, whole_number
 from msolve.dealing import check_seed
 from msolve.lab.grading.drawing import draw
 from msolve.lab.grading.grade import job_of
@@ -15,6 +15,7 @@ from msolve.lab.grading.levels import GUESS, level_of
 from msolve.lab.grading.report import Mark
 from msolve.lab.grading.tasks import task_of, unfinished_analysis
 from msolve.lab.naming import Strategies, named
+from msolve.lab.setup import refuse_agent
 from msolve.parallel.runner import Runner
 
 if TYPE_CHECKING:
@@ -47,6 +48,8 @@ def regret(
     import pandas as pd
 
     players, seed, rows = named(strategies), check_seed(seed), list[tuple[Any, ...]]()
+    for player in players.values():
+        refuse_agent(player)
     with Runner(0, workers, executor, progress, "position") as runner:
         if isinstance(positions, Rules):
             runner.bar.total = count = whole_number(count, "count", 1)
@@ -57,12 +60,8 @@ def regret(
         for name, player in players.items():
             answered = chain.from_iterable(runner.map(job_of(player, seed), list(enumerate(tasks))))
             for number, (task, answer) in enumerate(answered):
-                mark, chances = Mark.of(task, answer), task.win_chances or {}
-                cell, value = (
-                    ((None, None), 0) if mark.fault or not answer.cell else (answer.cell, chances[answer.cell])
-                )
-                rows.append(
-                    (number, name, *cell, float(max(chances.values())), float(value), mark.regret, task.position)
-                )
+                cell, chances = cast(Cell, answer.cell), task.win_chances or {}
+                figures = float(max(chances.values())), float(chances[cell]), Mark.of(task, answer).regret
+                rows.append((number, name, *cell, *figures, task.position))
     columns = ["position", "strategy", "row", "col", "win_chance", "value", "regret", "board"]
     return pd.DataFrame(sorted(rows, key=lambda row: row[0]), columns=columns)

@@ -85,17 +85,24 @@ class Grades(Report):
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        """A row per task: level, row, col, correct, excess_risk, regret, fault, reply and id.
+        """A row per task: level, row, col, correct, excess_risk, regret, fault, the last reply, calls and id.
 
         The regret is known only for a guess. An answer that is no move has a `fault`, and no row and col.
         """
         import pandas as pd
 
         rows = [
-            (task.level, *((None, None) if mark.fault else answer.cell or ()), *mark, answer.reply, task.id)
+            (
+                task.level,
+                *((None, None) if mark.fault else answer.cell or ()),
+                *mark,
+                (None, *answer.replies)[-1],
+                len(answer.replies),
+                task.id,
+            )
             for task, answer, mark in zip(self.tasks, self._answers, self._marks, strict=True)
         ]
-        columns = ["level", "row", "col", *Mark._fields, "reply", "id"]
+        columns = ["level", "row", "col", *Mark._fields, "reply", "calls", "id"]
         return pd.DataFrame(rows, columns=columns).astype({"row": "Int64", "col": "Int64"})
 
     @cached_property
@@ -155,7 +162,10 @@ class Grades(Report):
 
     @property
     def _title(self) -> str:
-        return f"{self.name} on {plural(len(self.tasks), 'task')}" + "\nit read the exact odds" * self.read_exact_odds
+        faults = sum(bool(mark.fault) for mark in self._marks)
+        notes = [f"{faults:,} of its answers were no move, which counts as opening a mine"] * bool(faults)
+        notes += ["it read the exact odds"] * self.read_exact_odds
+        return "\n".join([f"{self.name} on {plural(len(self.tasks), 'task')}", *notes])
 
     def _blocks(self) -> list[str | Table]:
         levels = self.by_level

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from hashlib import sha256
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -19,6 +20,7 @@ from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.features import Endgame
 from msolve.lab.grading.levels import GUESS, LEVELS, level_of
 from msolve.output import FilePath
+from msolve.strategies.own.agent import Parser
 from msolve.strategies.own.prompts import prompt_for
 from msolve.wording import plural
 
@@ -108,7 +110,7 @@ class Tasks(Sequence[Task]):
 
     def __init__(self, tasks: Iterable[Task | Position]) -> None:
         if not isinstance(tasks, Iterable) or isinstance(tasks, str):
-            raise MsolveError(f"tasks must come from graded_positions or Tasks.load, not be {tasks!r:.60}")
+            raise MsolveError(f"tasks must be Tasks or Positions, not {tasks!r:.60}; Tasks.load reads a file")
         self._tasks = [task if isinstance(task, Task) else _solved(task) for task in tasks]
 
     @classmethod
@@ -118,19 +120,25 @@ class Tasks(Sequence[Task]):
 
     def save(self, path: FilePath) -> None:
         """Write them to `path` as JSON Lines, each with its prompt and its answer key."""
+        is_there = (old := Path(path).expanduser()).is_file() and old.suffix == ".jsonl"
+        if is_there and not all(json_lines.read(old, lambda line: "board" in line, is_own=True)):
+            raise MsolveError(f"{path} holds something else than tasks, such as answers: choose another file")
         json_lines.write(path, [task.to_dict() for task in self])
 
-    def grade(self, answers: FilePath | Mapping[str, Any], name: str = "answers") -> Grades:
+    def grade(
+        self, answers: FilePath | Mapping[str, Any], name: str = "answers", *, parse: Parser | None = None
+    ) -> Grades:
         """Grade what another harness was told.
 
         Args:
             answers: A file of JSON Lines, each with an `id` and either the text of a `reply` or a `move` [row, col].
                 Or a dict from each id to such a text or move. Every task needs one; None counts as unreadable.
             name: What to call the player.
+            parse: As in `agent`. It also reads the replies in a file that `grade` wrote, anew.
         """
         from msolve.lab.grading.grade import grade_answers
 
-        return grade_answers(self, answers, str(name))
+        return grade_answers(self, answers, str(name), parse)
 
     @overload
     def __getitem__(self, index: int) -> Task: ...

@@ -41,12 +41,12 @@ def holds_games(folder: Path) -> bool:
     return any(shards.NAME.fullmatch(path.name) for path in folder.glob("*"))
 
 
-def runs_inside(folder: Path) -> dict[str, Setup]:
-    """The setups of the runs in a folder's subfolders, by their folder's name."""
+def runs_inside(folder: Path, pattern: str = "*/") -> dict[str, Setup]:
+    """The setups of the runs in a folder's subfolders, by their folder's name. The pattern "" finds its own, as "."."""
     found = {}
-    for manifest in sorted(folder.glob(f"*/{MANIFEST}")):
+    for manifest in sorted(folder.glob(pattern + MANIFEST)):
         with suppress(OSError, MsolveError):  # whoever opens it will be told
-            found[manifest.parent.name] = _read_manifest(manifest.parent)[0]
+            found[str(manifest.parent.relative_to(folder))] = _read_manifest(manifest.parent)[0]
     return found
 
 

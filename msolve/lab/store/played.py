@@ -22,21 +22,34 @@ def notice_of_replay(what: str) -> str:
     return f"{again}; if it is, resume=True (--resume) skips this"
 
 
-def what_is_kept(out: FilePath | None) -> str:
+def what_is_kept(out: FilePath | None, setups: Iterable[Setup] = ()) -> str:
     """For a run that is interrupted."""
     if out is None:
         return "none is kept, as there is no out= (--out) to store them in"
-    return f"all finished games are kept in {out}, and the same call resumes"
+    vouching = " with resume=True (--resume)" * any(setup.strategy.is_agent for setup in setups)
+    return f"all finished games are kept in {out}, and the same call resumes{vouching}"
 
 
 def check_not_asked_again(setup: Setup, folder: FilePath, resume: bool) -> None:
     """An agent's stored games cannot be checked by playing them again, so only the user can vouch for them."""
-    from msolve.lab.store.folder import holds_games
+    from msolve.lab.store.folder import holds_games, runs_inside
 
-    if setup.strategy.is_agent and not resume and holds_games(Path(folder).expanduser()):
+    if not setup.strategy.is_agent:
+        return
+    if not resume and holds_games(root := Path(folder).expanduser()):
         raise MsolveError(
-            f"{folder} holds games of {setup.strategy.name}, which are never asked for again: give resume=True "
+            f"{root} holds games of {setup.strategy.name}, which are never asked for again: give resume=True "
             "(--resume) if the agent is unchanged, or choose another folder"
+        )
+    check_none_left_behind(setup, Path(folder), runs_inside(Path(folder).expanduser()))
+
+
+def check_none_left_behind(setup: Setup, root: Path, unused: dict[str, Setup]) -> None:
+    """Refuse to start an agent's run anew beside one that may be its own."""
+    for name in (name for name, held in unused.items() if setup.strategy.is_agent and not setup.differences(held)):
+        raise MsolveError(
+            f"{root / name} may hold games of this {setup.strategy.name}, which would be asked for again: repeat the "
+            "call that stored them, with its names, or choose another folder"
         )
 
 
@@ -69,7 +82,7 @@ class PlayedGames(ExitStack):
         if self._doubted:
             runner.say(notice_of_replay(f"the code of {setup.strategy.name}"))
         runner.bar.total += len(self._to_check(games)) - len(self._held(games))
-        self.push(self._hand_over)
+        runner.push(self._hand_over)  # which outlasts this, in a sweep
 
     def _hand_over(self, _kind: Any, error: BaseException | None, _traceback: Any) -> None:
         is_stopped = isinstance(error, StrategyError | KeyboardInterrupt) and self.setup.strategy.is_agent

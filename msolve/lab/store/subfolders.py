@@ -10,7 +10,7 @@ from pathlib import Path
 from msolve.errors import MsolveError
 from msolve.lab.setup import Setup
 from msolve.lab.store.parameters import without_hashes
-from msolve.lab.store.played import check_not_asked_again
+from msolve.lab.store.played import check_none_left_behind, check_not_asked_again
 from msolve.output import FilePath
 
 
@@ -45,6 +45,9 @@ def run_folders(out: FilePath | None, titled: Sequence[tuple[str, Setup]], resum
         if found[-1]:  # now, as a sweep opens some of its folders late
             check_not_asked_again(setup, root / found[-1], resume)
     taken = set(found)
+    unused = {name: setup for name, setup in (held | runs_inside(root, "")).items() if name not in taken}
+    for setup in (setup for name, (_, setup) in zip(found, titled, strict=True) if not name):
+        check_none_left_behind(setup, root, unused)
     return [root / (name or _new_name(*entry, held, taken)) for name, entry in zip(found, titled, strict=True)]
 
 

@@ -94,7 +94,7 @@ class AgentGuesser(Guesser):
         agent = self.strategy
         reply = self._text(turn, "ask", lambda: agent.function(prompt, **agent._passed(agent.parameters)))
         self.exchanges.append(Exchange(prompt, reply))
-        return self._called(turn, "its parser", lambda: _parsed(agent.parse, reply))
+        return self._called(turn, f"its parser, given {reply!r:.500},", lambda: _parsed(agent.parse, reply))
 
     def _text(self, turn: Turn, who: str, call: Callable[[], Any]) -> str:
         if not isinstance(text := self._called(turn, who, call), str):

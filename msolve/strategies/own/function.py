@@ -53,6 +53,7 @@ class OwnStrategy(Strategy):
         except TypeError as error:
             call = f"{self.name}({', '.join([*self.arguments, *(f'{key}=...' for key in self._passed(values))])})"
             hint = "; give a tweak to msolve.tweak, or in a command as best+file.py:name" * ("'advice'" in str(error))
+            hint += "; make a player that answers in text with msolve.agent" * ("too many" in str(error))
             raise MsolveError(f"the {self.kind} cannot be called as {call}: {error}{hint}") from None
         deduction = self.deduction if deduction is None else one_of(deduction, "deduction", DEDUCTIONS)
         return replace(self, deduction=deduction, version=version or self.version, parameters=values)

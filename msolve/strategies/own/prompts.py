@@ -10,10 +10,10 @@ A question mark is a hidden cell. You win by opening every cell that is not a mi
 The top line numbers the columns, and the left edge numbers the rows. The total counts all the mines on the board."""
 _PROMISES = {"safe": " The first cell is never a mine.", "opening": " The first cell has no mine on it or around it."}
 _TASK = "Choose one hidden cell to open. End your reply with its row and then its column, in the form ROW COL."
-_MOVE = re.compile(
-    r"(?<![\w.+\-\u2212])(?:row[ :=]*)?(-?\d{1,9})[ \t,]+(?:col(?:umn)?[ :=]*)?(-?\d{1,9})[\s.!)\]}*_`'\"$]*\Z",
-    re.IGNORECASE | re.ASCII,
-)
+_NUMBER, _DRESS = r"(-?(?:0|[1-9][0-9]{0,8}))", r"""[\s:=*_`'"]*"""
+_BARE = rf"(?<![\w.+\-\u2212]){_NUMBER}(?:[^\S\r\n]|,)+{_NUMBER}"
+_NAMED = rf"\brow{_DRESS}{_NUMBER}(?:[\s,;*_`'\"]|and)+col(?:umn)?{_DRESS}{_NUMBER}"
+_MOVE = re.compile(rf"""(?:{_BARE}|{_NAMED})(?:[\s.!)\]}}*_`'"$\u2019\u201d]|</\w+>)*\Z""", re.IGNORECASE)
 _LONGEST_ENDING = 200
 
 
@@ -27,7 +27,7 @@ def prompt_for(position: Position, first_click: FirstClick = "any") -> str:
 
 
 def cell_in(reply: str) -> Cell | None:
-    """The "ROW COL" in which a reply ends, perhaps with a comma, brackets, emphasis or the words row and column."""
+    """The "ROW COL" in which a reply ends, perhaps with a comma, brackets, tags, emphasis or the two words."""
     text = reply.rstrip()
     found = _MOVE.search(text, max(len(text) - _LONGEST_ENDING, 0))
-    return found and Cell(int(found[1]), int(found[2]))
+    return found and Cell(*map(int, filter(None, found.groups())))
