@@ -58,7 +58,7 @@ def names():
 
 def as_another_msolve(patch):
     checked = Setup.checked
-    patch.setattr(Setup, "checked", lambda *arguments: replace(checked(*arguments), source="another"))
+    patch.setattr(Setup, "checked", lambda *given, **more: replace(checked(*given, **more), source="another"))
 
 
 def first_hidden(analysis, rng):
