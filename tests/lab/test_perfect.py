@@ -17,7 +17,6 @@ from reference import ROOT
 
 import msolve
 from msolve import BudgetExceeded, MsolveError, Position, Results, Rules, perfect_play, simulate
-from msolve.kernels import board_search
 from msolve.lab import perfect_search
 from msolve.strategies.builtin import perfect as guessing
 
@@ -81,8 +80,8 @@ def test_short_searches_and_a_crowded_archive_change_no_value(monkeypatch):
     usual = solved(4, 4, 5)
     monkeypatch.setattr(perfect_search, "_MOST_JOURNAL", 40)
     monkeypatch.setattr(perfect_search, "_OWN_MEMOS", 64)
-    monkeypatch.setattr(board_search, "_FIRST_MEMOS", 32)
-    monkeypatch.setattr(board_search, "_MOST_MEMOS", 512)
+    monkeypatch.setattr("msolve.kernels.board_search._FIRST_MEMOS", 32)
+    monkeypatch.setattr("msolve.kernels.board_search._MOST_MEMOS", 512)
     one, three = (perfect_play(usual.rules, workers=workers, progress=False) for workers in (1, 3))
     assert (one.win_chance, one.starts) == (usual.win_chance, usual.starts)
     assert one.steps == three.steps > usual.steps
