@@ -108,6 +108,8 @@ class PlayedGames(ExitStack):
             self._runner.count(len(new))
         missing = self._first(count).missing(count)
         self._runner.map(job, *_batched(missing), keep=lambda results: self._add(list(map(games_of, results))))
+        if self._writer:
+            self._writer.flush()
         return self._first(count)
 
     def _held(self, count: int) -> Games:
