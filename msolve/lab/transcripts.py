@@ -19,3 +19,5 @@ class Transcript(list[Exchange]):
             for line in text.splitlines() or [""]
         )
         return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], "\n".join(parts))
+
+    __repr__ = __str__
