@@ -25,7 +25,7 @@ from msolve.wording import percent
 _ALTERNATIVES = 5
 _OUTLOOK = ("progress", "next_safety", "win_chance")
 _SEARCHED_GAMES = 1000
-Found = tuple[dict[str, Any], Replay]  # which game it is, and the game
+Found = tuple[dict[str, Any], Replay, Results | None]  # which game it is, the game, and its stored run
 _SETUP = (*options.BOARD_OPTIONS, "first_click", "seed", "start", "engine")
 
 
@@ -52,8 +52,8 @@ def command(
     """
     if transcript and not folder:
         raise click.UsageError("--transcript needs the FOLDER of an agent's run")
-    about, replay = _stored(folder, **which) if folder else _played(**which)
-    calls = Results.load(folder).transcript(about["game"]) if folder and transcript else None
+    about, replay, results = _stored(folder, **which) if folder else _played(**which)
+    calls = results.transcript(about["game"]) if results and transcript else None
     analysis, choices = _fatal_guess(replay)
     scene = _scene(replay, analysis, choices)
     if as_json:
@@ -80,7 +80,7 @@ def _played(game: int | None, rules: Rules, spec: str | None, settings: Texts, s
     for number in range(_SEARCHED_GAMES) if game is None else [game]:
         replay = replay_game(rules, strategy, seed, number, **how)
         if game is not None or not replay.won:
-            return {"game": number, "seed": seed, "strategy": strategy.name, "rules": rules}, replay
+            return {"game": number, "seed": seed, "strategy": strategy.name, "rules": rules}, replay, None
     raise MsolveError(f"none of the first {_SEARCHED_GAMES:,} games is lost; choose one with --game")
 
 
@@ -100,7 +100,8 @@ def _stored(folder: Path, game: int | None, spec: str | None, settings: Texts, *
         about["layouts"] = results.layouts
     if results.position:
         about["from_position"] = str(results.position).splitlines()
-    return about, results.replay(game, options.parse_strategy(spec) if spec and options.is_tweak(spec) else spec)
+    strategy = options.parse_strategy(spec) if spec and options.is_tweak(spec) else spec
+    return about, results.replay(game, strategy), results
 
 
 def _fatal_guess(replay: Replay) -> tuple[Analysis | None, list[dict[str, Any]]]:

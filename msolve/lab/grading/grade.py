@@ -19,7 +19,7 @@ from msolve.lab.grading.answers import Answer
 from msolve.lab.grading.report import Grades
 from msolve.lab.grading.tasks import Task, Tasks
 from msolve.lab.store.parameters import as_json
-from msolve.lab.store.played import hand_over
+from msolve.lab.store.played import hand_over, what_is_kept
 from msolve.output import FilePath, check_output, write_whole
 from msolve.parallel.jobs import Job
 from msolve.parallel.runner import Runner
@@ -57,11 +57,7 @@ def grade(
     name, identity = naming.label(player), json.loads(json.dumps(as_json(player.identity | {"seed": seed})))
     found = _stored(out, identity, resume)
     due = {task.id: (int(task.id[:8], 16), task) for task in tasks if task.id not in found}  # its chance is its own
-    kept = (
-        f"the answers are kept in {out}, and resume=True (--resume) goes on"
-        if out
-        else "none is kept, as there is no out= (--out) to store them in"
-    )
+    kept = f"the answers are kept in {out}, and resume=True (--resume) goes on" if out else what_is_kept(None)
     with Runner(len(due), workers, executor, progress, "task", kept) as runner, ExitStack() as stack:
         file = stack.enter_context(Path(out).expanduser().open("a", encoding="utf-8")) if out else None
 

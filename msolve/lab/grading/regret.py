@@ -13,9 +13,10 @@ from msolve.lab.grading.drawing import draw
 from msolve.lab.grading.grade import job_of
 from msolve.lab.grading.levels import GUESS, level_of
 from msolve.lab.grading.report import Mark
-from msolve.lab.grading.tasks import task_of, unfinished_analysis
+from msolve.lab.grading.tasks import Task, task_of, unfinished_analysis
 from msolve.lab.naming import Strategies, named
 from msolve.lab.setup import refuse_agent
+from msolve.parallel.jobs import Job
 from msolve.parallel.runner import Runner
 
 if TYPE_CHECKING:
@@ -55,7 +56,8 @@ def regret(
             runner.bar.total = count = whole_number(count, "count", 1)
             tasks = draw(positions, count, seed, [GUESS], runner, repeats=True)
         else:
-            tasks = [task_of(it, level_of(it), it.endgame()) for it in map(unfinished_analysis, positions)]
+            runner.bar.total = len(given := list(positions))
+            tasks = list(chain.from_iterable(runner.map(Job("the positions", _solved), given)))
         runner.bar.total += len(tasks) * len(players)
         for name, player in players.items():
             answered = chain.from_iterable(runner.map(job_of(player, seed), list(enumerate(tasks))))
@@ -65,3 +67,8 @@ def regret(
                 rows.append((number, name, *cell, *figures, task.position))
     columns = ["position", "strategy", "row", "col", "win_chance", "value", "regret", "board"]
     return pd.DataFrame(sorted(rows, key=lambda row: row[0]), columns=columns)
+
+
+def _solved(positions: Iterable[Position]) -> list[Task]:
+    """With their win chances, even where a cell is safe."""
+    return [task_of(it, level_of(it), it.endgame()) for it in map(unfinished_analysis, positions)]

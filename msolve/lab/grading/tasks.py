@@ -89,7 +89,7 @@ def _grid(values: Any) -> list[list[float | None]]:
 def task_of(analysis: Analysis, level: int, endgame: Endgame | None = None) -> Task:
     """A guess is solved, unless its `endgame` is given."""
     endgame = endgame or (analysis.endgame() if level == GUESS else None)
-    best = endgame.best_cells if endgame and level == GUESS else sorted(cells_of(analysis.safe_mask))
+    best = endgame.best_cells if endgame and level == GUESS else cells_of(analysis.safe_mask)
     return Task(analysis.position, level, best, analysis.probabilities, endgame.values if endgame else None)
 
 
@@ -168,8 +168,8 @@ def _solved(position: Position) -> Task:
 def _checked_task(line: dict[str, Any]) -> Task:
     rows, mines = json_lines.field(line, "board", list), json_lines.field(line, "mines", int)
     task = _solved(Position.parse("\n".join(map(str, rows)), mines))
-    key = task.to_dict()
-    for name in ("id", "level", "best_cells"):
+    key = {"id": task.id, "level": task.level, "best_cells": [list(cell) for cell in task.best_cells]}
+    for name in key:
         if line.get(name, key[name]) != key[name]:
             raise FormatError(f'its "{name}" is not that of its board')
     return task

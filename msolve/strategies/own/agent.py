@@ -115,4 +115,4 @@ def _parsed(parse: Parser, reply: str) -> Cell | None:
 
 def _may_start(cell: Any, rules: Rules | None) -> bool:
     """Where an opening is promised, the mines may not fit beside it."""
-    return rules is None or rules.width * rules.height - len(rules.protected(cell)) >= rules.mines
+    return rules is None or rules._room(cell) >= rules.mines
