@@ -1,0 +1,115 @@
+"""The evenly spaced lines on which the cells of a picture may lie."""
+
+from collections.abc import Iterator
+from math import ceil, floor
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy import ndimage
+
+from msolve.formats.screenshots.glyphs import SIDE
+from msolve.formats.screenshots.pixels import Pixels
+
+SMALLEST_PITCH = 10.5
+_PITCH_STEP = 1.002
+_MOST_STRETCH = 20  # in such steps: how far each side of a cell may be from a square's
+_MOST_PITCHES = 4
+_STRENGTH = (16 * np.sqrt(np.clip(np.arange(256) - 1, 0, 48))).astype(np.uint8)  # a faint line counts too
+
+
+class Axis(NamedTuple):
+    """Cells along a side of the picture, from the one in which it begins to the one in which it ends."""
+
+    pitch: float
+    start: float  # of the first cell, at or before 0
+    length: int
+
+    @property
+    def cells(self) -> int:
+        return ceil((self.length - self.start) / self.pitch)
+
+    def at(self, cells: float) -> float:
+        return self.start + cells * self.pitch
+
+    @property
+    def seen(self) -> NDArray[np.float64]:
+        """The share of each cell that is in the picture."""
+        return np.diff(np.clip(self.start + np.arange(self.cells + 1) * self.pitch, 0, self.length)) / self.pitch
+
+
+class Lattice(NamedTuple):
+    rows: Axis
+    cols: Axis
+
+    def tiles(self, pixels: Pixels) -> Pixels:
+        """The picture as [row, col, y, x, channel], with SIDE samples to a cell's side."""
+        rows, cols, pad = self.rows, self.cols, ceil(max(self.rows.pitch, self.cols.pitch)) + 1
+        padded = Image.fromarray(np.pad(pixels, ((pad, pad), (pad, pad), (0, 0)), "edge"))
+        box = cols.start + pad, rows.start + pad, cols.at(cols.cells) + pad, rows.at(rows.cells) + pad
+        samples = padded.resize((cols.cells * SIDE, rows.cells * SIDE), Image.Resampling.BICUBIC, box)
+        return np.asarray(samples).reshape(rows.cells, SIDE, cols.cells, SIDE, 3).swapaxes(1, 2)
+
+
+class Edges:
+    """How sharply the colour changes from each row of pixels to the next, and from each column to the next."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self._maps = _steps(pixels[1:], pixels[:-1]), _steps(pixels[:, 1:], pixels[:, :-1]).T
+
+    def lattices(self) -> Iterator[Lattice]:
+        """The likeliest first. The edges of a lattice recur after whole pitches, and not halfway between."""
+        longest = max(min(self._maps[0].shape) / 2, SMALLEST_PITCH)
+        pitches = SMALLEST_PITCH * _PITCH_STEP ** np.arange(np.log(longest / SMALLEST_PITCH) / np.log(_PITCH_STEP))
+        scores = [_recurrence(_lines(edges, 8), pitches) for edges in self._maps]
+        both = np.prod([ndimage.maximum_filter1d(score, 2 * _MOST_STRETCH + 1) for score in scores], axis=0)
+        both *= 1 + np.prod(scores, axis=0) / (both + 1e-9)  # square cells are likelier
+        for _ in range(_MOST_PITCHES):
+            if not both.any():
+                return
+            best = int(both.argmax())
+            near = slice(max(best - _MOST_STRETCH, 0), best + _MOST_STRETCH + 1)
+            both[max(best - 2 * _MOST_STRETCH, 0) : best + 2 * _MOST_STRETCH] = 0
+            yield self.fitted([pitches[near][score[near].argmax()] for score in scores], (slice(None), slice(None)))
+
+    def fitted(self, pitches: list[float], within: tuple[slice, slice]) -> Lattice:
+        """The lattice of about these pitches that best fits the long lines in a part of the picture."""
+        axes = []
+        for edges, pitch, (along, across) in zip(self._maps, pitches, (within, within[::-1]), strict=True):
+            lines = np.zeros(len(edges))
+            lines[along] = _lines(edges[along, across], 0.7 * pitch)  # longer than a digit's stroke
+            axes.append(Axis(*_pitch_and_start(lines, pitch), len(edges) + 1))
+        return Lattice(*axes)
+
+
+def _steps(one: Pixels, other: Pixels) -> NDArray[np.uint8]:
+    steps = np.maximum(one, other) - np.minimum(one, other)
+    return np.maximum(np.maximum(steps[..., 0], steps[..., 1]), steps[..., 2])
+
+
+def _lines(edges: NDArray[np.uint8], length: float) -> NDArray[np.float64]:
+    """For each row of edges, how much of it lies in lines of this length."""
+    step = max(floor(length / 4), 1)
+    samples = _STRENGTH[edges[:, ::step]]
+    return ndimage.minimum_filter1d(samples, round(length / step) + 1, axis=1, mode="constant").sum(axis=1, dtype=float)
+
+
+def _recurrence(lines: NDArray[np.float64], pitches: NDArray[np.float64]) -> NDArray[np.float64]:
+    peaks = ndimage.gaussian_filter1d(lines, 0.8) - ndimage.gaussian_filter1d(lines, 10)
+    peaks = np.sign(peaks) * np.sqrt(abs(peaks))  # or a window's frame would outweigh a small board
+    likeness = np.correlate(peaks, peaks, "full")[len(peaks) - 1 :] / (peaks @ peaks + 1e-9)
+    lags = np.outer(pitches, np.arange(1, 9) / 2)
+    return np.maximum(np.interp(lags, np.arange(len(peaks)), likeness, right=0) @ np.tile([-1, 1], 4), 0)
+
+
+def _pitch_and_start(lines: NDArray[np.float64], rough: float) -> tuple[float, float]:
+    """By the lines that have a neighbour a pitch away. The middle of a gap or a pair of bevels is the cells' border."""
+    places, wide = np.arange(1, len(lines) + 1), ndimage.maximum_filter1d(lines, 3)
+    beside = [np.interp(places + way * rough, places, wide, left=0, right=0) for way in (-1, 1)]
+    lines = np.minimum(lines, np.maximum(*beside))
+    pitches = rough * np.linspace(0.985, 1.015, 121)
+    turns: Any = np.exp(2j * np.pi * np.outer(1 / pitches, places[lines > 0])).astype(np.complex64)
+    waves = np.array([(turns**harmonic) @ lines[lines > 0] for harmonic in (1, 2, 3)])
+    best = (abs(waves) ** 2).sum(axis=0).argmax()
+    return pitches[best], -(-np.angle(waves[0, best]) / (2 * np.pi) % 1) * pitches[best]
