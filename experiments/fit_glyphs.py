@@ -11,13 +11,15 @@ from pathlib import Path
 
 import numpy as np
 from _common import arguments
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageDraw, ImageFont
+from PIL.ImageFilter import MaxFilter
 from scipy.special import softmax
 
 from msolve.formats.screenshots import glyphs
 from msolve.formats.screenshots.glyphs import BLANK, CROSS, CROSSED_OUT, FLAG, MINE, OTHER, QUESTION, SIDE
 
 CANVAS, CELL, SHEET = 64, 40, 10  # pixels of a glyph and of a tile; tiles on a side of a sheet
+FIRST, SECOND, THIRD = "red", "lime", "blue"  # the channels that stand for the inks of a glyph
 # Strokes through the points "xy" of a grid of ten by ten, for the blocky digits of old games.
 STROKES = {
     1: ["23 50 59, 19 99", "32 50 59, 29 89", "50 59", "20 50 59, 19 99"],
@@ -29,9 +31,9 @@ STROKES = {
     7: ["00 90 93 59", "00 90 99", "00 90 92 46 49", "02 00 90 39"],
     8: ["14 03 01 10 80 91 93 84 14 05 08 19 89 98 95 84", "00 90 99 09 00, 04 94"],
 }
-KINDS = [BLANK, BLANK, *range(1, 9), FLAG, FLAG, MINE, CROSSED_OUT, CROSS, QUESTION, OTHER, OTHER]
+KINDS = [BLANK, BLANK, BLANK, *range(1, 9), FLAG, FLAG, MINE, MINE, CROSSED_OUT, CROSS, QUESTION, OTHER]
 
-args = arguments(__doc__, sheets=3_000, epochs=24, seed=0, fonts="/usr/share/fonts")
+args = arguments(__doc__, sheets=4_000, epochs=20, seed=0, fonts="/usr/share/fonts")
 rng = np.random.default_rng(args.seed)
 between = rng.uniform
 
@@ -48,7 +50,7 @@ def usable_fonts():
 
 
 def write(pen, text):
-    pen.text((32, 32), text, 255, pick(FONTS), "mm", stroke_width=pick([0, 0, 0, 1, 1, 2]))
+    pen.text((32, 32), text, FIRST, pick(FONTS), "mm", stroke_width=pick([0, 0, 0, 1, 1]))
 
 
 def blocky_digit(image, digit):
@@ -58,53 +60,52 @@ def blocky_digit(image, digit):
         points = np.array([[int(x) * width + 14, int(y) * 4.2 + 12] for x, y in stroke.split()])
         points += rng.normal(0, 0.5, points.shape)
         for x, y in np.concatenate([np.linspace(*ends, 14) for ends in pairwise(points)]):
-            pen.rectangle((x - across * width / 6, y - down * 0.7, x + across * width / 6, y + down * 0.7), 255)
+            pen.rectangle((x - across * width / 6, y - down * 0.7, x + across * width / 6, y + down * 0.7), FIRST)
 
 
-def flag(pen):
-    way, top, drop, reach = pick([-1, 1]), between(8, 12), between(16, 32), between(16, 30)
-    pole, lean, shade = 32 - way * between(2, 14), pick([0, 0, 0, between(-8, 8)]), int(between(110, 255))
-    tip, wave = pole + way * reach, between(-4, 4)
+def flag(pen, way=0):
+    way, top, drop, reach = way or pick([-1, 1]), between(8, 12), between(16, 30), between(18, 32)
+    pole, lean = 32 - way * between(2, 16), pick([0, 0, 0, between(-8, 8)])
+    tip, wave, middle = pole + way * reach, between(-4, 4), pole + way * reach / 2
     cloth = pick(
         [
             [(tip, top + drop * between(0.3, 0.7))],
             [(tip, top + drop * between(0.3, 1))],
             [(tip, top + wave), (tip, top + drop + wave)],
             [(tip, top), (tip - way * 7, top + drop / 2), (tip, top + drop)],
-            [(32, top), (32, top + 4), (tip, top + 4), (tip, top + drop + 4), (32, top + drop + 4), (32, top + drop)],
+            [(middle, top), (middle, top + 4), (tip, top + 4), (tip, top + drop + 4), (middle, top + drop + 4)],
         ]
     )
-    pen.line((pole, top, pole + lean, 54), shade, int(between(2, 7)))
-    pen.polygon([(pole, top), *cloth, (pole + lean / 2, top + drop)], int(between(140, 255)))
+    pen.line((pole, top, pole + lean, 54), SECOND, int(between(2, 7)))
+    pen.polygon([(pole, top), *cloth, (pole + lean / 2, top + drop)], FIRST)
     if rng.random() < 0.55:
-        middle, half = pick([pole + lean, (pole + 32) / 2]), between(5, 20)
-        pen.polygon([(middle - half, 55), (middle - half, 51), (pole, between(41, 50)), (middle + half, 51),
-                     (middle + half, 55)], shade)  # fmt: skip
+        left, right = pick([pole + lean, (pole + 32) / 2]) + between(5, 20) * np.array([-1, 1])
+        pen.polygon([(left, 55), (left, 51), (pole, between(41, 50)), (right, 51), (right, 55)], SECOND)
 
 
 def mine(pen):
     radius, spikes, turn = between(12, 21), pick([0, 4, 6, 6, 8, 8, 8, 12]), pick([0, between(0, 1)])
-    length, width, is_pointed = between(radius + 3, 28), int(between(3, 9)), rng.random() < 0.4
+    length, width, is_pointed = between(radius + 3, min(radius + 11, 28)), int(between(3, 9)), rng.random() < 0.4
     for spike in range(spikes):
         angle = turn + spike * 2 * np.pi / spikes
         along, across = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         tip = 32 + along * length * (pick([0.85, 1]) if spike % 2 else 1)
         if is_pointed:
-            pen.polygon([tuple(tip), tuple(32 + across * width * 1.5), tuple(32 - across * width * 1.5)], 255)
+            pen.polygon([tuple(tip), tuple(32 + across * width * 1.5), tuple(32 - across * width * 1.5)], FIRST)
         else:
-            pen.line((32, 32, *tip), 255, width)
+            pen.line((32, 32, *tip), FIRST, width)
     if not spikes and rng.random() < 0.5:  # a bomb's fuse
-        pen.line((32, 32, 32 + pick([-18, 0, 18]), 8), int(between(120, 255)), width)
-    pen.circle((32, 32), radius, int(between(170, 255)))
-    if rng.random() < 0.6:
-        pen.circle(tuple(32 - between(0, 7, 2)), between(2, radius / 2.2), int(between(0, 200)))
+        pen.line((32, 32, 32 + pick([-18, 0, 18]), 8), pick([FIRST, SECOND]), width)
+    pen.circle((32, 32), radius, FIRST)
+    if rng.random() < 0.6:  # a gleam
+        pen.circle(tuple(32 - between(0, 7, 2)), between(2, radius / 2.2), pick([THIRD, THIRD, "black"]))
 
 
 def cross(pen):
-    reach, width, shade = between(18, 27), int(between(3, 12)), int(between(130, 255))
-    for colour, thickness in [(shade, width)] + [(int(between(0, 120)), width - 5)] * (width > 8 and pick([0, 1])):
+    reach, width = between(20, 27), int(between(4, 12))
+    for ink, thickness in [(THIRD, width), (SECOND, width - 5)][: 1 + (width > 8 and pick([0, 1]))]:
         for way in (-1, 1):
-            pen.line((32 - reach, 32 - way * reach, 32 + reach, 32 + way * reach), colour, thickness)
+            pen.line((32 - reach, 32 - way * reach, 32 + reach, 32 + way * reach), ink, thickness)
 
 
 def scrawl(pen):
@@ -112,15 +113,18 @@ def scrawl(pen):
         letters = list("ACDEHKLMNRUVWacdehkmnruvw%#&@=09")
         return write(pen, pick(letters) if rng.random() < 0.5 else "".join(rng.choice([*letters, *"1234567"], 2)))
     for _ in range(rng.integers(1, 4)):
-        pen.line(tuple(between(0, 64, 2 * rng.integers(2, 4))), int(between(120, 255)), int(between(2, 9)))
+        pen.line(tuple(between(0, 64, 2 * rng.integers(2, 4))), pick([FIRST, THIRD]), int(between(3, 9)))
 
 
 def glyph(kind):
-    """A mask of it, cropped."""
-    image = Image.new("L", (CANVAS, CANVAS))
+    """Cropped, with a channel for the mask of each ink."""
+    image = Image.new("RGB", (CANVAS, CANVAS))
     pen = ImageDraw.Draw(image)
     if kind in STROKES and rng.random() < 0.3:
         blocky_digit(image, kind)
+    elif kind == QUESTION and rng.random() < 0.2:  # a flag with a small one beside its pole
+        flag(pen, way=1)
+        pen.text((between(42, 50), between(44, 49)), "?", FIRST, pick(FONTS).font_variant(size=30), "mm", stroke_width=1)
     elif kind in STROKES or kind == QUESTION:
         write(pen, "?" if kind == QUESTION else str(kind))
     else:
@@ -134,7 +138,7 @@ def shade_of(colour, spread):
     return tuple(np.clip(np.add(colour, rng.normal(0, spread) + rng.normal(0, spread / 4, 3)), 0, 255).astype(int))
 
 
-def tile(kind, face, style):
+def tile(kind, face, style, smallest):
     image = Image.new("RGB", (CELL, CELL), face)
     pen, last, rim = ImageDraw.Draw(image), CELL - 1, int(between(1, 7))
     if style == "bevel":
@@ -151,27 +155,31 @@ def tile(kind, face, style):
         slope = Image.linear_gradient("L").rotate(between(0, 360)).crop((40, 40, 216, 216)).resize(image.size)
         image = Image.composite(image, Image.blend(image, Image.new("RGB", image.size, shade_of(face, 90)), 0.3), slope)
     if kind == OTHER and rng.random() < 0.35:  # the edge of something that lies over the board
-        corner = between(10, 30, 2) * pick([(1, 0), (0, 1), (1, 1)]) - 1
+        corner = between(12, 28, 2) * pick([(1, 0), (0, 1), (1, 1)]) - 1
         cover = Image.new("L", image.size)
         ImageDraw.Draw(cover).rounded_rectangle((*corner, 99, 99), pick([0, 0, 10]), 255)
         image.paste(ink_for(face), mask=cover.rotate(pick([0, 90, 180, 270])))
     elif kind != BLANK:
-        mask, height = pick(MASKS[kind]), CELL * between(0.33, 0.74 if kind in STROKES else 0.85)
+        mask, height = pick(MASKS[kind]), CELL * between(smallest, 0.85)
         scale = height / max(mask.height, 0.8 * mask.width)
         size = np.maximum([mask.width * scale * between(0.85, 1.15), mask.height * scale], 1).round().astype(int)
-        place = ((CELL - size) / 2 + rng.normal(0, 5 if kind == OTHER else 1.4, 2)).round().astype(int)
+        place = ((CELL - size) / 2 + rng.normal(0, 4 if kind == OTHER else 1.2, 2)).round().astype(int)
         mask = mask.resize(tuple(size), Image.Resampling.BILINEAR)
-        if rng.random() < 0.12:  # an outline or a shadow
-            image.paste(ink_for(face), tuple(place + pick([0, 1])), mask.filter(ImageFilter.MaxFilter(3)))
-        image.paste(ink_for(face), tuple(place), mask)
+        first = ink_for(face)
+        inks = first, pick([first, ink_for(face), ink_for(face)]), ink_for(face, first if kind == CROSSED_OUT else face)
+        if rng.random() < 0.06:  # an outline or a shadow
+            image.paste(shade_of(face, 50), tuple(place + pick([0, 1])), mask.getchannel(0).filter(MaxFilter(3)))
+        for ink, channel in zip(inks, mask.split(), strict=True):
+            image.paste(ink, tuple(place), channel)
     return image
 
 
-def ink_for(face):
-    while True:
-        ink = pick([rng.integers(0, 256, 3), rng.integers(0, 2, 3) * pick([128, 255]), np.full(3, rng.integers(256))])
-        if np.sqrt(np.mean((ink - face) ** 2)) > 35 and abs((ink - face) @ [0.3, 0.59, 0.11]) > pick([10, 30, 30]):
-            return tuple(ink.tolist())
+def ink_for(*grounds):
+    inks = np.vstack([rng.integers(0, 256, (20, 3)), rng.integers(0, 2, (20, 3)) * pick([128, 255])])
+    inks = rng.permutation(np.vstack([inks, np.tile(rng.integers(0, 256, (20, 1)), 3)]))
+    apart = inks[:, None] - np.array(grounds)
+    stands_out = (np.sqrt(np.mean(apart**2, axis=2)) > 45) & (abs(apart @ glyphs.LIGHTNESS) > pick([20, 40, 60]))
+    return tuple(inks[stands_out.all(axis=1).argmax()].tolist())
 
 
 def sheet():
@@ -179,17 +187,18 @@ def sheet():
     kinds, image = rng.choice(KINDS, SHEET**2), Image.new("RGB", (SHEET * CELL,) * 2)
     colours = [shade_of(pick([between(0, 255, 3), np.full(3, between(15, 245))]), 10) for _ in range(pick([1, 2, 4]))]
     styles = rng.choice(["bevel", "lines", "rounded", "flat"], 2)
-    for at, kind in enumerate(kinds):
-        image.paste(tile(kind, pick(colours), pick(styles)), (at % SHEET * CELL, at // SHEET * CELL))
     side = round(SHEET * (11 + 29 * rng.random() ** 2))
+    for at, kind in enumerate(kinds):
+        drawn = tile(kind, pick(colours), pick(styles), smallest=max(0.3, 4.8 * SHEET / side))
+        image.paste(drawn, (at % SHEET * CELL, at // SHEET * CELL))
     image = image.resize((side, side), pick([Image.Resampling.BOX, Image.Resampling.BILINEAR, Image.Resampling.LANCZOS]))
     if rng.random() < 0.7:
-        image.save(file := BytesIO(), "JPEG", quality=int(between(45, 95)))
+        image.save(file := BytesIO(), "JPEG", quality=int(between(55, 95)))
         image = Image.open(file)
     image = image.resize((SHEET * SIDE,) * 2, Image.Resampling.BICUBIC)
     pixels = np.roll(np.asarray(image, np.float32), rng.normal(0, 0.5, 2).round().astype(int), (0, 1))
     tiles = pixels.reshape(SHEET, SIDE, SHEET, SIDE, 3).swapaxes(1, 2).reshape(-1, SIDE, SIDE, 3)
-    return glyphs.features(glyphs.ink_of(tiles)), kinds
+    return glyphs.features(tiles), kinds
 
 
 def forward(layers, inputs):
@@ -202,7 +211,7 @@ def forward(layers, inputs):
 
 def fitted(inputs, kinds):
     """By Adam on the cross entropy, with weight decay and a rate that falls to zero."""
-    sizes, steps = (inputs.shape[1], 192, 96, OTHER + 1), args.epochs * len(inputs) // 256
+    sizes, steps = (inputs.shape[1], 256, 128, OTHER + 1), args.epochs * len(inputs) // 256
     layers = [rng.normal(0, (1 / rows) ** 0.5, (rows + 1, cols)).astype(np.float32) for rows, cols in pairwise(sizes)]
     moments = [(np.zeros_like(layer), np.full_like(layer, 1e-4)) for layer in layers]
     for step in range(steps):

@@ -37,7 +37,8 @@ def find_extent(tiles: Pixels, lattice: Lattice) -> Extent | None:
     (top, bottom), (left, right) = _best_block(np.where(is_cell, 1.0, -0.8))
     if min(bottom - top, right - left) < 2:
         return None
-    ends = dict(zip(SIDES, (top, bottom, left, right), strict=True))
+    down, across = bottom - top > 4, right - left > 4  # its outer lines may be a frame, so they too must fit
+    ends = dict(zip(SIDES, (top + down, bottom - down, left + across, right - across), strict=True))
     beyond: dict[str, Beyond] = {}
     while len(beyond) < len(SIDES):
         side = next(side for side in SIDES if side not in beyond)
@@ -46,7 +47,7 @@ def find_extent(tiles: Pixels, lattice: Lattice) -> Extent | None:
         strip = (tiles.transpose(1, 0, 3, 2, 4) if is_across else tiles)[:, spans[not is_across], ::way]
         line = ends[side] - (way < 0)
         share = seen[is_across][line] if 0 <= line < len(strip) else 0
-        if found := _what_follows(strip[spans[is_across]], strip[line if share else 0], share):
+        if found := _what_follows(strip[spans[is_across]][::way], strip[line if share else 0], share):
             beyond[side] = found
         else:
             ends[side] += way
@@ -60,17 +61,23 @@ def _what_follows(board: Pixels, line: Pixels, seen: float) -> Beyond | None:
         return "unframed"
     alike, lined = [], []
     for depth in depths:
-        seams, known = _seams(line[None], depth)[0], _seams(board, depth).reshape(-1, 2 * _REACH, 3)
-        known = known[:: 1 + len(known) // _MOST_KNOWN]
-        nearest = cdist(seams.reshape(len(seams), -1), known.reshape(len(known), -1)).min(axis=1) / (6 * _REACH) ** 0.5
-        alike.append(np.mean(is_alike := nearest < _NOISE + 0.6 * _spread(seams)))
-        lined.append(np.mean(is_alike & (_spread(seams) > _NOISE)))
-    if len(depths) == 3 and alike[1] > 0.65 and min(alike) > 0.5:
+        is_alike = _are_known(seams := _seams(line[None], depth), _seams(board, depth))
+        alike.append(is_alike.mean())
+        lined.append(np.mean(is_alike & (_spread(seams).ravel() > _NOISE)))
+    down = _seams(np.concatenate([board, line[None]]).transpose(1, 0, 3, 2, 4), _MIDDLE)
+    if len(depths) == 3 and alike[1] > 0.65 and min(*alike, _are_known(down[:, -1], down[:, :-1]).mean()) > 0.5:
         return None
     if lined[0] > 0.5:
         return "cut"
     is_plain = len(depths) > 1 and abs(np.median(line[:, _NEAR], (0, 1, 2)) - np.median(line[:, _MIDDLE], (0, 1, 2))).max() < 8
     return "frame" if alike[0] < 0.35 or (is_plain and alike[1] < 0.35) else "unframed"
+
+
+def _are_known(seams: Floats, known: Floats) -> NDArray[np.bool_]:
+    """For each seam, whether a known one is more like it than a plain colour is."""
+    known = known.reshape(-1, 6 * _REACH)
+    nearest = cdist(seams.reshape(-1, 6 * _REACH), known[:: 1 + len(known) // _MOST_KNOWN]).min(axis=1)
+    return nearest / (6 * _REACH) ** 0.5 < _NOISE + 0.6 * _spread(seams).ravel()
 
 
 def _seams(tiles: Pixels, depth: slice) -> Floats:

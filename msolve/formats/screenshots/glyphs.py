@@ -11,58 +11,54 @@ Floats = NDArray[np.float32]
 
 SIDE = 20  # of a tile, in samples
 BLANK, FLAG, MINE, CROSSED_OUT, CROSS, QUESTION, OTHER = 0, *range(9, 15)  # a digit is its own number
+LIGHTNESS = np.array([0.299, 0.587, 0.114], np.float32)
 _RIM = 2  # samples on each side that belong to lines and bevels
+_OUTER = [0, 1, -2, -1]
 _SHAPE_SIDE = 14
-_FAINTEST = 7  # the least contrast of anything drawn, of 255
+_FAINTEST = 10  # the least contrast of anything drawn, of 255
 _DEPTH = np.minimum(np.arange(SIDE), np.arange(SIDE)[::-1])
 _RING = np.minimum.outer(_DEPTH, _DEPTH)  # of each sample: how far it lies from the tile's edge
 
 
 def faces(tiles: Floats) -> Floats:
     """The colour behind the glyph of each tile [tile, y, x, channel]."""
-    return np.median(tiles[:, (_RING == 3) | ((_RING == 4) & (_DEPTH == _DEPTH[:, None]))], axis=1)
+    return np.median(tiles[:, (_RING >= _RIM) & (_RING < SIDE // 4)], axis=1)
 
 
 def chances(tiles: Floats) -> Floats:
     """For each tile, the chance of each glyph."""
-    ink = ink_of(tiles)
-    is_drawn = _contrast(ink) > _FAINTEST
+    is_drawn = np.ptp(tiles[:, 5:-5, 5:-5], axis=(1, 2)).max(axis=1) > _FAINTEST
     found = np.zeros((len(tiles), OTHER + 1), np.float32)
     found[~is_drawn, BLANK] = 1
-    units = features(ink[is_drawn])
+    units = features(tiles[is_drawn])
     for layer in _layers()[:-1]:
         units = np.maximum(units @ layer[1:] + layer[0], 0)
     found[is_drawn] = special.softmax(units @ _layers()[-1][1:] + _layers()[-1][0], axis=1)
     return found
 
 
-def ink_of(tiles: Floats) -> Floats:
-    """How far each sample within the rim is from the face, less the lines that run along the rim."""
+def features(tiles: Floats) -> Floats:
+    """The ink that reaches the middle, scaled to fill a square, then its place, size and contrast.
+
+    Ink is what differs from the face. It is given in colour and in lightness, which JPEG keeps sharper.
+    """
     apart = tiles[:, _RIM:-_RIM, _RIM:-_RIM] - faces(tiles)[:, None, None]
-    ink = np.sqrt(np.einsum("tyxc,tyxc->tyx", apart, apart) / 3)
-    outer = [0, 1, -2, -1]
-    ink[:, outer] -= ink[:, outer, 1:-1].min(axis=2, keepdims=True)
-    ink[:, :, outer] -= ink[:, 1:-1][:, :, outer].min(axis=1, keepdims=True)
-    return np.maximum(ink, 0)
-
-
-def features(ink: Floats) -> Floats:
-    """The ink that reaches the middle, scaled to fill a square, then its place, size and contrast."""
-    contrast = np.maximum(_contrast(ink), 1)
-    ink = np.minimum(ink / contrast[:, None, None], 1)
-    blots, _ = ndimage.label(ink > 0.4, np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0))))
+    ink, light = np.sqrt(np.einsum("tyxc,tyxc->tyx", apart, apart) / 3), apart @ LIGHTNESS
+    light *= np.sign(light[:, 3:-3, 3:-3].sum(axis=(1, 2), keepdims=True))
+    for lines in (ink, ink.swapaxes(1, 2)):  # what runs all along the rim is a bevel
+        lines[:, _OUTER] = np.maximum(lines[:, _OUTER] - lines[:, _OUTER, 1:-1].min(axis=2, keepdims=True), 0)
+    planes = np.stack([ink, light])
+    contrasts = abs(planes[..., 3:-3, 3:-3]).max(axis=(2, 3)) + 1
+    planes = np.clip(planes / contrasts[..., None, None], -1, 1)
+    blots, _ = ndimage.label(planes[0] > 0.35, np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0))))
     is_glyph = np.isin(blots, blots[:, 3:-3, 3:-3]) & (blots > 0)
     spans = np.stack([is_glyph.any(axis=2), is_glyph.any(axis=1)])
     first, last = spans.argmax(axis=2), ink.shape[1] - 1 - spans[..., ::-1].argmax(axis=2)
     middles, sizes = (first + last) / 2, last - first + 1
     places = middles[..., None] + np.linspace(-0.5, 0.5, _SHAPE_SIDE) * (sizes.max(axis=0)[:, None] + 1)
     rows, cols = np.maximum(1 - abs(places[..., None] - np.arange(ink.shape[1])), 0).astype(np.float32)
-    shapes = (rows @ ink @ cols.swapaxes(1, 2)).reshape(len(ink), _SHAPE_SIDE**2)
-    return np.column_stack([shapes, *(middles / 4 - 2), *(sizes / 8), np.log(contrast / 40)]).astype(np.float32)
-
-
-def _contrast(ink: Floats) -> Floats:
-    return ink[:, 3:-3, 3:-3].max(axis=(1, 2))
+    shapes = (rows @ planes @ cols.swapaxes(1, 2)).reshape(2, len(ink), _SHAPE_SIDE**2)
+    return np.column_stack([*shapes, *(middles / 4 - 2), *(sizes / 8), *np.log(contrasts / 40)]).astype(np.float32)
 
 
 @cache

@@ -15,7 +15,6 @@ from msolve.formats.screenshots.pixels import Pixels
 SMALLEST_PITCH = 10.5
 _PITCH_STEP = 1.002
 _MOST_STRETCH = 20  # in such steps: how far each side of a cell may be from a square's
-_MOST_PITCHES = 4
 _STRENGTH = (16 * np.sqrt(np.clip(np.arange(256) - 1, 0, 48))).astype(np.uint8)  # a faint line counts too
 
 
@@ -58,16 +57,21 @@ class Edges:
     def __init__(self, pixels: Pixels) -> None:
         self._maps = _steps(pixels[1:], pixels[:-1]), _steps(pixels[:, 1:], pixels[:, :-1]).T
 
+    def erase(self, rows: slice, cols: slice) -> None:
+        self._maps[0][rows, cols] = self._maps[1][cols, rows] = 0
+
     def lattices(self) -> Iterator[Lattice]:
         """The likeliest first. The edges of a lattice recur after whole pitches, and not halfway between."""
         longest = max(min(self._maps[0].shape) / 2, SMALLEST_PITCH)
         pitches = SMALLEST_PITCH * _PITCH_STEP ** np.arange(np.log(longest / SMALLEST_PITCH) / np.log(_PITCH_STEP))
-        scores = [_recurrence(_lines(edges, 8), pitches) for edges in self._maps]
+        octaves = 2 ** np.log2(pitches / SMALLEST_PITCH).astype(int)
+        scores = [
+            np.concatenate([[], *(_recurrence(edges, pitches[octaves == each], each) for each in np.unique(octaves))])
+            for edges in self._maps
+        ]
         both = np.prod([ndimage.maximum_filter1d(score, 2 * _MOST_STRETCH + 1) for score in scores], axis=0)
         both *= 1 + np.prod(scores, axis=0) / (both + 1e-9)  # square cells are likelier
-        for _ in range(_MOST_PITCHES):
-            if not both.any():
-                return
+        while both.any():
             best = int(both.argmax())
             near = slice(max(best - _MOST_STRETCH, 0), best + _MOST_STRETCH + 1)
             both[max(best - 2 * _MOST_STRETCH, 0) : best + 2 * _MOST_STRETCH] = 0
@@ -95,8 +99,9 @@ def _lines(edges: NDArray[np.uint8], length: float) -> NDArray[np.float64]:
     return ndimage.minimum_filter1d(samples, round(length / step) + 1, axis=1, mode="constant").sum(axis=1, dtype=float)
 
 
-def _recurrence(lines: NDArray[np.float64], pitches: NDArray[np.float64]) -> NDArray[np.float64]:
-    peaks = ndimage.gaussian_filter1d(lines, 0.8) - ndimage.gaussian_filter1d(lines, 10)
+def _recurrence(edges: NDArray[np.uint8], pitches: NDArray[np.float64], scale: int) -> NDArray[np.float64]:
+    lines = _lines(edges, 6 * scale)
+    peaks = ndimage.gaussian_filter1d(lines, 0.8 * scale) - ndimage.gaussian_filter1d(lines, 8 * scale)
     peaks = np.sign(peaks) * np.sqrt(abs(peaks))  # or a window's frame would outweigh a small board
     likeness = np.correlate(peaks, peaks, "full")[len(peaks) - 1 :] / (peaks @ peaks + 1e-9)
     lags = np.outer(pitches, np.arange(1, 9) / 2)

@@ -7,15 +7,17 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial.distance import cdist
 
-from msolve.board import HIDDEN, count_around
+from msolve.board import HIDDEN, Cell
 from msolve.formats import symbols
 from msolve.formats.screenshots import glyphs
 from msolve.formats.screenshots.glyphs import BLANK, CROSS, CROSSED_OUT, FLAG, MINE, OTHER, QUESTION, Floats
+from msolve.formats.screenshots.grounds import Mask, grounds_of, hidden_chances
 
 Cells = NDArray[np.int8]  # a clue, HIDDEN or symbols.FLAG for each
-Mask = NDArray[np.bool_]
+Clash = Callable[[Cells], list[Cell]]  # some cells of a reading that cannot all be right
 
-_MEANINGS = np.array([*range(9), symbols.FLAG, HIDDEN], np.int8)
+SHOWN_MINE, WRONG_FLAG = -3, -4  # of a lost game; before it, they were a hidden cell and a flag
+_MEANINGS = np.array([*range(9), symbols.FLAG, HIDDEN, SHOWN_MINE, WRONG_FLAG], np.int8)
 _PLAUSIBLE = 0.02  # of the chance of the likeliest meaning
 _POOL = 8  # equal tiles that are averaged, against noise
 _LEAST_CONTRAST = 4  # between the grounds of hidden and open cells, of 255
@@ -23,13 +25,13 @@ _MOST_RIVALS = 150  # other readings that are tried
 _AROUND = np.ones((3, 3), bool)
 
 
-def name_tiles(tiles: Floats, is_open_edge: Mask, has_layout: Callable[[Cells], bool]) -> tuple[Cells, Mask]:
+def name_tiles(tiles: Floats, is_at_cut: Mask, clash: Clash) -> tuple[Cells, Mask]:
     """The likeliest reading of tiles [row, col, y, x, channel], and the cells that another plausible one changes."""
     shape, tiles = tiles.shape[:2], tiles.reshape(-1, *tiles.shape[2:])
     shapes = _pooled_chances(tiles).reshape(*shape, -1)
-    odds, is_unknown = _meanings(shapes, _grounds(tiles).reshape(*shape, -1), is_open_edge)
-    cells, is_doubtful = _by_the_rules(odds / odds.max(axis=2, keepdims=True), has_layout)
-    return cells, is_doubtful | is_unknown
+    odds = _odds(shapes, tiles, is_at_cut)
+    cells, is_doubtful = _by_the_rules(odds / odds.max(axis=2, keepdims=True), clash)
+    return cells, is_doubtful | (shapes[..., OTHER] > 0.7)
 
 
 def _pooled_chances(tiles: Floats) -> Floats:
@@ -49,69 +51,27 @@ def _pooled_chances(tiles: Floats) -> Floats:
     return chances / chances.sum(axis=1, keepdims=True)
 
 
-def _grounds(tiles: Floats) -> Floats:
-    """The colour of each face, and how much it is raised: lighter at the top and left than at the bottom and right."""
-    grey = tiles.mean(axis=3)
-    sides = grey[:, :2], grey[:, :, :2].swapaxes(1, 2), grey[:, -2:], grey[:, :, -2:].swapaxes(1, 2)
-    top, left, bottom, right = (side[:, :, 5:-5].mean(axis=(1, 2)) for side in sides)
-    return np.column_stack([glyphs.faces(tiles) / 3**0.5, np.median([top - bottom, left - right, 0 * top], axis=0) / 2])
+def _odds(shapes: Floats, tiles: Floats, is_at_cut: Mask) -> Floats:
+    """Of each meaning. Mines and crosses are rare but in a lost game, which shows the fatal mine unlike the rest."""
+    grounds = grounds_of(tiles).reshape(*is_at_cut.shape, -1)
+    hidden = hidden_chances(grounds, shapes, is_at_cut)
+    blank, *digits, flag, mine, crossed_out, cross, question, _ = np.moveaxis(shapes, 2, 0)
+    is_lost = ((mine > 0.5) & (hidden < 0.99)).any()
+    if not is_lost:
+        mine, crossed_out, cross, question = mine * 0.1, crossed_out * 0.01, cross * 0.1, question
+    return 1e-12 + np.dstack(
+        [
+            blank * (1 - hidden),
+            *(digit * (1.01 - hidden) for digit in digits),
+            flag * (hidden + 0.1),
+            blank * hidden + 0.2 * question * (hidden + 0.1) + cross * (not is_lost),
+            mine,
+            0.2 * (crossed_out + cross * is_lost),
+        ]
+    )
 
 
-def _meanings(shapes: Floats, grounds: Floats, is_open_edge: Mask) -> tuple[Floats, Mask]:
-    """The odds of each meaning, and where something unknown is drawn."""
-    likeliest = shapes.argmax(axis=2)
-    is_blank, clues = likeliest == BLANK, np.where(likeliest < FLAG, likeliest, 0)
-    if not clues.any():
-        hidden = np.ones(clues.shape)
-    else:
-        hidden = _hidden_chances(grounds, is_blank, clues, is_open_edge)
-    opened = 1 - hidden
-    is_lost = ((likeliest == MINE) & (_apart(grounds, is_blank & (hidden > 0.5)) > 3 * _LEAST_CONTRAST)).any()
-    flags = shapes[..., FLAG] * (hidden + 0.05) + shapes[..., CROSSED_OUT] + shapes[..., CROSS] * is_lost
-    notes = shapes[..., QUESTION] * (hidden + 0.05) + shapes[..., MINE] + shapes[..., CROSS] * (not is_lost)
-    digits = shapes[..., 1:FLAG] * (opened[..., None] + 0.01)
-    odds = np.dstack([shapes[..., BLANK] * opened, digits, flags, shapes[..., BLANK] * hidden + notes])
-    return odds + 1e-12, shapes[..., OTHER] > 0.5
-
-
-def _hidden_chances(grounds: Floats, is_blank: Mask, clues: NDArray[np.intp], is_open_edge: Mask) -> Floats:
-    """For each ground, the chance that it is that of a hidden cell.
-
-    The rules alone would let every blank be hidden. But a zero touches no hidden cell, so blanks that touch are mostly
-    of one kind. Those that a clue cannot do without show how hidden cells look, and the digits how open ones do.
-    """
-    is_digit, is_marked = clues > 0, ~is_blank & (clues == 0)
-    from_open = _apart(grounds, is_digit, share=0.1)
-    areas, _ = ndimage.label(is_blank, _AROUND)
-    is_needed = ndimage.binary_dilation(is_marked, _AROUND) & is_blank
-    is_example = np.zeros_like(is_blank)
-    for row, col in np.argwhere((clues > count_around(is_marked)) & ~is_open_edge):
-        around = slice(max(row - 1, 0), row + 2), slice(max(col - 1, 0), col + 2)
-        need, near = clues[row, col] - is_marked[around].sum(), areas[around]
-        is_needed[around] |= (near > 0) & ((near[..., None] != near[near > 0]).sum(axis=2) < need)
-        unlike = np.where(near > 0, from_open[around], -1)
-        is_example[around] |= (near > 0) & (unlike >= np.sort(unlike, axis=None)[-min(need, unlike.size)])
-    is_needed = np.isin(areas, areas[is_needed])
-    is_example = is_example & is_needed if (is_example & is_needed).any() else is_example | is_needed | is_marked
-    contrast = np.median(from_open[is_example]) if is_example.any() else 0
-    if contrast < _LEAST_CONTRAST:
-        return np.full(clues.shape, 0.5, np.float32)
-    is_hidden = (is_needed | is_example) & (from_open > 0.6 * contrast)
-    from_hidden = np.where(is_needed, np.maximum(contrast - from_open, 0), _apart(grounds, is_hidden))
-    lean = (from_open - from_hidden) / (from_open + from_hidden + 1e-6)
-    return 1 / (1 + np.exp(-20 * lean))
-
-
-def _apart(grounds: Floats, among: Mask, share: float = 0) -> Floats:
-    """How far each ground is from those `among` them, but for the nearest `share`, which may be misread."""
-    known = grounds[among][:: 1 + among.sum() // 200]
-    if not len(known):
-        return np.full(among.shape, 255, np.float32)
-    distances = cdist(grounds.reshape(among.size, -1), known)
-    return np.quantile(distances, share, axis=1, method="lower").reshape(among.shape)
-
-
-def _by_the_rules(odds: Floats, has_layout: Callable[[Cells], bool]) -> tuple[Cells, Mask]:
+def _by_the_rules(odds: Floats, clash: Clash) -> tuple[Cells, Mask]:
     """Rival readings change one doubtful cell, or all with the same doubt. Only those with a layout count."""
     cells, rivals = _MEANINGS[odds.argmax(axis=2)], []
     is_plausible = (odds > _PLAUSIBLE) & (odds < 1)
@@ -120,7 +80,13 @@ def _by_the_rules(odds: Floats, has_layout: Callable[[Cells], bool]) -> tuple[Ce
         for place in np.flatnonzero(where)[:_MOST_RIVALS]:
             rivals.append(cells.copy())
             rivals[-1].flat[place] = meaning
-    if len(rivals) > _MOST_RIVALS:
-        return cells, is_plausible.any(axis=2)
-    fitting = [reading for reading in (cells, *rivals) if has_layout(reading)] or [cells]
-    return fitting[0], np.ptp(fitting, axis=0) > 0
+    is_doubtful = is_plausible.any(axis=2)
+    if len(rivals) <= _MOST_RIVALS:
+        if fitting := [_before_the_loss(reading) for reading in (cells, *rivals) if not clash(reading)]:
+            return fitting[0], np.ptp(fitting, axis=0) > 0
+        is_doubtful[tuple(np.transpose(clash(cells)))] = True
+    return _before_the_loss(cells), is_doubtful
+
+
+def _before_the_loss(cells: Cells) -> Cells:
+    return np.select([cells == SHOWN_MINE, cells == WRONG_FLAG], [HIDDEN, symbols.FLAG], cells)

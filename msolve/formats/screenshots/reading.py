@@ -1,65 +1,105 @@
 """All that a picture shows of a board, with what it leaves in doubt."""
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from msolve.board import HIDDEN, MAX_SIDE, Cell, Position, Puzzle, cells_of, count_around
+from msolve.board import HIDDEN, Cell, Position, cells_of
 from msolve.errors import BudgetExceeded, FormatError, InconsistentPosition
 from msolve.formats import symbols
-from msolve.formats.screenshots import pixels as pictures
+from msolve.formats.screenshots.counter import read_counter
 from msolve.formats.screenshots.extent import SIDES, Extent, find_extent
 from msolve.formats.screenshots.lattice import Edges, Lattice
-from msolve.formats.screenshots.naming import Cells, name_tiles
-from msolve.formats.screenshots.pixels import Pixels
+from msolve.formats.screenshots.naming import SHOWN_MINE, WRONG_FLAG, Cells, name_tiles
+from msolve.formats.screenshots.pixels import Pixels, decoded
+from msolve.formats.table import check_sides
 from msolve.inference.answers import deduce
-from msolve.inference.grids import GridConstraints
+from msolve.inference.cut import CutConstraints
+
+_MOST_PITCHES = 4
+_MOST_DOUBT = 0.25  # of the cells; with more, it is no board
+_JUDGING_BUDGET = 200_000
 
 
 class Screenshot(NamedTuple):
-    cells: Cells
-    mines: int | None
+    clues: Cells  # a doubtful one has its likeliest value
+    flags: frozenset[Cell]
+    mines: int | None  # by the counter
     doubtful: tuple[Cell, ...]
-    cut: tuple[str, ...]
-    unframed: tuple[str, ...]
-    box: tuple[int, int, int, int]
-    possible: bool
+    cut: tuple[str, ...]  # the sides that run through cells
+    unframed: tuple[str, ...]  # those beyond which the board may or may not go on
+    box: tuple[int, int, int, int]  # left, top, right and bottom, in pixels
+
+
+def read_picture(data: bytes) -> Screenshot:
+    return read_pixels(decoded(data))
 
 
 def read_pixels(pixels: Pixels) -> Screenshot:
-    edges = Edges(pixels)
-    found = []
-    for lattice in edges.lattices():
-        if extent := find_extent(lattice.tiles(pixels), lattice):
-            left, top, right, bottom = _box(lattice, extent)
-            m = round(lattice.rows.pitch / 5)
-            within = slice(max(top - m, 0), bottom + m), slice(max(left - m, 0), right + m)
-            lattice = edges.fitted([axis.pitch for axis in lattice], within)
+    edges, found = Edges(pixels), []
+    for shot in _readings(pixels, edges, _MOST_PITCHES):
+        found.append(shot)
+        if _is_played(shot):
+            break
+    if not found:
+        raise FormatError("no board was found in the picture; it must be a screenshot with 12 pixels or more to a cell")
+    shot = found[-1] if _is_played(found[-1]) else found[0]
+    left, top, right, bottom = np.maximum(shot.box, 0)
+    rest = pixels.copy()
+    rest[top:bottom, left:right] = 0
+    edges.erase(slice(top, bottom), slice(left, right))
+    if any(map(_is_played, _readings(rest, edges, 1))):
+        raise FormatError("the picture shows two boards, or something lies across one; crop it to the one you mean")
+    return shot
+
+
+def _is_played(shot: Screenshot) -> bool:
+    return (shot.clues > 0).sum() > 3 * len(shot.doubtful) + 2
+
+
+def _readings(pixels: Pixels, edges: Edges, pitches: int) -> Iterator[Screenshot]:
+    """Each lattice is fitted again, to the lines of the board alone."""
+    for rough in islice(edges.lattices(), pitches):
+        if extent := find_extent(rough.tiles(pixels), rough):
+            left, top, right, bottom = np.maximum(_box(rough, extent, margin=0.2), 0)
+            lattice = edges.fitted([axis.pitch for axis in rough], (slice(top, bottom), slice(left, right)))
             if extent := find_extent(tiles := lattice.tiles(pixels), lattice):
-                shot = _read(tiles, lattice, extent)
-                found.append(shot)
-                if shot.possible and len(shot.doubtful) < shot.cells.size / 10: return shot
-    if found: return found[0]
-    raise FormatError("no grid")
+                shot = _read(pixels, tiles[extent.rows, extent.cols], _box(lattice, extent), extent)
+                if len(shot.doubtful) <= _MOST_DOUBT * shot.clues.size:
+                    yield shot
 
-def _box(lattice, extent):
-    rows, cols = lattice
-    return tuple(map(round,(cols.at(extent.cols.start), rows.at(extent.rows.start), cols.at(extent.cols.stop), rows.at(extent.rows.stop))))
 
-def _read(tiles, lattice, extent):
-    tiles = tiles[extent.rows, extent.cols].astype(np.float32)
+def _box(lattice: Lattice, extent: Extent, margin: float = 0) -> tuple[int, int, int, int]:
+    (rows, cols), (down, across, _) = lattice, extent
+    left, right = round(cols.at(across.start - margin)), round(cols.at(across.stop + margin))
+    return left, round(rows.at(down.start - margin)), right, round(rows.at(down.stop + margin))
+
+
+def _read(pixels: Pixels, tiles: Pixels, box: tuple[int, int, int, int], extent: Extent) -> Screenshot:
+    height, width = tiles.shape[:2]
+    check_sides(width, height)
     cut, unframed = (tuple(side for side in SIDES if extent.beyond[side] == kind) for kind in ("cut", "unframed"))
-    edge = np.zeros(tiles.shape[:2], bool)
-    for side in cut + unframed:
-        edge[{"top": 0, "bottom": -1, "left": np.s_[:, 0], "right": np.s_[:, -1]}[side]] = True
-    has_layout = partial(_has_layout, cut + unframed)
-    cells, doubtful = name_tiles(tiles, edge, has_layout)
-    return Screenshot(cells, None, tuple(cells_of(doubtful)), cut, unframed, _box(lattice, extent), has_layout(cells))
+    is_at_cut = np.zeros((height, width), bool)
+    for side, line in zip(SIDES, (is_at_cut[0], is_at_cut[-1], is_at_cut[:, 0], is_at_cut[:, -1]), strict=True):
+        line |= side in cut + unframed
+    cells, is_doubtful = name_tiles(tiles.astype(np.float32), is_at_cut, partial(_clash, cut + unframed))
+    flags = frozenset(cells_of(cells == symbols.FLAG))
+    left = read_counter(pixels, box, (box[2] - box[0]) / width)
+    mines = None if left is None or cut or left + len(flags) < 0 else left + len(flags)
+    if mines is None and not (cells > 0).any():  # any empty grid looks like a new game
+        unframed = tuple(side for side in SIDES if side not in cut)
+    return Screenshot(np.maximum(cells, HIDDEN), flags, mines, tuple(cells_of(is_doubtful)), cut, unframed, box)
 
-def _has_layout(cut, cells):
+
+def _clash(cut: tuple[str, ...], cells: Cells) -> list[Cell]:
+    """Some cells that no layout fits together, or none. What a lost game lays bare must fit too."""
+    problem = CutConstraints(Position(np.maximum(cells, HIDDEN), 0), cut, cells_of(cells == SHOWN_MINE))
     try:
-        deduce(GridConstraints(Puzzle(Position(np.maximum(cells, HIDDEN), 0), has_total=False, cut=cut)), budget=200_000)
-    except (InconsistentPosition, BudgetExceeded) as error:
-        return isinstance(error, BudgetExceeded)
-    return True
+        return sorted(deduce(problem, budget=_JUDGING_BUDGET).mines.intersection(cells_of(cells == WRONG_FLAG)))
+    except InconsistentPosition as error:
+        return list(error.clues) or cells_of(cells > 0)
+    except BudgetExceeded:
+        return []
