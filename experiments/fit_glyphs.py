@@ -124,11 +124,15 @@ def glyph(kind):
         blocky_digit(image, kind)
     elif kind == QUESTION and rng.random() < 0.2:  # a flag with a small one beside its pole
         flag(pen, way=1)
-        pen.text((between(42, 50), between(44, 49)), "?", FIRST, pick(FONTS).font_variant(size=30), "mm", stroke_width=1)
+        pen.text(
+            (between(42, 50), between(44, 49)), "?", FIRST, pick(FONTS).font_variant(size=30), "mm", stroke_width=1
+        )
     elif kind in STROKES or kind == QUESTION:
         write(pen, "?" if kind == QUESTION else str(kind))
     else:
-        for shape in {FLAG: [flag], MINE: [mine], CROSS: [cross], OTHER: [scrawl]}.get(kind, [pick([flag, mine]), cross]):
+        for shape in {FLAG: [flag], MINE: [mine], CROSS: [cross], OTHER: [scrawl]}.get(
+            kind, [pick([flag, mine]), cross]
+        ):
             shape(pen)
     image = image.rotate(pick([0, 0, between(-5, 5)]), Image.Resampling.BILINEAR)
     return image.crop(image.getbbox())
@@ -154,6 +158,11 @@ def tile(kind, face, style, smallest):
     if rng.random() < 0.2:
         slope = Image.linear_gradient("L").rotate(between(0, 360)).crop((40, 40, 216, 216)).resize(image.size)
         image = Image.composite(image, Image.blend(image, Image.new("RGB", image.size, shade_of(face, 90)), 0.3), slope)
+    if rng.random() < 0.25:  # a texture, or the faint edge of a picture that shows through
+        grain = Image.fromarray(rng.integers(0, 256, rng.integers(2, 16, 2), np.uint8))
+        grain = grain.resize(image.size, Image.Resampling.BICUBIC)
+        grain = grain.point(lambda it: 255 * (it > 128)) if rng.random() < 0.3 else grain
+        image = Image.blend(image, grain.convert("RGB"), between(0.02, 0.13))
     if kind == OTHER and rng.random() < 0.35:  # the edge of something that lies over the board
         corner = between(12, 28, 2) * pick([(1, 0), (0, 1), (1, 1)]) - 1
         cover = Image.new("L", image.size)
@@ -165,6 +174,9 @@ def tile(kind, face, style, smallest):
         size = np.maximum([mask.width * scale * between(0.85, 1.15), mask.height * scale], 1).round().astype(int)
         place = ((CELL - size) / 2 + rng.normal(0, 4 if kind == OTHER else 1.2, 2)).round().astype(int)
         mask = mask.resize(tuple(size), Image.Resampling.BILINEAR)
+        if kind == FLAG and rng.random() < 0.1:  # on a patch of its own
+            face, inset = ink_for(face), (CELL - height) / 2
+            ImageDraw.Draw(image).rounded_rectangle((inset, inset, last - inset, last - inset), between(0, 12), face)
         first = ink_for(face)
         inks = first, pick([first, ink_for(face), ink_for(face)]), ink_for(face, first if kind == CROSSED_OUT else face)
         if rng.random() < 0.06:  # an outline or a shadow
@@ -191,7 +203,9 @@ def sheet():
     for at, kind in enumerate(kinds):
         drawn = tile(kind, pick(colours), pick(styles), smallest=max(0.3, 4.8 * SHEET / side))
         image.paste(drawn, (at % SHEET * CELL, at // SHEET * CELL))
-    image = image.resize((side, side), pick([Image.Resampling.BOX, Image.Resampling.BILINEAR, Image.Resampling.LANCZOS]))
+    image = image.resize(
+        (side, side), pick([Image.Resampling.BOX, Image.Resampling.BILINEAR, Image.Resampling.LANCZOS])
+    )
     if rng.random() < 0.7:
         image.save(file := BytesIO(), "JPEG", quality=int(between(55, 95)))
         image = Image.open(file)

@@ -302,15 +302,17 @@ class Position(_Grid):
         zero: Symbols = None,
         size: tuple[int, int] | None = None,
     ) -> Position:
-        """The position in pasted text.
+        """The position in pasted text, or in the bytes of a screenshot.
 
         Args:
-            text: A grid, a printed array, a .mine file, a Discord board or a JSMinesweeper link, as text or bytes.
-            mines: The total, needed unless the input states it.
+            text: A grid, a printed array, a .mine file, a Discord board or a JSMinesweeper link, as text or bytes; or
+                a PNG, JPEG or WebP picture of a whole board.
+            mines: The total, needed unless the input states it or shows a classic counter.
             hidden: The symbol or code of a hidden cell, or several, where the input leaves that in doubt.
             flag: The same, for flags.
             zero: The same, for a revealed cell with no mine around it.
-            size: The board's (width, height), where it is in doubt which lines and columns are cells.
+            size: The board's (width, height), where it is in doubt which lines and columns are cells, or whether a
+                picture shows them all.
         """
         from msolve.formats import positions, symbols
 
@@ -326,7 +328,7 @@ class Position(_Grid):
         zero: Symbols = None,
         size: tuple[int, int] | None = None,
     ) -> Position:
-        """The position in a file: any text that `parse` takes, or an .xlsx workbook.
+        """The position in a file: any text or screenshot that `parse` takes, or an .xlsx workbook.
 
         Args:
             path: The file's path, or an open file.
@@ -339,17 +341,24 @@ class Position(_Grid):
 
     @staticmethod
     def from_array(
-        array: Any, mines: int | None = None, *, hidden: Symbols = None, flag: Symbols = None, zero: Symbols = None
+        array: Any,
+        mines: int | None = None,
+        *,
+        hidden: Symbols = None,
+        flag: Symbols = None,
+        zero: Symbols = None,
+        size: tuple[int, int] | None = None,
     ) -> Position:
         """The position in an array. A single code outside 0 to 8 means hidden.
 
         Args:
-            array: A NumPy array, a DataFrame or a list of rows. Spare axes of length 1 are dropped.
-            mines, hidden, flag, zero: As in `parse`.
+            array: A NumPy array, a DataFrame or a list of rows. Spare axes of length 1 are dropped. An RGB or RGBA
+                array [y, x, channel], or a Pillow image, is a screenshot.
+            mines, hidden, flag, zero, size: As in `parse`.
         """
         from msolve.formats import positions, symbols
 
-        return positions.from_array(array, mines, symbols.chosen_legend(hidden, flag, zero))
+        return positions.from_array(array, mines, symbols.chosen_legend(hidden, flag, zero), size)
 
     def constraints(self, *, trust_flags: bool = False) -> Constraints:
         """The hidden cells, the clues as sums over them, and the total. With `trust_flags`, flags count as mines."""

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 import click
 
-from msolve.board import DEFAULT_BUDGET, TOPOLOGIES, Cell, Position, Puzzle
+from msolve.board import DEFAULT_BUDGET, TOPOLOGIES, Cell, Position
 from msolve.cli import answers
 from msolve.cli.options import CellType, OutputFile, json_option, parse_size, parse_strategy, typed_options
 from msolve.cli.runs import pictures
@@ -38,7 +38,7 @@ _DEDUCE = "see the cells that the clues settle with --deduce"
 @click.option("--hidden", multiple=True, metavar="SYMBOL", help="A symbol or code for hidden cells. May be repeated.")
 @click.option("--flag", multiple=True, metavar="SYMBOL", help="A symbol or code for flags. May be repeated.")
 @click.option("--zero", multiple=True, metavar="SYMBOL", help="A symbol or code for zeros. May be repeated.")
-@click.option("--size", type=parse_size, metavar="WxH", help="The size, where it is in doubt which lines are cells.")
+@click.option("--size", type=parse_size, metavar="WxH", help="The board's size, where the input leaves it in doubt.")
 @click.option("--no-total", is_flag=True, help="Allow any number of mines, as in a paper puzzle.")
 @click.option("--topology", type=click.Choice(TOPOLOGIES), help="Read a puzzle on this grid, with _ for holes.")
 @click.option("--deduce", "only_deduce", is_flag=True, help="Count nothing: show the cells that the clues settle.")
@@ -66,8 +66,9 @@ def command(
 ) -> None:
     """Show the chance of a mine on each cell, and a move.
 
-    FILE holds a position as grid text, a printed array, CSV, .xlsx, .mine or a Discord board; - is standard input.
-    A JSMinesweeper link, in quotes, may stand in its place. Cells are (row, column), counted from zero.
+    FILE is a screenshot (PNG, JPEG or WebP), or holds a position as grid text, a printed array, CSV, .xlsx, .mine or a
+    Discord board; - is standard input. A JSMinesweeper link, in quotes, may stand in its place.
+    Cells are (row, column), counted from zero.
     """
     player = parse_strategy(strategy)
     reading = {name: options.pop(name) for name in ("mines", "hidden", "flag", "zero", "size")}
@@ -76,11 +77,13 @@ def command(
     if topology or no_total or only_deduce:
         if for_games := typed_options("engine", "strategy", "playouts"):
             raise click.UsageError(f"--{for_games[0]} does not go with --topology, --no-total or --deduce")
-        problem = _read(file, partial(Constraints.parse, topology=topology or "square", **reading))
-        if problem.mines is None and not (no_total or only_deduce):
+        reading |= {"topology": topology or "square", "trust_flags": options["trust_flags"]}
+        problem = _read(file, partial(Constraints.parse, **reading))
+        if problem.mines is None and not (no_total or only_deduce or problem._cut):
             raise click.UsageError("give the mine total with --mines, or allow any with --no-total")
-        puzzle = problem.puzzle._replace(has_total=False) if no_total else problem.puzzle
-        return _answer_puzzle(puzzle, only_deduce, asked, plot, as_json, options["trust_flags"], options["budget"])
+        if no_total and problem.mines is not None:
+            problem = GridConstraints(problem.puzzle._replace(has_total=False), problem._labels(problem._known))
+        return _answer_puzzle(problem, only_deduce, asked, plot, as_json, options["budget"])
     position = _read(file, partial(Position.parse, **reading))
     _check_asked(position.constraints(), asked)
     with _pointing_to(_DEDUCE):
@@ -93,19 +96,12 @@ def command(
 
 
 def _answer_puzzle(
-    puzzle: Puzzle,
-    only_deduce: bool,
-    asked: tuple[Cell, ...],
-    plot: Path | None,
-    as_json: bool,
-    trust_flags: bool,
-    budget: int,
+    problem: GridConstraints, only_deduce: bool, asked: tuple[Cell, ...], plot: Path | None, as_json: bool, budget: int
 ) -> None:
-    problem = GridConstraints(puzzle, puzzle.position.flags if trust_flags else ())
     _check_asked(problem, asked)
     with nullcontext() if only_deduce else _pointing_to(_DEDUCE):
         answer = (deduce if only_deduce else count)(problem, budget=budget)
-    (answers.print_json if as_json else answers.print_text)(answer, puzzle, asked)
+    (answers.print_json if as_json else answers.print_text)(answer, problem.puzzle, asked)
     if plot:
         pictures().save(answer.plot(), plot)
 

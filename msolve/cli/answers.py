@@ -18,7 +18,7 @@ from msolve.wording import listing, percent, plural
 
 def print_text(answer: Deduced, puzzle: Puzzle, asked: tuple[Cell, ...]) -> None:
     colour, width = terminal.stdout_settings()
-    summary = certain_cells(answer.stats.variables, answer)
+    summary = certain_cells(puzzle.position.hidden.sum(), answer)
     if isinstance(answer, Counted):
         summary += f"; {layouts_text(answer.layouts)}"
     click.echo(f"{terminal.render_scene(scenes.of_answer(answer), colour, width=width)}\n\n{summary}.", color=colour)
@@ -45,6 +45,7 @@ def print_json(answer: Deduced, puzzle: Puzzle, asked: tuple[Cell, ...]) -> None
         "height": position.height,
         "mines": puzzle.mines,
         "topology": puzzle.topology,
+        "cut": answer.problem._cut,
         "probabilities": probabilities,
         "safe": sorted(answer.safe),
         "certain_mines": sorted(answer.mines),

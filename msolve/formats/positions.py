@@ -1,9 +1,9 @@
-"""Positions from text, files and arrays. A puzzle is one that may have holes, no total, or another topology."""
+"""Positions from text, files, pictures and arrays. A puzzle is one that may have holes, no total, or another topology."""
 
 import re
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from msolve.errors import BudgetExceeded, FormatError, InconsistentPosition
 from msolve.formats import discord, mbf, minefields, symbols
 from msolve.formats.arrays import table_of
 from msolve.formats.links import read_link
+from msolve.formats.screenshots import pixels
 from msolve.formats.symbols import Legend
 from msolve.formats.table import BLANKS, SPACE, Grid
 from msolve.formats.text import pastes
@@ -22,7 +23,11 @@ from msolve.formats.text.literals import Paste
 from msolve.formats.text.pastes import Kind, Meaning, Size
 from msolve.formats.text.readings import Reading
 from msolve.inference.answers import deduce
+from msolve.inference.cut import CutConstraints
 from msolve.inference.grids import GridConstraints
+
+if TYPE_CHECKING:
+    from msolve.formats.screenshots.certainty import Shown
 
 _USUAL_TOTALS = {(8, 8): 10} | {(width, height): mines for width, height, mines in LEVELS.values()}
 _NOT_A_POSITION = "{} holds a minefield, not a position; it is read by Minefield.{}"
@@ -31,25 +36,52 @@ _JUDGING_BUDGET = 200_000
 
 
 def parse(data: str | bytes, mines: int | None, chosen: Legend, size: Size) -> Position:
-    return _position(*_read_cells(data, mines, chosen, size, None), mines)
+    if pixels.is_picture(data := checked(data)):
+        return _position(*_shown(pixels.decoded(data), chosen, size, must_be_whole=True)[:2], mines)
+    return _position(*_read_cells(data, mines, chosen, size, None), mines, " or a line Mines: N")
 
 
-def from_array(values: Any, mines: int | None, chosen: Legend) -> Position:
-    return _position(symbols.position_cells(table_of(values), symbols.GRID, chosen, mines), None, mines)
+def from_array(values: Any, mines: int | None, chosen: Legend, size: Size) -> Position:
+    if pixels.is_rgb(values):
+        return _position(*_shown(pixels.of_array(values), chosen, size, must_be_whole=True)[:2], mines)
+    cells = symbols.position_cells(table_of(values), symbols.GRID, chosen, mines)
+    if pastes.checked_size(size) not in (None, cells.shape[::-1]):
+        raise FormatError("the array has {1}x{0} cells, not the size given".format(*cells.shape))
+    return _position(cells, None, mines)
 
 
-def parse_puzzle(data: str | bytes, mines: int | None, topology: str, chosen: Legend, size: Size) -> Puzzle:
-    cells, stated = _read_cells(data, mines, chosen, size, one_of(topology, "topology", TOPOLOGIES))
+def parse_constraints(
+    data: str | bytes, mines: int | None, topology: str, chosen: Legend, size: Size, trust_flags: bool
+) -> GridConstraints:
+    one_of(topology, "topology", TOPOLOGIES)
+    if not pixels.is_picture(data := checked(data)):
+        cells, stated = _read_cells(data, mines, chosen, size, topology)
+    elif topology != "square":
+        raise FormatError(f"a picture is read as a square grid, not as {topology}")
+    else:
+        cells, stated, open_sides = _shown(pixels.decoded(data), chosen, size, must_be_whole=False)
+        if open_sides:  # the total says nothing of a part
+            position = _position(cells, 0, None)
+            return CutConstraints(position, open_sides, position.flags if trust_flags else ())
     if _HOLE in cells and HIDDEN not in cells and HIDDEN not in chosen.values():
         raise FormatError("'_' is a hole, so no cell is hidden; if it is a hidden cell, give hidden='_' (--hidden _)")
-    return _puzzle(cells, stated, mines, topology)
+    puzzle = _puzzle(cells, stated, mines, topology)
+    return GridConstraints(puzzle, puzzle.position.flags if trust_flags else ())
+
+
+def _shown(picture: pixels.Pixels, chosen: Legend, size: Size, must_be_whole: bool) -> "Shown":
+    from msolve.formats.screenshots.certainty import read_certain  # it loads SciPy, which text does without
+
+    if chosen:
+        raise FormatError("hidden, flag and zero name the symbols of a text; a picture needs none of them")
+    return read_certain(picture, pastes.checked_size(size), must_be_whole)
 
 
 def _read_cells(
     data: str | bytes, mines: int | None, chosen: Legend, size: Size, topology: str | None
 ) -> tuple[np.ndarray, int | None]:
     """A clue, HIDDEN, FLAG or, given a `topology`, a hole for each cell, and the total if the input states one."""
-    if mbf.is_mbf(data := checked(data)):
+    if mbf.is_mbf(data):
         raise FormatError(_NOT_A_POSITION.format("MBF", "read"))
     texts = pastes.texts_of(data, chosen)
     if linked := read_link(texts[0], _alphabet(symbols.GRID, chosen, topology)):
@@ -109,12 +141,12 @@ def _puzzle(cells: np.ndarray, stated: int | None, mines: int | None, topology: 
     return Puzzle(position, topology, frozenset(cells_of(holes)), has_total)
 
 
-def _position(cells: np.ndarray, stated: int | None, mines: int | None) -> Position:
+def _position(cells: np.ndarray, stated: int | None, mines: int | None, otherwise: str = "") -> Position:
     height, width = cells.shape
     if mines is None and stated is None:
         total = _USUAL_TOTALS.get((width, height))
         usual = f"; the usual one for {width}x{height} is {total}" if total else ""
-        raise FormatError(f"the input states no mine total: give it with mines= (--mines) or a line Mines: N{usual}")
+        raise FormatError(f"the input states no mine total: give it with mines= (--mines){otherwise}{usual}")
     given: Any = stated if mines is None else mines
     position = Position(np.maximum(cells, HIDDEN), given, cells_of(cells == symbols.FLAG))
     if stated not in (None, position.mines):

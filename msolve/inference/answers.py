@@ -48,6 +48,8 @@ def count(problem: Constraints | Position, solver: str = DEFAULT_SOLVER, *, budg
         budget: The steps of work after which it raises BudgetExceeded.
     """
     problem, use, budget = constraints_of(problem, "count"), solver_named(solver), whole_number(budget, "budget", 1)
+    if problem._cut:
+        raise MsolveError("odds need the whole board, and the picture may show a part; deduce gives the certain cells")
     found = count_layouts(problem, budget, use)
     certain = {cell: mined > 0 for cells, mined, total in found.shares if mined in (0, total) for cell in cells}
     counted = Counted(problem, certain, _stats(problem, len(found.parts), found.states, use), budget)
@@ -84,6 +86,7 @@ def _deduce(problem: Constraints, use: SolverUse, budget: int, must_finish: bool
     except BudgetExceeded:
         if must_finish:
             raise
+    certain = {cell: is_mine for cell, is_mine in certain.items() if problem._is_seen(cell)}
     return Deduced(problem, certain, _stats(problem, len(components), 0, use), budget)
 
 

@@ -57,6 +57,8 @@ class Constraints(Frozen, Drawable):
     ) -> Constraints:
         """The constraints of a puzzle on a grid. Its hidden cells are labelled by their `Cell`.
 
+        A screenshot may show a part of a board. The cells beyond it are then unknown, and there is no total.
+
         Args:
             text: Anything that `Position.parse` takes. `_` is a hole, where the grid has no cell.
             mines: The total. By default the one that the text states, or else none.
@@ -65,10 +67,9 @@ class Constraints(Frozen, Drawable):
             hidden, flag, zero, size: As in `Position.parse`.
         """
         from msolve.formats import positions, symbols
-        from msolve.inference.grids import GridConstraints
 
-        puzzle = positions.parse_puzzle(text, mines, topology, symbols.chosen_legend(hidden, flag, zero), size)
-        return GridConstraints(puzzle, puzzle.position.flags if trust_flags else ())
+        legend = symbols.chosen_legend(hidden, flag, zero)
+        return positions.parse_constraints(text, mines, topology, legend, size, trust_flags)
 
     @staticmethod
     def read(path: Source, mines: int | None = None, topology: str = "square", **options: Any) -> Constraints:
@@ -99,6 +100,7 @@ class Constraints(Frozen, Drawable):
     # The engine sees numbers. Here a cell's number and a clue's place are their indices; a grid has its own.
 
     _is_grid = False
+    _cut: tuple[str, ...] = ()  # the sides beyond which a grid goes on
     _known: frozenset[int] = frozenset()  # cells that are assumed to be mines, and that the clues leave out
 
     @property
@@ -122,6 +124,10 @@ class Constraints(Frozen, Drawable):
 
     def _labels(self, numbers: Iterable[int]) -> tuple[Any, ...]:
         return tuple(self.cells[number] for number in numbers)
+
+    def _is_seen(self, number: int) -> bool:
+        """Whether answers may name the cell."""
+        return True
 
     def _clue_labels(self, places: Iterable[int]) -> tuple[Any, ...]:
         return tuple(places)

@@ -17,18 +17,16 @@ class CutConstraints(GridConstraints):
     They are numbered after the grid's own. They may not exist, so no answer names them.
     """
 
-    cut: tuple[str, ...]  # of "top", "bottom", "left" and "right"
-
     def __init__(self, position: Position, cut: tuple[str, ...], known_mines: Iterable[Cell] = ()) -> None:
         super().__init__(Puzzle(position, has_total=False), known_mines)
-        vars(self).update(cut=cut)
+        vars(self).update(_cut=cut)
 
     @cached_property
     def _places(self) -> list[Cell]:
         """By number."""
         height, width = self.puzzle.position.shape
-        rows = range(-("top" in self.cut), height + ("bottom" in self.cut))
-        cols = range(-("left" in self.cut), width + ("right" in self.cut))
+        rows = range(-("top" in self._cut), height + ("bottom" in self._cut))
+        cols = range(-("left" in self._cut), width + ("right" in self._cut))
         cells = [Cell(row, col) for row in rows for col in cols]
         return sorted(cells, key=lambda cell: not (0 <= cell.row < height and 0 <= cell.col < width))
 
@@ -49,7 +47,9 @@ class CutConstraints(GridConstraints):
     def _offsets(self) -> Sequence[tuple[int, ...]]:
         numbers = {(row + 1, col + 1): number for number, (row, col) in enumerate(self._places)}
         room = self.puzzle.position.height + 2, self.puzzle.position.width + 2
-        return [tuple(numbers[it] - at for it in neighbours(cell, room) if it in numbers) for cell, at in numbers.items()]
+        return [
+            tuple(numbers[it] - at for it in neighbours(cell, room) if it in numbers) for cell, at in numbers.items()
+        ]
 
     def _labels(self, numbers: Iterable[int]) -> tuple[Cell, ...]:
         return tuple(self._places[number] for number in numbers)
@@ -61,4 +61,4 @@ class CutConstraints(GridConstraints):
         return list(filter(self._is_seen, super()._around(numbers)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return CutConstraints, (self.puzzle.position, self.cut, self._labels(self._known))
+        return CutConstraints, (self.puzzle.position, self._cut, self._labels(self._known))

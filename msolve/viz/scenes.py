@@ -22,7 +22,7 @@ from msolve.inference.sat import odds_of
 from msolve.strategies.next_move import advise
 from msolve.strategies.record import Strategy
 from msolve.viz.faces import CHANCES, CLUES, Faces, odds_faces, position_faces, risk_text
-from msolve.wording import percent, plural
+from msolve.wording import listing, percent, plural
 
 QUICK_BUDGET = 1_000_000  # animations and clicks need many analyses, each promptly
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -184,6 +184,7 @@ def of_constraints(problem: Constraints) -> Scene:
     position, topology, holes, has_total = _on_grid(problem).puzzle
     grid = {"square": "", "torus": " torus", "hex": " hexagons"}[topology]
     total = plural(position.mines, "mine") if has_total else "any number of mines"
+    total = f"perhaps cut at the {listing(problem._cut)}" if problem._cut else total
     title = f"{position.width}{TIMES}{position.height}{grid}, {total}"
     return Scene(_painted(position_faces(position), hole=holes), title, topology=topology)
 

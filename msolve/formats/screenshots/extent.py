@@ -34,11 +34,11 @@ def find_extent(tiles: Pixels, lattice: Lattice) -> Extent | None:
     """The block that is most like a board, grown by each further line of cells whose seams are like its own."""
     seen = lattice.rows.seen, lattice.cols.seen
     is_cell = _like_cells(tiles) & np.outer(*(shares >= _WHOLE for shares in seen))
-    (top, bottom), (left, right) = _best_block(np.where(is_cell, 1.0, -0.8))
-    if min(bottom - top, right - left) < 2:
+    rows, cols = _best_block(np.where(is_cell, 1.0, -0.8))
+    if min(is_cell[rows, cols].shape) < 2:
         return None
-    down, across = bottom - top > 4, right - left > 4  # its outer lines may be a frame, so they too must fit
-    ends = dict(zip(SIDES, (top + down, bottom - down, left + across, right - across), strict=True))
+    cores = _core(rows, is_cell[rows, cols].mean(axis=1)), _core(cols, is_cell[rows, cols].mean(axis=0))
+    ends = dict(zip(SIDES, (*cores[0], *cores[1]), strict=True))
     beyond: dict[str, Beyond] = {}
     while len(beyond) < len(SIDES):
         side = next(side for side in SIDES if side not in beyond)
@@ -51,6 +51,7 @@ def find_extent(tiles: Pixels, lattice: Lattice) -> Extent | None:
             beyond[side] = found
         else:
             ends[side] += way
+            beyond.clear()  # a larger board may know the seams beyond another side
     return Extent(slice(ends["top"], ends["bottom"]), slice(ends["left"], ends["right"]), beyond)
 
 
@@ -59,18 +60,44 @@ def _what_follows(board: Pixels, line: Pixels, seen: float) -> Beyond | None:
     depths = [depth for depth in (_NEAR, _MIDDLE, _FAR) if depth.stop <= seen * SIDE]
     if not depths:
         return "unframed"
-    alike, lined = [], []
+    alike, lined, rough = [], [], []
     for depth in depths:
-        is_alike = _are_known(seams := _seams(line[None], depth), _seams(board, depth))
-        alike.append(is_alike.mean())
-        lined.append(np.mean(is_alike & (_spread(seams).ravel() > _NOISE)))
-    down = _seams(np.concatenate([board, line[None]]).transpose(1, 0, 3, 2, 4), _MIDDLE)
-    if len(depths) == 3 and alike[1] > 0.65 and min(*alike, _are_known(down[:, -1], down[:, :-1]).mean()) > 0.5:
-        return None
-    if lined[0] > 0.5:
+        seams, known = _seams(line[None], depth)[0], _seams(board, depth)
+        is_known, is_repeated = _are_known(seams, known), _are_repeated(seams)
+        rough.append(np.mean(_spread(seams) > _NOISE + 0.3 * np.median(_spread(known))))
+        alike.append(is_known | is_repeated)
+        lined.append(is_known & (_spread(seams) > _NOISE) | is_repeated)
+    if seen >= _WHOLE:
+        down = _seams(np.concatenate([board, line[None]]).transpose(1, 0, 3, 2, 4), _MIDDLE)
+        is_joined = _are_known(down[:, -1], down[:, :-1]).mean() > 0.5
+        has_glyph = _have_glyphs(line)
+        fits = [np.mean(it | has_glyph[1:] | has_glyph[:-1]) for it in (alike if is_joined else lined)]
+        if (is_joined and fits[1] > 0.65) or min(fits) > (0.3 if is_joined else 0.5) or _has_digits_of(board, line):
+            return None
+    if lined[0].mean() > 0.5:
         return "cut"
-    is_plain = len(depths) > 1 and abs(np.median(line[:, _NEAR], (0, 1, 2)) - np.median(line[:, _MIDDLE], (0, 1, 2))).max() < 8
-    return "frame" if alike[0] < 0.35 or (is_plain and alike[1] < 0.35) else "unframed"
+    near, middle = (np.median(line[:, depth], axis=(0, 1, 2)) for depth in (_NEAR, _MIDDLE))
+    is_plain = len(depths) > 1 and abs(near - middle).max() < 3 * _NOISE  # a margin may have the colour of the zeros
+    is_other = alike[0].mean() < 0.3 or (is_plain and lined[1].mean() < 0.3)
+    return "frame" if is_other and min(rough[:2]) < 0.25 else "unframed"
+
+
+def _have_glyphs(tiles: Pixels, last: int = glyphs.MINE) -> NDArray[np.bool_]:
+    return glyphs.chances(tiles.astype(np.float32))[:, 1 : last + 1].max(axis=1) > 0.98
+
+
+def _has_digits_of(board: Pixels, line: Pixels) -> bool:
+    """Whether it has a digit that the board has too, in the same colours and size."""
+    digits, known = (
+        it[:, 3:-3, 3:-3].reshape(len(it), 588) for it in (line[_have_glyphs(line, 8)], np.vstack(board[-8:]))
+    )
+    return bool((cdist(digits, known).min(axis=1) / 588**0.5 < 0.5 * _spread(digits.reshape(-1, 196, 3))).any())
+
+
+def _are_repeated(seams: Floats) -> NDArray[np.bool_]:
+    """Whether each is a plain line, like another one."""
+    apart = cdist(*[seams.reshape(-1, 6 * _REACH)] * 2) / (6 * _REACH) ** 0.5 + 255 * np.eye(len(seams))
+    return _spread(seams) > _NOISE + 1.5 * apart.min(axis=1)
 
 
 def _are_known(seams: Floats, known: Floats) -> NDArray[np.bool_]:
@@ -95,7 +122,7 @@ def _like_cells(tiles: Pixels) -> NDArray[np.bool_]:
     is_cell = _has_lines(tiles) & _has_lines(tiles.transpose(1, 0, 3, 2, 4)).T
     middles = tiles[:, :, 6:14, 6:14, 1].reshape(*is_cell.shape, -1)
     is_drawn = ~is_cell & (np.ptp(middles, axis=2) > 20)
-    is_cell[is_drawn] = glyphs.chances(tiles[is_drawn].astype(np.float32))[:, 1:9].max(axis=1) > 0.98
+    is_cell[is_drawn] = _have_glyphs(tiles[is_drawn])
     return is_cell
 
 
@@ -104,16 +131,24 @@ def _has_lines(tiles: Pixels) -> NDArray[np.bool_]:
     around, (rows, cols) = np.pad(seams, ((1, 1), (2, 2), (0, 0), (0, 0))), seams.shape[:2]
     shifts = [(0, 1), (0, 3), (1, 0), (1, 1), (1, 3), (1, 4), (2, 1), (2, 3)]  # in other columns, unlike a frame's line
     nearest = np.min([np.square(seams - around[y : y + rows, x : x + cols]).mean(axis=(2, 3)) for y, x in shifts], 0)
-    is_line = np.pad(_spread(seams) > np.maximum(np.sqrt(nearest), _NOISE / 2), ((0, 0), (1, 1)))
+    is_line = np.pad(_spread(seams) > np.maximum(1.3 * np.sqrt(nearest), 0.7 * _NOISE), ((0, 0), (1, 1)))
     return is_line[:, 1:] | is_line[:, :-1]
 
 
-def _best_block(gains: NDArray[np.float64]) -> tuple[tuple[int, int], tuple[int, int]]:
+def _best_block(gains: NDArray[np.float64]) -> tuple[slice, slice]:
     """The rows and columns of the rectangle with the greatest sum."""
-    best = 0.0, (0, 0), (0, 0)
+    most, best = 0.0, (slice(0), slice(0))
     for top in range(len(gains)):
         sums = np.pad(gains[top:].cumsum(axis=0).cumsum(axis=1), ((0, 0), (1, 0)))
         spans = sums - np.minimum.accumulate(sums, axis=1)
-        row, right = map(int, np.unravel_index(spans.argmax(), spans.shape))
-        best = max(best, (spans[row, right], (top, top + row + 1), (int(sums[row, : right + 1].argmin()), right)))
-    return best[1:]
+        row, right = np.unravel_index(spans.argmax(), spans.shape)
+        if spans[row, right] > most:
+            most, best = spans[row, right], (slice(top, top + row + 1), slice(sums[row, : right + 1].argmin(), right))
+    return best
+
+
+def _core(lines: slice, shares: NDArray[np.float64]) -> tuple[int, int]:
+    """The longest run of lines that have cells, without its ends, as those may be a frame."""
+    gaps = np.flatnonzero(np.pad(shares, 1) < 0.15)
+    start, stop = lines.start + gaps[np.diff(gaps).argmax() + np.arange(2)] - [0, 1]
+    return (start + 1, stop - 1) if stop - start > 3 else (lines.start, lines.stop)

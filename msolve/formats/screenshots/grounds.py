@@ -41,16 +41,24 @@ def hidden_chances(grounds: Floats, shapes: Floats, is_at_cut: Mask) -> Floats:
     if examples is None:
         return np.full(clues.shape, 0.5, np.float32)
     is_sure, is_likely = np.isin(areas, areas[is_needed]), np.isin(areas, areas[is_beside_mark])
-    is_open = clues > 0
+    is_open, sizes = clues > 0, np.bincount(areas.ravel())[areas]
     for _ in range(2):  # the second time, the blanks that were named are examples too
         along, aside, noise = _compared(grounds, is_open, examples)
-        means, asides = (np.append(0, ndimage.mean(it, areas, range(1, areas.max() + 1)))[areas] for it in (along, aside))
-        sharpness = np.minimum(0.5 / noise**2, 25) / (1 + asides**4)
-        of_area = np.where(is_sure, 20, sharpness * (means - 0.5) + np.where(is_likely, 4, -2))
+        medians = [np.append(0, ndimage.median(it, areas, range(1, areas.max() + 1)))[areas] for it in (along, aside)]
+        # Zeros need not look like the ground of a digit. Beside a mark, what is unlike both is a tinted hidden cell.
+        leaning = _leaning(*medians, noise / np.sqrt(np.minimum(sizes, 4)), np.where(is_likely, np.inf, 0.35))
+        of_area = np.where(is_sure, 20, leaning + np.where(is_likely, 5, -1) - np.log(sizes))
         is_open, examples = (clues > 0) | (is_blank & (of_area < -4)), examples | (is_blank & (of_area > 4))
-    of_cell = np.minimum(0.25 / noise**2, 25) * (along - 0.5) / (1 + (2 * aside) ** 4)
+    of_cell = _leaning(along, aside, noise, np.inf)
     # A cell leaves its area's kind only on strong evidence, as when a flag was lifted inside an opening.
-    return special.expit(np.where(is_blank, np.clip(of_area, -8, 8) + np.where(of_area * of_cell < 0, of_cell, 0), of_cell))
+    of_blank = np.clip(of_area, -9, 9) + np.where(of_area * of_cell < 0, of_cell, 0)
+    return special.expit(np.where(is_blank, of_blank, of_cell))
+
+
+def _leaning(along: Floats, aside: Floats, noise: Floats | float, farthest: Floats | float) -> Floats:
+    """The log odds of being hidden, by the distances from both looks."""
+    blur = 0.05 + noise
+    return 7 * np.log((np.minimum(np.hypot(along, aside), farthest) + blur) / (np.hypot(1 - along, aside) + blur))
 
 
 def _needed(areas: NDArray[np.intp], needs: NDArray[np.intp], unlike_open: Floats) -> Mask:
@@ -60,7 +68,9 @@ def _needed(areas: NDArray[np.intp], needs: NDArray[np.intp], unlike_open: Float
         around = slice(max(row - 1, 0), row + 2), slice(max(col - 1, 0), col + 2)
         near = areas[around]
         is_vital = (near > 0) & ((near[..., None] != near[near > 0]).sum(axis=2) < needs[row, col])
-        is_needed[around] |= is_vital & (unlike_open[around] >= np.median(unlike_open[around][near > 0]) if is_vital.any() else False)
+        is_needed[around] |= is_vital & (
+            unlike_open[around] >= np.median(unlike_open[around][near > 0]) if is_vital.any() else False
+        )
     return is_needed
 
 
@@ -74,4 +84,5 @@ def _compared(grounds: Floats, is_open: Mask, is_hidden: Mask) -> tuple[Floats, 
     places, way = (grounds - opened) @ whitening, (hidden - opened) @ whitening
     length = np.linalg.norm(way) + 1e-6
     along = places @ way / length**2
-    return along, np.linalg.norm(places - along[..., None] * way, axis=2) / length, 1 / length
+    aside = np.linalg.norm(places - along[..., None] * way, axis=2) / length
+    return along, np.maximum(aside - np.median(aside[is_open | is_hidden]), 0), 1 / length

@@ -1,8 +1,9 @@
 """The evenly spaced lines on which the cells of a picture may lie."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import ceil, floor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from msolve.formats.screenshots.pixels import Pixels
 SMALLEST_PITCH = 10.5
 _PITCH_STEP = 1.002
 _MOST_STRETCH = 20  # in such steps: how far each side of a cell may be from a square's
+_NEARLY_SQUARE = 1.85  # of 2: how well square cells must fit, beside the best of each side alone
 _STRENGTH = (16 * np.sqrt(np.clip(np.arange(256) - 1, 0, 48))).astype(np.uint8)  # a faint line counts too
 
 
@@ -55,6 +57,7 @@ class Edges:
     """How sharply the colour changes from each row of pixels to the next, and from each column to the next."""
 
     def __init__(self, pixels: Pixels) -> None:
+        self._shape = pixels.shape[:2]
         self._maps = _steps(pixels[1:], pixels[:-1]), _steps(pixels[:, 1:], pixels[:, :-1]).T
 
     def erase(self, rows: slice, cols: slice) -> None:
@@ -69,22 +72,32 @@ class Edges:
             np.concatenate([[], *(_recurrence(edges, pitches[octaves == each], each) for each in np.unique(octaves))])
             for edges in self._maps
         ]
-        both = np.prod([ndimage.maximum_filter1d(score, 2 * _MOST_STRETCH + 1) for score in scores], axis=0)
-        both *= 1 + np.prod(scores, axis=0) / (both + 1e-9)  # square cells are likelier
+        square = np.prod(scores, axis=0)
+        stretched = np.prod([ndimage.maximum_filter1d(score, 2 * _MOST_STRETCH + 1) for score in scores], axis=0)
+        both = square + stretched / 2
         while both.any():
             best = int(both.argmax())
             near = slice(max(best - _MOST_STRETCH, 0), best + _MOST_STRETCH + 1)
-            both[max(best - 2 * _MOST_STRETCH, 0) : best + 2 * _MOST_STRETCH] = 0
             yield self.fitted([pitches[near][score[near].argmax()] for score in scores], (slice(None), slice(None)))
+            both[max(best - 2 * _MOST_STRETCH, 0) : best + 2 * _MOST_STRETCH] = 0
 
     def fitted(self, pitches: list[float], within: tuple[slice, slice]) -> Lattice:
         """The lattice of about these pitches that best fits the long lines in a part of the picture."""
-        axes = []
+        tried, waves = np.outer(pitches, _PITCH_STEP ** (np.arange(-80, 81) / 4)), []
         for edges, pitch, (along, across) in zip(self._maps, pitches, (within, within[::-1]), strict=True):
             lines = np.zeros(len(edges))
             lines[along] = _lines(edges[along, across], 0.7 * pitch)  # longer than a digit's stroke
-            axes.append(Axis(*_pitch_and_start(lines, pitch), len(edges) + 1))
-        return Lattice(*axes)
+            waves.append(partial(_waves, lines, pitch))
+        powers = [_power(wave(each)) for wave, each in zip(waves, tried, strict=True)]
+        best = [each[power.argmax()] for each, power in zip(tried, powers, strict=True)]
+        square = _power(waves[0](tried[0])) / powers[0].max() + _power(waves[1](tried[0])) / powers[1].max()
+        if square.max() > _NEARLY_SQUARE:
+            best = [tried[0, square.argmax()]] * 2
+        starts = [
+            -(-np.angle(wave(np.array([it]))[0, 0]) / (2 * np.pi) % 1) * it
+            for wave, it in zip(waves, best, strict=True)
+        ]
+        return Lattice(*map(Axis, best, starts, self._shape))
 
 
 def _steps(one: Pixels, other: Pixels) -> NDArray[np.uint8]:
@@ -100,21 +113,24 @@ def _lines(edges: NDArray[np.uint8], length: float) -> NDArray[np.float64]:
 
 
 def _recurrence(edges: NDArray[np.uint8], pitches: NDArray[np.float64], scale: int) -> NDArray[np.float64]:
-    lines = _lines(edges, 6 * scale)
-    peaks = ndimage.gaussian_filter1d(lines, 0.8 * scale) - ndimage.gaussian_filter1d(lines, 8 * scale)
-    peaks = np.sign(peaks) * np.sqrt(abs(peaks))  # or a window's frame would outweigh a small board
-    likeness = np.correlate(peaks, peaks, "full")[len(peaks) - 1 :] / (peaks @ peaks + 1e-9)
+    """By the lines, however faint, and by the strong edges, which are all that is left of a blurred board."""
+    likeness = np.zeros(len(edges))
+    for profile in (_lines(edges, 6 * scale), edges[:, :: 2 * scale].sum(axis=1, dtype=float)):
+        peaks = ndimage.gaussian_filter1d(profile, 0.8 * scale) - ndimage.gaussian_filter1d(profile, 8 * scale)
+        peaks = np.sign(peaks) * np.sqrt(abs(peaks))  # or a window's frame would outweigh a small board
+        likeness += np.correlate(peaks, peaks, "full")[len(peaks) - 1 :] / (peaks @ peaks + 1e-9)
     lags = np.outer(pitches, np.arange(1, 9) / 2)
-    return np.maximum(np.interp(lags, np.arange(len(peaks)), likeness, right=0) @ np.tile([-1, 1], 4), 0)
+    return np.maximum(np.interp(lags, np.arange(len(edges)), likeness, right=0) @ np.tile([-1, 1], 4), 0)
 
 
-def _pitch_and_start(lines: NDArray[np.float64], rough: float) -> tuple[float, float]:
-    """By the lines that have a neighbour a pitch away. The middle of a gap or a pair of bevels is the cells' border."""
-    places, wide = np.arange(1, len(lines) + 1), ndimage.maximum_filter1d(lines, 3)
+def _waves(lines: NDArray[np.float64], rough: float, pitches: NDArray[np.float64]) -> NDArray[np.complex128]:
+    """Three harmonics of the lines that have a neighbour a pitch away. The first peaks amid a gap or two bevels."""
+    places, wide = np.arange(1, len(lines) + 1), ndimage.maximum_filter1d(lines, 3 + 2 * int(rough / 20))
     beside = [np.interp(places + way * rough, places, wide, left=0, right=0) for way in (-1, 1)]
     lines = np.minimum(lines, np.maximum(*beside))
-    pitches = rough * np.linspace(0.985, 1.015, 121)
-    turns: Any = np.exp(2j * np.pi * np.outer(1 / pitches, places[lines > 0])).astype(np.complex64)
-    waves = np.array([(turns**harmonic) @ lines[lines > 0] for harmonic in (1, 2, 3)])
-    best = (abs(waves) ** 2).sum(axis=0).argmax()
-    return pitches[best], -(-np.angle(waves[0, best]) / (2 * np.pi) % 1) * pitches[best]
+    turns = np.exp(2j * np.pi * np.outer(1 / pitches, places[lines > 0]))
+    return np.array([power @ lines[lines > 0] for power in (turns, turns * turns, turns * turns * turns)])
+
+
+def _power(waves: NDArray[np.complex128]) -> NDArray[np.float64]:
+    return (abs(waves) ** 2).sum(axis=0) + 1e-9

@@ -5,12 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
-from scipy.spatial.distance import cdist
 
 from msolve.board import HIDDEN, Cell
 from msolve.formats import symbols
 from msolve.formats.screenshots import glyphs
-from msolve.formats.screenshots.glyphs import BLANK, CROSS, CROSSED_OUT, FLAG, MINE, OTHER, QUESTION, Floats
+from msolve.formats.screenshots.glyphs import BLANK, OTHER, Floats
 from msolve.formats.screenshots.grounds import Mask, grounds_of, hidden_chances
 
 Cells = NDArray[np.int8]  # a clue, HIDDEN or symbols.FLAG for each

@@ -3,7 +3,7 @@
 import re
 import warnings
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ _TOO_LARGE = f"the picture is larger than the limit of {MOST_PIXELS:,} pixels; c
 _SMALLEST_SIDE = 12
 
 
-def is_picture(data: object) -> bool:
+def is_picture(data: object) -> TypeGuard[bytes]:
     return isinstance(data, bytes) and bool(_SIGNATURES.match(data))
 
 

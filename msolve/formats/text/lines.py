@@ -54,7 +54,7 @@ def decode(data: str | bytes) -> str:
     except UnicodeDecodeError as error:
         raise FormatError(f"{_NOT_TEXT}, or its {error.encoding.upper()} is damaged at byte {error.start}") from None
     if "\0" in (text := text.rstrip("\0")):
-        raise FormatError(f"{_NOT_TEXT}; save a spreadsheet as .xlsx or CSV")
+        raise FormatError(f"{_NOT_TEXT}; save a spreadsheet as .xlsx or CSV, and a screenshot of a position as PNG")
     return _LINE_END.sub("\n", text)
 
 

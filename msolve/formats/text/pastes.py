@@ -62,15 +62,19 @@ def texts_of(data: str | bytes, chosen: Collection[str]) -> list[str]:
     return [_BOXES.sub(lambda row: re.sub(r"\] ?\[|^\[|\]$", "|", row[0]), text, 2 * MAX_SIDE)]
 
 
+def checked_size(size: Size) -> Size:
+    if size is not None and not (isinstance(size, tuple | list) and len(size) == 2):
+        raise FormatError("size is (width, height), such as (30, 16)")
+    return size and (whole_number(size[0], "width", 1), whole_number(size[1], "height", 1))
+
+
 def split_paste(text: str, chosen: Collection[str], size: Size) -> tuple[Header, Paste]:
     if ">" in text and ">" not in chosen and len(list(islice(_QUOTE_MARKS.finditer(text), 2))) > ("\n" in text.strip()):
         text = _QUOTE_MARKS.sub("", text)
     paste = split_literal(text, chosen)
     header, lines = split_header(paste.lines)
-    if size is not None:
-        if not isinstance(size, tuple | list) or len(size) != 2:
-            raise FormatError("size is (width, height), such as (30, 16)")
-        width, height = whole_number(size[0], "width", 1), whole_number(size[1], "height", 1)
+    if size := checked_size(size):
+        width, height = size
         header = header._replace(width=width, height=height, source="size= (--size)")
     return header, paste._replace(lines=lines)
 
