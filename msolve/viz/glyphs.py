@@ -20,7 +20,7 @@ GRID = "#e2e6ec"
 HEX_ROW = 3**0.5 / 2  # from one row of hexagons to the next, in widths of a cell
 _BLUE, _AMBER, _RED = "#0b57d0", "#e69f00", "#d7191c"
 RINGS = dict.fromkeys(("advised", "alternative", "missed"), _BLUE) | dict.fromkeys(("clue", "guess"), _AMBER)
-RINGS |= {"asked": "#9333ea", "clicked": "#111827", "clash": _RED}
+RINGS |= {"asked": "#9333ea", "clicked": "#111827", "clash": _RED, "doubtful": "#9333ea"}
 
 
 class Stroke(NamedTuple):
@@ -37,7 +37,7 @@ def strokes(symbol: str, hexagonal: bool = False) -> tuple[Stroke, ...]:
             return tuple(Stroke(_bar(0.1, 0.015, angle), "#aeb7c6") for angle in (45, 135))
         case "ground":
             return (Stroke(box(0.51), GRID),)
-        case "advised" | "asked" | "alternative" | "missed":
+        case "advised" | "asked" | "doubtful" | "alternative" | "missed":
             return Stroke(ring(0.6, 0.42), "#ffffff"), Stroke(ring(0.565, 0.44), RINGS[symbol])
         case "clue" | "guess" | "clash":
             return (Stroke(ring(0.53, 0.42), RINGS[symbol]),)

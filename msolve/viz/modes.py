@@ -27,6 +27,8 @@ class State(NamedTuple):
     fixed: Scene | None = None  # shown in place of the odds, before the deal and after the end
     game: int = 0  # the number of a dealt game
     minefield: Minefield | None = None  # once it is dealt
+    mode: "Mode | None" = None  # of a screenshot, which takes over from the board's own
+    doubts: frozenset[Cell | str] = frozenset()  # why the position may not be that of the screenshot
 
 
 class Mode:
@@ -40,6 +42,7 @@ class Mode:
     advises = has_odds = True
     protected: NDArray[np.bool_] | bool = False  # the cells on which a first click is safe by the rules
     steps = 0  # the length of the slider
+    pictures: tuple[str, ...] = ()  # the URLs of a screenshot
 
     def after(self, state: State, action: str, cell: Cell | None, value: Any) -> State:
         """The next state; the same one if the action means nothing here."""
@@ -159,8 +162,11 @@ class Playing(Mode):
 
 class Editing(Mode):
     kind = "position"
-    controls = ("undo", "restart", "mines")
-    hint = "Click to raise a clue, shift-click to lower it, and right-click to flag. Point at a cell to ask why."
+    controls: tuple[str, ...] = ("undo", "restart", "mines")
+    hint = (
+        "Click to raise a clue, shift-click to lower it, and right-click to flag. Point at a cell to ask why. "
+        "Paste or drop a screenshot to read it."
+    )
     keys = "0 to 8 or ? sets the framed cell, arrows move, f flags, u undoes"
 
     def __init__(self, position: Position) -> None:
@@ -169,7 +175,7 @@ class Editing(Mode):
     def after(self, state: State, action: str, cell: Cell | None, value: Any) -> State:
         position = state.position
         if action == "mines":
-            return State(Position(position.clues, whole_number(value, "mines"), position.flags))
+            return state._replace(position=Position(position.clues, whole_number(value, "mines"), position.flags))
         if cell is None or action not in ("flag", "click", "lower", "clue"):
             return state
         if action == "flag":
@@ -179,7 +185,7 @@ class Editing(Mode):
             clues[cell] = whole_number(value, "a clue", HIDDEN, 8)
         else:  # round the cycle hidden, 0, ..., 8
             clues[cell] = (clues[cell] - HIDDEN + (1 if action == "click" else -1)) % 10 + HIDDEN
-        return State(Position(clues, position.mines, position.flags - {cell}))
+        return state._replace(position=Position(clues, position.mines, position.flags - {cell}))
 
 
 class Stepping(Mode):

@@ -43,6 +43,7 @@ _MEANINGS: dict[tuple[str, ...], str] = {
     ("hidden", "flagged"): "flagged",
     ("safe", "wrong flag"): "wrong flag",
     ("hidden", "clash"): "clash",
+    ("hidden", "doubtful"): "doubtful",
 }
 
 

@@ -18,24 +18,27 @@ LEFT = "The board as it was left"
 LEFT_OR_RELOADED = f"{LEFT}, or as it stood when the page was reloaded"
 
 
-def copies(position: Position) -> dict[str, str]:
-    """The position in the forms that `Position.parse` reads back."""
+def copies(position: Position | None) -> dict[str, str]:
+    """The position in the forms that `Position.parse` reads back. A screenshot that is still in doubt has none."""
+    if position is None:
+        return {}
     forms = {"text": f"Mines: {position.mines}\n{position}"}
     with suppress(FormatError):  # a link cannot hold more mines than cells
         forms["link"] = position.to_link()
     return forms
 
 
-def output(scene: Scene, position: Position, heading: str, classes: str, caption: str) -> dict[str, str]:
+def output(scene: Scene, position: Position | None, heading: str, classes: str, caption: str) -> dict[str, str]:
     """The still by MIME type. The live board finds it by its CSS `classes`."""
     forms = copies(position)
     key = " &nbsp; ".join(f'<img alt="" align="top" src="{tile}"> {escape(text)}' for text, tile in svg.key(scene))
     link = f'<a href="{escape(forms["link"])}">Open in JSMinesweeper</a>' if "link" in forms else ""
+    text = forms.get("text", "There is none until the screenshot is read with certainty.")
     html = (
         f'<div class="msolve-still {classes}"><style>{_STYLE}</style>'
         f"<div>{escape(heading)}</div><div><b>{escape(scene.title)}</b></div><div>{escape(scene.warning)}</div>"
         f'<img alt="The board" src="{svg.picture(scene)}"><div>{key}</div>'
         f"<details><summary>{caption}. Open this for its text and link.</summary>"
-        f"<pre>{escape(forms['text'])}</pre>{link}</details></div>"
+        f"<pre>{escape(text)}</pre>{link}</details></div>"
     )
-    return {"text/html": html, "text/plain": f"{scene.title}\n{forms['text']}"}
+    return {"text/html": html, "text/plain": f"{scene.title}\n{text}"}

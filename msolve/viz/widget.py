@@ -14,6 +14,7 @@ from msolve import kernels
 from msolve.board import Cell, CellLike, Minefield, Position, Rules, as_cell, whole_number
 from msolve.dealing import NoGuess
 from msolve.errors import BudgetExceeded, InconsistentPosition, MsolveError
+from msolve.formats.text.lines import MAX_BYTES
 from msolve.game import Replay
 from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.answers import Deduced, deduce_some
@@ -26,6 +27,7 @@ from msolve.strategies.registry import strategy
 from msolve.viz import boards, glyphs, modes, scenes, still, svg
 from msolve.viz.faces import position_faces
 from msolve.viz.scenes import Scene
+from msolve.viz.screenshot import Checking
 
 try:
     import anywidget
@@ -89,33 +91,47 @@ class Board(anywidget.AnyWidget):
         budget: int = scenes.QUICK_BUDGET,
     ) -> None:
         self._budget = whole_number(budget, "budget", 1)
-        self._mode = _mode_for(source, seed, game, no_guess, self._budget)
+        self._own_mode = _mode_for(source, seed, game, no_guess, self._budget)
         if advised is not None:
             strategy(advised)  # a wrong name fails here, not at the first click
-        self._advised = advised if self._mode.advises else None
+        self._advised = advised
         self._still_name, self._has_still, self._changes = f"msolve-still-{uuid4().hex}", False, 0
-        self._last_action = ""
-        self._show([self._mode.first])
+        self._last_action, self._upload = "", bytearray()
+        self._show([self._own_mode.first])
         super().__init__()  # last, so that the page never hears of a board without a view
         self.on_msg(self._receive)
 
     @property
     def position(self) -> Position:
         """The position on the board now."""
-        return self._history[-1].position
+        if self._certain_position is None:
+            raise MsolveError(self._scene.warning)
+        return self._certain_position
 
     @property
     def analysis(self) -> Analysis:
         """The analysis of `position`. A cell on which the rules protect the first click is safe in it."""
-        return self._analysis or self._analyze(self._history[-1])
+        state = self._history[-1]._replace(position=self.position)  # which refuses a screenshot that is in doubt
+        return self._analysis or self._analyze(state)
+
+    @property
+    def _certain_position(self) -> Position | None:
+        return None if self._history[-1].doubts else self._history[-1].position
+
+    @property
+    def _mode(self) -> modes.Mode:
+        return self._mode_of(self._history[-1])
+
+    def _mode_of(self, state: modes.State) -> modes.Mode:
+        return state.mode or self._own_mode
 
     def _analyze(self, state: modes.State) -> Analysis:
-        if not state.clicks and np.any(self._mode.protected):
-            return _BeforeFirstClick(state.position, self._mode.protected, self._budget)
+        if not state.clicks and np.any(protected := self._mode_of(state).protected):
+            return _BeforeFirstClick(state.position, protected, self._budget)
         return analyze(state.position, budget=self._budget)
 
     def __repr__(self) -> str:
-        return f"<Board of {self.position!r}>"
+        return "<Board of a screenshot>" if self._certain_position is None else f"<Board of {self.position!r}>"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """With a still picture, for viewers that run no kernel."""
@@ -135,16 +151,19 @@ class Board(anywidget.AnyWidget):
     def _still(self, caption: str) -> dict[str, str]:
         state, classes = self._history[-1], f"{self._still_name} {self._still_name}-{self._changes}"
         heading = ". ".join(filter(None, [self._mode.caption(state), self._mode.count(state)]))
-        return still.output(self._scene, state.position, heading, classes, caption)
+        return still.output(self._scene, self._certain_position, heading, classes, caption)
 
-    def _receive(self, _: Any, message: dict[str, Any], __: Any) -> None:
+    def _receive(self, _: Any, message: dict[str, Any], buffers: list[memoryview]) -> None:
         """The page takes silence for a busy kernel, so it hears when the work begins, and always when it ends."""
         reply, action = {"id": message.get("id")}, message["action"]
+        if action == "piece":
+            self._upload[message["start"] :] = buffers[0]
+            return
         try:
-            cell = None if message.get("cell") is None else as_cell(message["cell"], self.position.shape)
+            cell = None if message.get("cell") is None else as_cell(message["cell"], self._scene.faces.shape)
             if action != "ping":
-                dealing = self._mode.dealing(self._history[-1], action)
-                self.send({"working": dealing or "Counting…", "blocks": bool(dealing)})
+                work = "Reading the picture…" if action == "read" else self._mode.dealing(self._history[-1], action)
+                self.send({"working": work or "Counting…", "blocks": bool(work)})
             if action == "point" and cell is not None:
                 reply |= self._about(cell)
             elif action != "ping":
@@ -163,6 +182,9 @@ class Board(anywidget.AnyWidget):
             cell = next(iter(self._scene.marks.get("advised", ())), None)
         if action == "undo":
             history = history[:-1] or history
+        elif action == "read":
+            data, self._upload = bytes(self._upload), bytearray()
+            history = [*history, Checking(data).first]
         else:
             state = self._mode.restarted(now) if action == "restart" else self._mode.after(now, action, cell, value)
             if state == now:
@@ -174,20 +196,21 @@ class Board(anywidget.AnyWidget):
         self._last_action = action
 
     def _show(self, history: list[modes.State]) -> None:
-        state = history[-1]
+        state, mode = history[-1], self._mode_of(history[-1])
+        advised = self._advised if mode.advises else None
         analysis, deduced, scene, problem = None, None, state.fixed, ""
         if scene is None:
             try:
                 try:
                     analysis = self._analyze(state)
-                    scene = scenes.of_analysis(analysis, self._advised)
+                    scene = scenes.of_analysis(analysis, advised)
                 except BudgetExceeded as error:
                     deduced, problem = deduce_some(state.position), str(error)
-                    scene = replace(scenes.of_uncounted(deduced, self._advised is not None), warning=problem)
+                    scene = replace(scenes.of_uncounted(deduced, advised is not None), warning=problem)
             except InconsistentPosition as error:  # an edit may pass through these
                 faces, problem = position_faces(state.position), str(error)
                 scene = Scene(faces, "Impossible position", {"clash": error.clues}, warning=problem)
-            scene = self._mode.annotated(state, scene, analysis)
+            scene = mode.annotated(state, scene, analysis)
         self._history, self._analysis, self._deduced = history, analysis, deduced
         self._scene, self._has_problem = scene, bool(problem)
         self._changes += 1
@@ -195,9 +218,11 @@ class Board(anywidget.AnyWidget):
 
     def _current_view(self) -> dict[str, Any]:
         """All that the page needs to paint the board and its controls."""
-        mode, state, scene, copies = self._mode, self._history[-1], self._scene, still.copies(self.position)
-        available = {"undo": len(self._history) > 1, "advised": "advised" in scene.marks, "link": "link" in copies}
+        mode, state, scene, copies = self._mode, self._history[-1], self._scene, still.copies(self._certain_position)
+        available = {"undo": len(self._history) > 1, "advised": "advised" in scene.marks}
+        available |= {form: form in copies for form in ("text", "link")}
         return {
+            "mode": id(mode),
             "kind": mode.kind,
             "shape": state.position.shape,
             "side": svg.cell_side(state.position.shape),
@@ -214,10 +239,12 @@ class Board(anywidget.AnyWidget):
             "keys": mode.keys,
             "controls": (*mode.controls, "text", "link"),
             "disabled": mode.disabled(state) + [name for name in available if not available[name]],
-            "mines": state.position.mines,
+            "mines": "" if "mines" in state.doubts else state.position.mines,
             "step": len(state.clicks),
             "steps": mode.steps,
             "copies": copies,
+            "pictures": mode.pictures,
+            "largest": MAX_BYTES,
             "still": {"name": self._still_name, "number": self._changes, "data": self._still(still.LEFT)},
         }
 
@@ -226,8 +253,8 @@ class Board(anywidget.AnyWidget):
         analysis, answer = self._analysis, self._analysis or self._deduced
         if answer and (cell in answer.safe or cell in answer.mines):
             return self._proof(answer, cell)
-        if not self.position.hidden[cell]:
-            return {"text": f"{tuple(cell)} shows {self.position.clues[cell]}."}
+        if not (position := self._history[-1].position).hidden[cell]:
+            return {"text": f"{tuple(cell)} shows {position.clues[cell]}."}
         if analysis is None or not self._mode.has_odds:
             return {"text": str(tuple(cell))}
         return {"text": f"{tuple(cell)} is a mine with chance {_exact_text(analysis, cell)}."}

@@ -143,6 +143,14 @@ class NotebookPage:
         actions = self.act()
         (actions.key_down(holding).send_keys(keys).key_up(holding) if holding else actions.send_keys(keys)).perform()
 
+    def copy_picture(self, data):
+        """Put a PNG on the clipboard, which a page may do just after a click or a key."""
+        self.script(
+            "return navigator.clipboard.write([new ClipboardItem({'image/png': "
+            "new Blob([new Uint8Array(arguments[0])], {type: 'image/png'})})])",
+            list(data),
+        )
+
     def saved(self, save=None):
         """The file after Ctrl+S, or after another way to `save`."""
         self.script(
@@ -227,6 +235,15 @@ class BoardOnPage:
     def scroll(self, row, col, pixels):
         """Turn the wheel over a cell."""
         self.page.act().scroll_from_origin(ScrollOrigin.from_viewport(*self._place(row, col)), 0, pixels).perform()
+
+    def drop(self, data, padding=0):
+        """Drop a file of `data` and so many zeros. WebDriver cannot drag one in from outside."""
+        script = """const [target, bytes, padding] = arguments, dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([new Uint8Array(bytes), new Uint8Array(padding)], "shot.png"));
+            const options = {dataTransfer, bubbles: true, cancelable: true};
+            return ["dragover", "drop"].some(type => target.dispatchEvent(new DragEvent(type, options)))"""
+        browser_opens_it = self.page.script(script, self.part("stack"), list(data), padding)
+        assert not browser_opens_it
 
     def press(self, name):
         self.settle()

@@ -3,16 +3,19 @@
 The tests of a browser share a notebook, in which each puts its board. The one on saving ends its first kernel.
 """
 
+import io
 from contextlib import contextmanager
 from fractions import Fraction
 
 import nbformat
+import numpy as np
 import pytest
+import skins
 from jupyter_page import NOTEBOOK, BoardOnPage, NotebookPage, browser, jupyterlab, until
 from reference import all_layouts, position_of
 from selenium.webdriver import Keys
 
-from msolve import Position
+from msolve import Position, Rules
 
 pytestmark = pytest.mark.browser
 
@@ -174,6 +177,31 @@ def test_the_mines_box_keeps_the_keyboard_until_enter(page):
     board.says("about", "not -2")
     board.type(Keys.ENTER)
     assert (mines.get_property("value"), board.position()) == ("2", before)
+
+
+def test_paste_and_drop_a_screenshot(page):
+    rng = np.random.default_rng(1)
+    position, _ = skins.played(Rules.beginner(), rng)
+    skins.draw(position, "classic", rng).image.save(file := io.BytesIO(), "PNG")
+    board = new_board(page, "blank()")
+    board.click(0, 0)
+    sources = page.sources()
+    if page.driver.name == "firefox":  # whose clipboard holds only text when it is headless
+        board.drop(file.getvalue())
+    else:
+        page.copy_picture(file.getvalue())
+        page.type("v", holding=Keys.CONTROL)
+    board.says("title", "10 mines")
+    assert (board.position(), board.keyboard(), page.sources()) == (position, "board", sources)
+    board.press("Show picture")
+    assert board.find(".msolve-stack img").is_displayed()
+    board.type("u")
+    board.says("title", "2 mines")
+
+    board.drop(file.getvalue(), padding=16 * 2**20)
+    board.says("about", "larger than 16 MB")
+    board.drop(file.getvalue(), padding=11 * 2**20)  # more than the server takes in one message
+    board.says("title", "10 mines")
 
 
 def test_a_clue_lands_under_the_mouse_after_a_scroll_and_under_the_frame_after_arrows(page):

@@ -13,6 +13,9 @@ const BUTTONS = {
   "later guess": "Next guess",
   "earlier needless guess": "Previous needless",
   "later needless guess": "Next needless",
+  picture: "Show picture",
+  cells: "Ringed cells are right",
+  whole: "It is the whole board",
   text: "Copy text",
   link: "Copy link",
 };

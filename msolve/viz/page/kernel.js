@@ -2,6 +2,7 @@
 
 const PATIENCE = 1000; // milliseconds without an answer before the board says so
 const SUPERSEDED = ["point", "step"]; // these come in streams, of which only the latest matters
+const PIECE = 2 ** 22; // bytes; a Jupyter server hangs up on a message of over 10 MB
 
 const isChange = ({ action }) => action !== "point" && action !== "ping";
 
@@ -70,11 +71,14 @@ export class Kernel {
     else this.post({ action, ...details });
   }
 
-  post(message) {
+  post({ file, ...message }) {
     const id = Math.random(); // every view of a board hears every answer
     if (!this.unanswered.length) this.wait();
     this.unanswered.push({ ...message, id });
     try {
+      for (let start = 0; start < file?.byteLength; start += PIECE) {
+        this.model.send({ action: "piece", start }, undefined, [file.slice(start, start + PIECE)]);
+      }
       this.model.send({ ...message, id });
     } catch {
       this.hasStopped = true;

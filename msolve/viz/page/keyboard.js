@@ -57,6 +57,7 @@ export class Keyboard {
       keep(event);
       this.act("undo");
     } else if (isCommand && key === "s") this.saveWhenSettled(event);
+    else if (isCommand && key === "v") event.stopPropagation(); // JupyterLab would paste cells
     else if (!isShortcut) {
       event.stopPropagation(); // JupyterLab would cut the cell on x
       const pressesControl = target.matches("button, summary") && CELL_KEYS[key]?.[0] === "click";

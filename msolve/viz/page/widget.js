@@ -7,6 +7,7 @@ import { Kernel } from "./kernel.js";
 import { addKeyboardLine, Keyboard } from "./keyboard.js";
 import { Frame, listenToMouse } from "./mouse.js";
 import { saveStill, UnsavedNotice } from "./saving.js";
+import { addScreenshot, listenForScreenshots } from "./screenshot.js";
 
 // Also for a board that is not drawn, as one that is out of sight after a reload.
 function initialize({ model }) {
@@ -14,9 +15,21 @@ function initialize({ model }) {
   model.on("change:_view", () => saveStill(model));
 }
 
+// A screenshot brings a size and controls of its own, so the board is built anew for it, and again on undo.
 function render({ model, el }) {
+  let board = build(model, el, rebuild);
+  function rebuild() {
+    const hadKeyboard = board.keyboard.holder !== "notebook";
+    board.remove();
+    board = build(model, el, rebuild);
+    if (hadKeyboard) board.keyboard.take();
+  }
+  return () => board.remove();
+}
+
+function build(model, el, rebuild) {
   const view = () => model.get("_view");
-  const { kind } = view();
+  const { kind, mode, pictures, largest } = view();
   const removal = new AbortController();
   const { signal } = removal;
 
@@ -25,13 +38,16 @@ function render({ model, el }) {
   const status = addPart(root, "status", { role: "status" });
   const [title, warning, about] = ["title", "warning", "about"].map((name) => addPart(status, name));
   addKeyboardLine(root, view().keys);
-  const grid = new Grid(root, view());
+  const panes = addPart(root, "panes");
+  const grid = new Grid(panes, view());
+  if (pictures.length) addScreenshot(panes, grid.stack, pictures);
   const key = addPart(root, "key");
   const unsaved = new UnsavedNotice(root, model);
   const kernel = new Kernel(model, { onReply, onSettled, onChange: say, signal });
   const frame = new Frame(grid, { onMove, signal });
   const keyboard = new Keyboard(root, grid.stack, { frame, kernel, kind, act, refuse, onChange: onFocusChange });
   listenToMouse(grid, { frame, keyboard, kind, act });
+  listenForScreenshots(root, { keyboard, largest, send: (file) => act("read", null, file), refuse, signal });
 
   let answer = {}; // about the framed cell
   let notice = {}; // about the last action, until the next or until the frame moves on
@@ -73,11 +89,12 @@ function render({ model, el }) {
     showAnswer(answer);
   }
 
-  function act(action, value) {
+  function act(action, value, file) {
     notice = {};
-    if (action in view().copies) {
+    if (action === "picture") controls.named.picture.ariaPressed = root.classList.toggle("msolve-pictured");
+    else if (action in view().copies) {
       notice = copy(view().copies[action]) ? { text: `The ${action} is copied.` } : { error: "The browser refused." };
-    } else kernel.send(action, { value, cell: frame.place, saves: saveStill(model) });
+    } else kernel.send(action, { value, file, cell: frame.place, saves: saveStill(model) });
     say();
   }
 
@@ -98,6 +115,7 @@ function render({ model, el }) {
   }
 
   function show() {
+    if (view().mode !== mode) return kernel.whenSettled(() => signal.aborted || rebuild()); // after a waiting Ctrl+S
     grid.show(view().layers);
     title.textContent = view().title;
     title.classList.toggle("msolve-problem", view().problem);
@@ -107,12 +125,15 @@ function render({ model, el }) {
     if (!kernel.changes) onSettled();
   }
 
-  model.on("change:_view", show);
-  show();
-  return () => {
+  function remove() {
+    root.remove();
     removal.abort();
     model.off("change:_view", show);
-  };
+  }
+
+  model.on("change:_view", show);
+  show();
+  return { keyboard, remove };
 }
 
 export default { initialize, render };
