@@ -24,8 +24,8 @@ class Checking(Editing):
     def __init__(self, data: bytes) -> None:
         self._reading = reading = read_picture(data)
         self.pictures = _pictures(data, reading.box)
-        asked = {"cut": reading.cut, "whole": reading.unframed, "mines": reading.mines is None}
-        doubts = frozenset(["cut"] if reading.cut else [*reading.doubtful, *filter(asked.get, asked)])
+        asked = {"whole": reading.unframed, "mines": reading.mines is None}
+        doubts = frozenset[Cell | str](["cut"] if reading.cut else [*reading.doubtful, *filter(asked.get, asked)])
         offered = {"mines": not reading.cut, "cells": doubts & set(reading.doubtful), "whole": "whole" in doubts}
         self.controls = ("undo", "restart", "picture", *filter(offered.get, offered))
         position = Position(reading.clues, reading.mines or 0, reading.flags)
@@ -51,6 +51,7 @@ class Checking(Editing):
         cells = [cell for cell in reading.doubtful if cell in doubts or reading.cut]
         questions = [
             "cut" in doubts and f"The picture cuts the board off ({', '.join(reading.cut)}). {_DEDUCE}.",
+            cells and reading.cut and "That needs a clearer picture of the ringed cells.",
             cells and not reading.cut and f"Correct or confirm the {plural(len(cells), 'ringed cell')}.",
             "mines" in doubts and "Type the total of mines, flagged or not.",
             "whole" in doubts and f"Is this the whole board? If it goes on ({', '.join(reading.unframed)}), {_DEDUCE}.",

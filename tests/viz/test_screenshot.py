@@ -118,8 +118,9 @@ def test_a_counted_total_falls_with_a_misread_flag(pasted):
 
 
 def test_nothing_gives_a_cut_picture_odds(pasted):
-    board = pasted(cut=("top", "left"), unframed=("right",))
+    board = pasted(cut=("top", "left"), unframed=("right",), doubtful=(Cell(1, 1),))
     assert not {"mines", "cells", "whole"} & set(board._view["controls"])
     for action in ("mines", "cells", "whole", "cut"):
         tell(board, action, value=2)
     assert_in_doubt(board, "Constraints.read")
+    assert_in_doubt(board, "clearer picture")
