@@ -36,7 +36,7 @@ def read_certain(pixels: Pixels, size: tuple[int, int] | None, must_be_whole: bo
         named += [plural(len(shot.doubtful) - len(named), "more cell")] * (len(shot.doubtful) > len(named))
         raise FormatError(
             f"of the picture's {width}x{height} cells, {listing(named)} cannot be read with certainty; take a larger "
-            "picture with nothing over the cells, or paste it on a Board and correct it there"
+            "picture with nothing over the cells" + ", or paste it on a Board and correct it there" * (not shot.cut)
         )
     if shot.unframed and must_be_whole and not size:
         raise FormatError(

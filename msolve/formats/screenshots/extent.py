@@ -3,7 +3,8 @@
 A seam is the run of colours across the border of two cells. It keeps clear of their glyphs, so a board has few kinds.
 """
 
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +17,13 @@ from msolve.formats.screenshots.pixels import Pixels
 
 Beyond = Literal["frame", "cut", "unframed"]
 
-SIDES = ("top", "bottom", "left", "right")
+_WAYS = {"top": -1, "bottom": 1, "left": -1, "right": 1}
+SIDES = tuple(_WAYS)
 _REACH = 4  # samples of a seam on each side of the border
 _NEAR, _MIDDLE, _FAR = slice(2, 4), slice(7, 13), slice(15, 17)  # depths in a cell at which seams are taken
 _WHOLE = _FAR.stop / SIDE  # a cell counts if so much of it is seen
 _NOISE = 2.5  # of 255
-_MOST_KNOWN = 1_500  # seams to compare with
+_MOST_LINES = 24  # of the board, whose seams are compared
 
 
 class Extent(NamedTuple):
@@ -41,18 +43,24 @@ def find_extent(tiles: Pixels, lattice: Lattice) -> Extent | None:
     ends = dict(zip(SIDES, (*cores[0], *cores[1]), strict=True))
     beyond: dict[str, Beyond] = {}
     while len(beyond) < len(SIDES):
-        side = next(side for side in SIDES if side not in beyond)
-        is_across, way = side in ("left", "right"), 1 if side in ("bottom", "right") else -1
-        spans = slice(ends["top"], ends["bottom"]), slice(ends["left"], ends["right"])
-        strip = (tiles.transpose(1, 0, 3, 2, 4) if is_across else tiles)[:, spans[not is_across], ::way]
-        line = ends[side] - (way < 0)
-        share = seen[is_across][line] if 0 <= line < len(strip) else 0
-        if found := _what_follows(strip[spans[is_across]][::way], strip[line if share else 0], share):
+        before = dict(ends)
+        for side in SIDES:
+            while not (found := _beyond(side, ends, tiles, seen)):
+                ends[side] += _WAYS[side]
             beyond[side] = found
-        else:
-            ends[side] += way
-            beyond.clear()  # a larger board may know the seams beyond another side
+        if ends != before:  # a larger board may know the seams beyond a side that was done
+            beyond.clear()
     return Extent(slice(ends["top"], ends["bottom"]), slice(ends["left"], ends["right"]), beyond)
+
+
+def _beyond(side: str, ends: dict[str, int], tiles: Pixels, seen: Sequence[NDArray[np.float64]]) -> Beyond | None:
+    """The tiles are turned, so that the side lies at the bottom."""
+    is_across, way = side in ("left", "right"), _WAYS[side]
+    spans = slice(ends["top"], ends["bottom"]), slice(ends["left"], ends["right"])
+    strip = (tiles.transpose(1, 0, 3, 2, 4) if is_across else tiles)[:, spans[not is_across], ::way]
+    if not 0 <= (line := ends[side] - (way < 0)) < len(strip):
+        return "unframed"
+    return _what_follows(strip[spans[is_across]][::way][-_MOST_LINES:], strip[line], seen[is_across][line])
 
 
 def _what_follows(board: Pixels, line: Pixels, seen: float) -> Beyond | None:
@@ -88,23 +96,18 @@ def _have_glyphs(tiles: Pixels, last: int = glyphs.MINE) -> NDArray[np.bool_]:
 
 def _has_digits_of(board: Pixels, line: Pixels) -> bool:
     """Whether it has a digit that the board has too, in the same colours and size."""
-    digits, known = (
-        it[:, 3:-3, 3:-3].reshape(len(it), 588) for it in (line[_have_glyphs(line, 8)], np.vstack(board[-8:]))
-    )
-    return bool((cdist(digits, known).min(axis=1) / 588**0.5 < 0.5 * _spread(digits.reshape(-1, 196, 3))).any())
+    digits, known = (it[..., 3:-3, 3:-3, :].reshape(-1, (SIDE - 6) ** 2, 3) for it in (line[_have_glyphs(line, 8)], board))
+    return bool(len(digits) and (_apart(digits, known).min(axis=1) < 0.5 * _spread(digits)).any())
 
 
 def _are_repeated(seams: Floats) -> NDArray[np.bool_]:
-    """Whether each is a plain line, like another one."""
-    apart = cdist(*[seams.reshape(-1, 6 * _REACH)] * 2) / (6 * _REACH) ** 0.5 + 255 * np.eye(len(seams))
-    return _spread(seams) > _NOISE + 1.5 * apart.min(axis=1)
+    """Whether each is a clear line, like another one."""
+    return _spread(seams) > _NOISE + 1.5 * np.sort(_apart(seams, seams), axis=1)[:, min(len(seams) - 1, 1)]
 
 
 def _are_known(seams: Floats, known: Floats) -> NDArray[np.bool_]:
     """For each seam, whether a known one is more like it than a plain colour is."""
-    known = known.reshape(-1, 6 * _REACH)
-    nearest = cdist(seams.reshape(-1, 6 * _REACH), known[:: 1 + len(known) // _MOST_KNOWN]).min(axis=1)
-    return nearest / (6 * _REACH) ** 0.5 < _NOISE + 0.6 * _spread(seams).ravel()
+    return _apart(seams, known).min(axis=1) < _NOISE + 0.6 * _spread(seams)
 
 
 def _seams(tiles: Pixels, depth: slice) -> Floats:
@@ -113,8 +116,14 @@ def _seams(tiles: Pixels, depth: slice) -> Floats:
     return np.concatenate([side.mean(axis=2, dtype=np.float32) for side in sides], axis=2)
 
 
-def _spread(seams: Floats) -> Floats:
-    return np.sqrt(seams.var(axis=-2).mean(axis=-1))
+def _apart(some: NDArray[Any], others: NDArray[Any]) -> NDArray[np.float64]:
+    """The root mean square of the differences between each two runs of colours [..., sample, channel]."""
+    size = 3 * some.shape[-2]
+    return cdist(some.reshape(-1, size), others.reshape(-1, size)) / size**0.5
+
+
+def _spread(colours: NDArray[Any]) -> Floats:
+    return np.sqrt(colours.var(axis=-2).mean(axis=-1))
 
 
 def _like_cells(tiles: Pixels) -> NDArray[np.bool_]:

@@ -20,7 +20,7 @@ _NEARLY_SQUARE = 1.85  # of 2: how well square cells must fit, beside the best o
 _STRENGTH = (16 * np.sqrt(np.clip(np.arange(256) - 1, 0, 48))).astype(np.uint8)  # a faint line counts too
 
 
-class Axis(NamedTuple):
+class Spacing(NamedTuple):
     """Cells along a side of the picture, from the one in which it begins to the one in which it ends."""
 
     pitch: float
@@ -41,8 +41,8 @@ class Axis(NamedTuple):
 
 
 class Lattice(NamedTuple):
-    rows: Axis
-    cols: Axis
+    rows: Spacing
+    cols: Spacing
 
     def tiles(self, pixels: Pixels) -> Pixels:
         """The picture as [row, col, y, x, channel], with SIDE samples to a cell's side."""
@@ -97,7 +97,7 @@ class Edges:
             -(-np.angle(wave(np.array([it]))[0, 0]) / (2 * np.pi) % 1) * it
             for wave, it in zip(waves, best, strict=True)
         ]
-        return Lattice(*map(Axis, best, starts, self._shape))
+        return Lattice(*map(Spacing, best, starts, self._shape))
 
 
 def _steps(one: Pixels, other: Pixels) -> NDArray[np.uint8]:

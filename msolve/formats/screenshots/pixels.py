@@ -18,7 +18,7 @@ _TOO_LARGE = f"the picture is larger than the limit of {MOST_PIXELS:,} pixels; c
 _SMALLEST_SIDE = 12
 
 
-def is_picture(data: object) -> TypeGuard[bytes]:
+def is_picture(data: str | bytes) -> TypeGuard[bytes]:
     return isinstance(data, bytes) and bool(_SIGNATURES.match(data))
 
 

@@ -20,6 +20,7 @@ from msolve.inference.answers import deduce
 from msolve.inference.cut import CutConstraints
 
 _MOST_PITCHES = 4
+_CLOSE = 0.04  # of a cell
 _MOST_DOUBT = 0.25  # of the cells; with more, it is no board
 _JUDGING_BUDGET = 200_000
 
@@ -61,15 +62,17 @@ def _is_played(shot: Screenshot) -> bool:
 
 
 def _readings(pixels: Pixels, edges: Edges, pitches: int) -> Iterator[Screenshot]:
-    """Each lattice is fitted again, to the lines of the board alone."""
-    for rough in islice(edges.lattices(), pitches):
-        if extent := find_extent(rough.tiles(pixels), rough):
-            left, top, right, bottom = np.maximum(_box(rough, extent, margin=0.2), 0)
-            lattice = edges.fitted([axis.pitch for axis in rough], (slice(top, bottom), slice(left, right)))
-            if extent := find_extent(tiles := lattice.tiles(pixels), lattice):
-                shot = _read(pixels, tiles[extent.rows, extent.cols], _box(lattice, extent), extent)
-                if len(shot.doubtful) <= _MOST_DOUBT * shot.clues.size:
-                    yield shot
+    """A lattice is fitted again to the lines of the board alone, as other lines may have shifted it."""
+    for lattice in islice(edges.lattices(), pitches):
+        if extent := find_extent(tiles := lattice.tiles(pixels), lattice):
+            left, top, right, bottom = np.maximum(_box(lattice, extent, margin=0.2), 0)
+            closer = edges.fitted([side.pitch for side in lattice], (slice(top, bottom), slice(left, right)))
+            if abs(np.subtract(_box(closer, extent), _box(lattice, extent))).max() > _CLOSE * lattice.rows.pitch:
+                lattice, extent = closer, find_extent(tiles := closer.tiles(pixels), closer)
+        if extent:
+            shot = _read(pixels, tiles[extent.rows, extent.cols], _box(lattice, extent), extent)
+            if len(shot.doubtful) <= _MOST_DOUBT * shot.clues.size:
+                yield shot
 
 
 def _box(lattice: Lattice, extent: Extent, margin: float = 0) -> tuple[int, int, int, int]:
