@@ -31,7 +31,7 @@ STROKES = {
     7: ["00 90 93 59", "00 90 99", "00 90 92 46 49", "02 00 90 39"],
     8: ["14 03 01 10 80 91 93 84 14 05 08 19 89 98 95 84", "00 90 99 09 00, 04 94"],
 }
-KINDS = [BLANK, BLANK, BLANK, *range(1, 9), FLAG, FLAG, MINE, MINE, CROSSED_OUT, CROSS, QUESTION, OTHER]
+KINDS = [BLANK, BLANK, BLANK, *range(1, 9), FLAG, FLAG, MINE, MINE, CROSSED_OUT, CROSS, QUESTION, OTHER, OTHER]
 
 args = arguments(__doc__, sheets=4_000, epochs=20, seed=0, fonts="/usr/share/fonts")
 rng = np.random.default_rng(args.seed)
@@ -144,7 +144,7 @@ def shade_of(colour, spread):
 
 def tile(kind, face, style, smallest):
     image = Image.new("RGB", (CELL, CELL), face)
-    pen, last, rim = ImageDraw.Draw(image), CELL - 1, int(between(1, 7))
+    pen, last, rim = ImageDraw.Draw(image), CELL - 1, int(between(1, 8))
     if style == "bevel":
         pen.polygon([(0, 0), (last, 0), (0, last)], shade_of(np.add(face, 55), 15))
         pen.polygon([(last, last), (last, 0), (0, last)], shade_of(np.add(face, -60), 15))
@@ -163,11 +163,9 @@ def tile(kind, face, style, smallest):
         grain = grain.resize(image.size, Image.Resampling.BICUBIC)
         grain = grain.point(lambda it: 255 * (it > 128)) if rng.random() < 0.3 else grain
         image = Image.blend(image, grain.convert("RGB"), between(0.02, 0.13))
-    if kind == OTHER and rng.random() < 0.35:  # the edge of something that lies over the board
-        corner = between(12, 28, 2) * pick([(1, 0), (0, 1), (1, 1)]) - 1
-        cover = Image.new("L", image.size)
-        ImageDraw.Draw(cover).rounded_rectangle((*corner, 99, 99), pick([0, 0, 10]), 255)
-        image.paste(ink_for(face), mask=cover.rotate(pick([0, 90, 180, 270])))
+    if kind == OTHER and rng.random() < 0.65:
+        image = tile(pick([BLANK, pick(list(STROKES))]), face, style, smallest)
+        pick([cover, point_at])(image, face)
     elif kind != BLANK:
         mask, height = pick(MASKS[kind]), CELL * between(smallest, 0.85)
         scale = height / max(mask.height, 0.8 * mask.width)
@@ -184,6 +182,20 @@ def tile(kind, face, style, smallest):
         for ink, channel in zip(inks, mask.split(), strict=True):
             image.paste(ink, tuple(place), channel)
     return image
+
+
+def cover(image, face):
+    """With the edge of something that lies over the board."""
+    corner, mask = between(10, 26, 2) * pick([(1, 0), (0, 1), (1, 1)]) - 1, Image.new("L", image.size)
+    ImageDraw.Draw(mask).rounded_rectangle((*corner, 99, 99), pick([0, 0, 10]), 255)
+    image.paste(ink_for(face), mask=mask.rotate(pick([0, 90, 180, 270])))
+
+
+def point_at(image, face):
+    arrow = np.array([(0, 0), (0, 16), (4, 12.5), (7, 19), (9.5, 18), (7, 11.5), (11.5, 11.5)]) - (4, 9)
+    points = arrow * between(0.9, 2.6) + between(10, 30, 2)
+    fill, outline = pick([("white", "black"), ("black", "white")])
+    ImageDraw.Draw(image).polygon([tuple(point) for point in points], fill, outline, pick([1, 2]))
 
 
 def ink_for(*grounds):

@@ -57,10 +57,19 @@ def _beyond(side: str, ends: dict[str, int], tiles: Pixels, seen: Sequence[NDArr
     """The tiles are turned, so that the side lies at the bottom."""
     is_across, way = side in ("left", "right"), _WAYS[side]
     spans = slice(ends["top"], ends["bottom"]), slice(ends["left"], ends["right"])
-    strip = (tiles.transpose(1, 0, 3, 2, 4) if is_across else tiles)[:, spans[not is_across], ::way]
-    if not 0 <= (line := ends[side] - (way < 0)) < len(strip):
+    turned, along = (tiles.transpose(1, 0, 3, 2, 4) if is_across else tiles)[:, :, ::way], spans[not is_across]
+    if not 0 <= (line := ends[side] - (way < 0)) < len(turned):
         return "unframed"
-    return _what_follows(strip[spans[is_across]][::way][-_MOST_LINES:], strip[line], seen[is_across][line])
+    board = turned[spans[is_across]][::way][-_MOST_LINES:]
+    found = _what_follows(board[:, along], turned[line, along], seen[is_across][line])
+    return "unframed" if found == "frame" and _runs_past_corners(board[-1], turned[line], along) else found
+
+
+def _runs_past_corners(last: Pixels, line: Pixels, along: slice) -> bool:
+    """A frame turns the corner. An edge that runs on may be that of a toolbar, or of a picture within the picture."""
+    across = np.concatenate([last[:, -_REACH:], line[:, :_REACH]], axis=1)
+    margins = across[max(along.start - 1, 0) : along.start, :, -9:-6], across[along.stop : along.stop + 1, :, 6:9]
+    return any((np.ptp(margin, axis=1).max(axis=2).min(axis=1) > 8 * _NOISE).any() for margin in margins)
 
 
 def _what_follows(board: Pixels, line: Pixels, seen: float) -> Beyond | None:
@@ -75,7 +84,7 @@ def _what_follows(board: Pixels, line: Pixels, seen: float) -> Beyond | None:
         rough.append(np.mean(_spread(seams) > _NOISE + 0.3 * np.median(_spread(known))))
         alike.append(is_known | is_repeated)
         lined.append(is_known & (_spread(seams) > _NOISE) | is_repeated)
-    if seen >= _WHOLE:
+    if seen >= _WHOLE and not (alike[0].mean() > 0.5 and alike[2].mean() < 0.1):
         down = _seams(np.concatenate([board, line[None]]).transpose(1, 0, 3, 2, 4), _MIDDLE)
         is_joined = _are_known(down[:, -1], down[:, :-1]).mean() > 0.5
         has_glyph = _have_glyphs(line)

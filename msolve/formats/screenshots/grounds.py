@@ -1,8 +1,10 @@
 """Which tiles are hidden, by the ground behind their glyphs.
 
-The rules of the game would let every blank be hidden. But a zero touches no hidden cell, so blanks that touch are of one
-kind. Those that a clue cannot do without show how hidden cells look in this picture, and the digits how open ones do.
+The rules of the game would let every blank be hidden. But a zero touches no hidden cell, so blanks that touch are of
+one kind. Those that a clue cannot do without show how hidden cells look in this picture, and digits how open ones do.
 """
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +17,24 @@ from msolve.formats.screenshots.glyphs import BLANK, FLAG, OTHER, Floats
 Mask = NDArray[np.bool_]
 
 _AROUND = np.ones((3, 3), bool)
-_LEAST_CONTRAST = 3  # between the two grounds, in units of their noise
+_SURE, _FIRM = 4, 9  # log odds
+
+
+class _Likeness(NamedTuple):
+    """In units of the distance from the look of open cells to that of hidden ones."""
+
+    along: Floats
+    aside: Floats
+    noise: Any
+
+    @property
+    def from_hidden(self) -> Floats:
+        return np.hypot(1 - self.along, self.aside)
+
+    def leaning(self, most_from_open: Any = np.inf) -> Floats:
+        """The log odds of being hidden."""
+        from_open, blur = np.minimum(np.hypot(self.along, self.aside), most_from_open), 0.05 + self.noise
+        return 7 * np.log((from_open + blur) / (self.from_hidden + blur))
 
 
 def grounds_of(tiles: Floats) -> Floats:
@@ -28,54 +47,47 @@ def grounds_of(tiles: Floats) -> Floats:
 
 def hidden_chances(grounds: Floats, shapes: Floats, is_at_cut: Mask) -> Floats:
     """For each ground [row, col, feature], the chance that it is that of a hidden cell."""
-    likeliest = shapes.argmax(axis=2)
-    is_blank, is_marked = likeliest == BLANK, shapes[..., FLAG:OTHER].sum(axis=2) > 0.9
-    clues = np.where(shapes[..., 1:FLAG].sum(axis=2) > 0.9, likeliest, 0)
-    if not clues.any():
-        return np.ones(clues.shape, np.float32)
+    is_blank, is_marked = shapes.argmax(axis=2) == BLANK, shapes[..., FLAG:OTHER].sum(axis=2) > 0.9
+    if not (is_digit := shapes[..., 1:FLAG].sum(axis=2) > 0.9).any():
+        return np.ones(is_blank.shape, np.float32)
     areas, _ = ndimage.label(is_blank, _AROUND)
-    needs = np.where(is_at_cut, 0, clues - count_around(~is_blank & (clues == 0)))
-    is_needed = _needed(areas, needs, np.linalg.norm(grounds - np.median(grounds[clues > 0], axis=0), axis=2))
-    is_beside_mark = ndimage.binary_dilation(is_marked, _AROUND) & is_blank
+    needs = shapes.argmax(axis=2) * (is_digit & ~is_at_cut) - count_around(~is_blank & ~is_digit)
+    is_needed = _needed(areas, needs, np.linalg.norm(grounds - np.median(grounds[is_digit], axis=0), axis=2))
+    is_beside_mark = is_blank & (count_around(is_marked) > 0)
     examples = next((mask for mask in (is_needed, is_beside_mark, is_marked) if mask.any()), None)
     if examples is None:
-        return np.full(clues.shape, 0.5, np.float32)
+        return np.full(is_blank.shape, 0.5, np.float32)
     is_sure, is_likely = np.isin(areas, areas[is_needed]), np.isin(areas, areas[is_beside_mark])
-    is_open, sizes = clues > 0, np.bincount(areas.ravel())[areas]
+    is_open, sizes = is_digit, np.bincount(areas.ravel())[areas]
     for _ in range(2):  # the second time, the blanks that were named are examples too
-        along, aside, noise = _compared(grounds, is_open, examples)
-        medians = [np.append(0, ndimage.median(it, areas, range(1, areas.max() + 1)))[areas] for it in (along, aside)]
-        # Zeros need not look like the ground of a digit. Beside a mark, what is unlike both is a tinted hidden cell.
-        leaning = _leaning(*medians, noise / np.sqrt(np.minimum(sizes, 4)), np.where(is_likely, np.inf, 0.35))
-        of_area = np.where(is_sure, 20, leaning + np.where(is_likely, 5, -1) - np.log(sizes))
-        is_open, examples = (clues > 0) | (is_blank & (of_area < -4)), examples | (is_blank & (of_area > 4))
-    of_cell = _leaning(along, aside, noise, np.inf)
+        cell = _likeness(grounds, is_open, examples)
+        along, aside = (ndimage.median(it, areas, range(areas.max() + 1))[areas] for it in cell[:2])
+        area = _Likeness(along, aside, cell.noise / np.sqrt(np.minimum(sizes, 4)))
+        # Zeros need not look like a digit's ground. Beside a mark, though, what is unlike both is a tinted hint.
+        leaning = np.where(is_likely, area.leaning() + 5, area.leaning(most_from_open=0.35) - 1) - np.log(sizes)
+        of_area = np.where(is_sure, _FIRM, np.clip(leaning, -_FIRM, _FIRM))
+        is_open = is_digit | (is_blank & (of_area < -_SURE))
+        examples = examples | (is_blank & (of_area > _SURE) & (cell.from_hidden < 0.5 + cell.noise))
     # A cell leaves its area's kind only on strong evidence, as when a flag was lifted inside an opening.
-    of_blank = np.clip(of_area, -9, 9) + np.where(of_area * of_cell < 0, of_cell, 0)
-    return special.expit(np.where(is_blank, of_blank, of_cell))
-
-
-def _leaning(along: Floats, aside: Floats, noise: Floats | float, farthest: Floats | float) -> Floats:
-    """The log odds of being hidden, by the distances from both looks."""
-    blur = 0.05 + noise
-    return 7 * np.log((np.minimum(np.hypot(along, aside), farthest) + blur) / (np.hypot(1 - along, aside) + blur))
+    of_blank = of_area + np.where(of_area * cell.leaning() < 0, cell.leaning(), 0)
+    is_odd = is_blank & (of_blank > 0) & (cell.from_hidden > 0.6 + 2 * cell.noise)
+    of_blank[is_odd & ~_like_hints(is_odd, is_digit, grounds, examples)] = 0
+    return special.expit(np.where(is_blank, of_blank, cell.leaning()))
 
 
 def _needed(areas: NDArray[np.intp], needs: NDArray[np.intp], unlike_open: Floats) -> Mask:
     """Of the areas without which a clue would lack mines, the cells beside it that look the least open."""
     is_needed = np.zeros(areas.shape, bool)
-    for row, col in np.argwhere(needs > 0):
+    for row, col in np.argwhere((needs > 0) & (count_around(areas > 0) > 0)):
         around = slice(max(row - 1, 0), row + 2), slice(max(col - 1, 0), col + 2)
-        near = areas[around]
+        near, unlike = areas[around], unlike_open[around]
         is_vital = (near > 0) & ((near[..., None] != near[near > 0]).sum(axis=2) < needs[row, col])
-        is_needed[around] |= is_vital & (
-            unlike_open[around] >= np.median(unlike_open[around][near > 0]) if is_vital.any() else False
-        )
+        is_needed[around] |= is_vital & (unlike >= np.median(unlike[near > 0]))
     return is_needed
 
 
-def _compared(grounds: Floats, is_open: Mask, is_hidden: Mask) -> tuple[Floats, Floats, float]:
-    """Fisher's discriminant: where each ground lies from open, 0, to hidden, 1; how far aside; and the noise."""
+def _likeness(grounds: Floats, is_open: Mask, is_hidden: Mask) -> _Likeness:
+    """By Fisher's discriminant, which discounts whatever varies within a kind: tints, gradients, a checkerboard."""
     opened, hidden = (np.median(grounds[mask], axis=0) for mask in (is_open, is_hidden))
     errors = np.concatenate([grounds[is_open] - opened, grounds[is_hidden] - hidden])
     scatter = errors.T @ errors / len(errors)
@@ -85,4 +97,12 @@ def _compared(grounds: Floats, is_open: Mask, is_hidden: Mask) -> tuple[Floats, 
     length = np.linalg.norm(way) + 1e-6
     along = places @ way / length**2
     aside = np.linalg.norm(places - along[..., None] * way, axis=2) / length
-    return along, np.maximum(aside - np.median(aside[is_open | is_hidden]), 0), 1 / length
+    return _Likeness(along, np.maximum(aside - np.median(aside[is_open | is_hidden]), 0), 1 / length)
+
+
+def _like_hints(is_odd: Mask, is_digit: Mask, grounds: Floats, examples: Mask) -> Mask:
+    """A tint keeps a cell's lines, and lies on lone cells or along the digits. What covers cells does not."""
+    patches, _ = ndimage.label(is_odd)
+    relief = abs(grounds[..., 3:]).mean(axis=2)
+    is_cover = (relief < 0.3 * np.median(relief[examples]) - 0.2) | ((count_around(is_digit) == 0) & (count_around(is_odd) > 1))
+    return ~np.isin(patches, patches[is_cover & is_odd])
