@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -109,6 +109,10 @@ class Constraints(Frozen, Drawable):
     @cached_property
     def _clues(self) -> list[Clue]:
         return [(place, need, [self._numbers[it] for it in cells]) for place, (cells, need) in enumerate(self.sums)]
+
+    def _reduced(self) -> tuple[list[Clue], Collection[int]]:
+        """The clues less some mines that are known or plain to see, and those mines."""
+        return self._clues, self._known
 
     def _touching(self, number: int) -> list[Clue]:
         """The clues of one cell."""

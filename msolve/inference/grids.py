@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from msolve.board import Cell, Position, Puzzle, as_cell
+from msolve.board import Cell, Position, Puzzle, as_cell, count_around
 from msolve.errors import MsolveError
 from msolve.inference.constraints import Constraints, Sum
 from msolve.inference.frontier import HOLE, Clue, clues_at, neighbour_offsets
@@ -54,6 +54,15 @@ class GridConstraints(Constraints):
     @cached_property
     def _clues(self) -> list[Clue]:
         return clues_at(range(len(self._grid)), self._grid, self._offsets, self._known)
+
+    def _reduced(self) -> tuple[list[Clue], Collection[int]]:
+        """Late in a game, nearly all clues need all their cells. Arrays settle those at once."""
+        if self.puzzle.topology != "square" or self.puzzle.holes:
+            return super()._reduced()
+        hidden, clues = self.puzzle.position.hidden, self.puzzle.position.clues
+        full = clues == count_around(hidden)
+        mines = self._known.union(np.flatnonzero(hidden & (count_around(full) > 0)).tolist())
+        return clues_at(np.flatnonzero(~(hidden | full)).tolist(), self._grid, self._offsets, mines), mines
 
     def _touching(self, number: int) -> list[Clue]:
         return clues_at(self._around([number]), self._grid, self._offsets, self._known)

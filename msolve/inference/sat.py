@@ -25,8 +25,9 @@ def count_layouts(problem: Constraints, budget: int, use: SolverUse | None = Non
     """The exact count, or InconsistentPosition with the reason why nothing fits."""
     note_exact_use()
     hidden, mines, known = problem._hidden, problem.mines, problem._known
+    clues, plain_mines = problem._reduced()
     try:
-        count = Count(problem._clues, hidden, mines, known, oracle=partial(SatOracle, use=use), tick=spending(budget))
+        count = Count(clues, hidden, mines, plain_mines, oracle=partial(SatOracle, use=use), tick=spending(budget))
     except Contradiction as contradiction:
         raise inconsistency(problem, contradiction.place, budget) from None
     except BudgetExceeded:
