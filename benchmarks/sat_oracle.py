@@ -18,12 +18,9 @@ def measure(record: dict, oracle: type[Oracle]) -> dict:
     start = time.process_time()
     count = Count(read_clues(grid, len(record["rows"][0])), hidden, record["mines"], oracle=oracle)
     seconds = time.process_time() - start
-    nodes = list({part.tally.root for part in count.parts})
-    for node in nodes:
-        nodes += node.children
-    states = sum(len(node.branches) for node in nodes)
-    dead_ends = states - sum(len(node.counts) for node in nodes)
-    return {"positions": 1, "states": states, "dead_ends": dead_ends, "cpu_ms": 1000 * seconds}
+    tallies = {part.tally for part in count.parts}
+    dead_ends = sum(not it.below(node, state) for it in tallies for node in it.nodes for state in node.branches)
+    return {"positions": 1, "states": count.states, "dead_ends": dead_ends, "cpu_ms": 1000 * seconds}
 
 
 if __name__ == "__main__":

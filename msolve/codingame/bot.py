@@ -10,8 +10,8 @@ from msolve.codingame.guessing import better_guesses, estimated_safest
 from msolve.codingame.protocol import CLUES, HEIGHT, MINES, UNOPENED, WIDTH, read_boards, write_move
 from msolve.codingame.situation import OutOfTime, Situation
 from msolve.errors import InconsistentPosition, MsolveError
-from msolve.inference.counting import Tally
 from msolve.inference.frontier import Contradiction, Formula, read_clues, settle
+from msolve.inference.tallies import Tally
 
 FIRST_THOUGHT_MS, THOUGHT_MS = 400, 24  # then it answers with the best that it has
 START = 3 * WIDTH + 3

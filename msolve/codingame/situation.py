@@ -5,8 +5,8 @@ from functools import cached_property
 from time import perf_counter
 
 from msolve.codingame.protocol import HEIGHT, MINES, WIDTH
-from msolve.inference.counting import Tally
 from msolve.inference.frontier import Contradiction, Formula, neighbour_offsets, read_clues
+from msolve.inference.tallies import Tally
 from msolve.inference.weighting import Count
 
 

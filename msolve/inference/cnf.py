@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, combinations
 from math import comb
+from random import Random
 
-from msolve.inference.counting import Oracle, Tick
+from msolve.inference.counting import Oracle
 from msolve.inference.frontier import Formula
 from msolve.inference.solvers import SatSolver, SolverUse
+from msolve.inference.work import Tick
 
 MOST_CLAUSES_OF_A_SUM = 100_000
+_LONG_COMPONENT = 256  # cells
 
 
 def exactly(need: int, variables: Sequence[int]) -> Iterator[tuple[int, ...]]:
@@ -30,7 +33,7 @@ def clause_count(need: int, width: int) -> int:
 
 
 class SatOracle(Oracle):
-    """Decides each question exactly, so that the search enters no dead end. Assumptions are literals."""
+    """Decides each question exactly, so that a search that asks enters no dead end. Assumptions are literals."""
 
     def __init__(self, formula: Formula, tick: Tick, use: SolverUse | None = None) -> None:
         super().__init__(formula, tick)
@@ -50,6 +53,10 @@ class SatOracle(Oracle):
         if self._solver is not None:
             self._solver.close()
 
+    def patience(self) -> float:
+        """Zero, unless the component is long: each answer assigns all its cells, which costs more than many states."""
+        return len(self.formula.sizes) * max(self._firsts[-1] - _LONG_COMPONENT, 0) // 64
+
     def assume(self, assumptions: list[int], group: int, mines: int) -> list[int]:
         # The cells are interchangeable, so the mines may as well come first.
         first, end = self._firsts[group], self._firsts[group + 1]
@@ -66,12 +73,14 @@ class SatOracle(Oracle):
             return dict.fromkeys(group_of.values(), False)  # true of every model, and the clues will object
         candidates = [literal for literal in solver.model() if abs(literal) in group_of]
         solver.prefer([-literal for literal in candidates])
-        forced = {}
+        forced, coin = {}, Random(0).random
         while candidates:
-            literal = candidates.pop()
+            literal, conflicts = candidates.pop(), solver.conflicts
             if solver.allows([-literal]):
                 model = solver.model()
                 candidates = [other for other in candidates if model[abs(other) - 1] == other]
+                if solver.conflicts == conflicts:  # then it decides in the same order again, and finds little new
+                    solver.prefer([-other if coin() < 0.25 else other for other in model])
                 solver.prefer([-other for other in candidates])  # so that one model clears many
             else:
                 solver.add([[literal]])

@@ -7,10 +7,11 @@ from contextlib import closing
 from itertools import accumulate, count, islice
 
 from msolve.inference.cnf import SatOracle, exactly
-from msolve.inference.counting import Tally, Tick
 from msolve.inference.frontier import Clue, Contradiction, Formula, split
 from msolve.inference.solvers import SatSolver
+from msolve.inference.tallies import Tally
 from msolve.inference.weighting import Part, count_parts
+from msolve.inference.work import Tick
 
 Totals = int  # a set of mine totals: bit k is set if k is in it
 

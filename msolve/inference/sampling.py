@@ -3,24 +3,18 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from math import comb, prod
+from math import comb
 from operator import mul
 from random import Random
 
-from msolve.inference.counting import Node, unpack
+from msolve.inference.polynomials import Polynomial, multiplied
 from msolve.inference.weighting import Count, Part
 
 
-def running_products(factors: Iterable[Sequence[int]]) -> list[list[int]]:
+def running_products(factors: Iterable[Polynomial]) -> list[Polynomial]:
     """The products of the first 0, 1, 2, ... of the polynomials."""
-    products = [[1]]
-    for factor in factors:
-        product = [0] * (len(products[-1]) + len(factor) - 1)
-        for shift, coefficient in enumerate(factor):
-            for index, value in enumerate(products[-1], shift):
-                product[index] += coefficient * value
-        products.append(product)
-    return products
+    one: Polynomial = [1]
+    return list(accumulate(factors, multiplied, initial=one))
 
 
 def sample_layouts(count: Count, number: int, rng: Random) -> Iterator[list[int]]:
@@ -42,11 +36,11 @@ def _choose(weights: Iterable[int], rng: Random) -> int:
     return bisect_right(bounds, rng.randrange(bounds[-1]))
 
 
-def _coefficient(polynomial: Sequence[int], index: int) -> int:
+def _coefficient(polynomial: Polynomial, index: int) -> int:
     return polynomial[index] if 0 <= index < len(polynomial) else 0
 
 
-def _divide(extra: int, factors: Sequence[Sequence[int]], products: list[list[int]], rng: Random) -> list[int]:
+def _divide(extra: int, factors: Sequence[Polynomial], products: list[Polynomial], rng: Random) -> list[int]:
     """Share `extra` mines among independent parts, in proportion to the number of ways."""
     shares = []
     for factor, rest in zip(reversed(factors), reversed(products[:-1]), strict=True):
@@ -57,24 +51,23 @@ def _divide(extra: int, factors: Sequence[Sequence[int]], products: list[list[in
 
 def _sample_part(part: Part, extra: int, rng: Random) -> list[int]:
     """One of the part's models with `extra` mines beyond its fewest."""
-    root, bits = part.tally.root, part.tally.bits
-    mines: list[int] = []
-    stack: list[tuple[Node, int, int]] = [(root, next(iter(root.counts)), extra)]
+    tally, mines = part.tally, list[int]()
+    stack = [(tally.nodes[-1], 0, tally.fewest + extra)]  # a node, its state, and the mines from there down
     while stack:
-        node, state, extra = stack.pop()
+        node, state, wanted = stack.pop()
         options, weights = [], []
         for held, after in node.branches[state]:
-            below = [(child, after & child.mask) for child in node.children]
-            left = node.fewest[state] + extra - held - sum(child.fewest[key] for child, key in below)
-            if left >= 0:
-                packed = prod(child.counts[key] for child, key in below)
-                options.append((held, below, left))
-                weights.append(comb(node.size, held) * (packed >> bits * left & (1 << bits) - 1))
-        held, below, left = options[_choose(weights, rng)]
+            below = [found for child in node.children if (found := tally.below(child, after & child.mask))]
+            if len(below) == len(node.children):
+                left = wanted - held - sum(fewest for fewest, _ in below)
+                products = running_products(models for _, models in below)
+                options.append((held, after, below, left, products))
+                weights.append(comb(node.size, held) * _coefficient(products[-1], left))
+        held, after, below, left, products = options[_choose(weights, rng)]
         mines += rng.sample(part.groups[node.group], held)
         shares = [left] * len(below)
         if len(below) > 1:
-            factors = [unpack(child.counts[key], bits) for child, key in below]
-            shares = _divide(left, factors, running_products(factors), rng)
-        stack += [(child, key, share) for (child, key), share in zip(below, shares, strict=True)]
+            shares = _divide(left, [models for _, models in below], products, rng)
+        for child, (fewest, _), share in zip(node.children, below, shares, strict=True):
+            stack.append((child, after & child.mask, fewest + share))
     return mines

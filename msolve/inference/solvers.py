@@ -8,7 +8,7 @@ import pysolvers
 from pysat import solvers
 
 from msolve.errors import MsolveError
-from msolve.inference.counting import Tick
+from msolve.inference.work import Tick
 
 DEFAULT_SOLVER = "minisat22"
 _CONFLICTS_PER_SLICE = 500
@@ -56,13 +56,16 @@ class SatSolver:
     def __init__(self, tick: Tick, use: SolverUse | None = None) -> None:
         self._tick, self._use = tick, use or SolverUse()
         self._solver = _class_of(self._use.name)()
-        self._spent = self._conflicts = self._slices = 0
+        self._is_cadical = self._use.name.startswith("cadical")
+        self._per_conflict = 8 if self._use.name == DEFAULT_SOLVER else 16  # the others do more to each learnt clause
+        self._spent = self.conflicts = self._slices = self._variables = 0
 
     def add(self, clauses: Iterable[Sequence[int]]) -> None:
-        listed = list(clauses)
+        listed, add_clause = list(clauses), self._solver.add_clause
         self._tick(len(listed))
         for clause in listed:
-            self._solver.add_clause(clause)
+            add_clause(clause)
+        self._variables = self._solver.nof_vars()
 
     def allows(self, assumptions: Sequence[int]) -> bool:
         """Whether a model has these literals. It is sought in slices, between which Python sees Ctrl-C."""
@@ -95,7 +98,7 @@ class SatSolver:
         """Left to itself, python-sat answers Ctrl-C by jumping out of the solver, which leaves the signal blocked."""
         solver = self._solver
         solver.conf_budget(_CONFLICTS_PER_SLICE)
-        if not self._use.name.startswith("cadical"):
+        if not self._is_cadical:
             return solver.solve_limited(assumptions, expect_interrupt=True)
         # CaDiCaL's wrapper ignores `expect_interrupt`, so this calls its C function as from another thread.
         status = getattr(pysolvers, f"{self._use.name}_solve_lim")(solver.cadical, assumptions, 0)
@@ -103,13 +106,12 @@ class SatSolver:
         return solver.status
 
     def _charge(self, assumptions: int) -> None:
-        done, variables = self._solver.accum_stats(), self._solver.nof_vars()
+        done, variables = self._solver.accum_stats(), self._variables
         per_step = 6 if variables < 4000 else 3  # propagations; a large formula falls out of the processor's cache
-        per_conflict = 8 if self._use.name == DEFAULT_SOLVER else 16  # the others do more to each clause they learn
         self._slices += 1
         estimate = 2 * variables * self._slices + 100 * done["conflicts"]  # for MapleSAT, which reports none
-        spent = (done["propagations"] or estimate) // per_step + per_conflict * done["conflicts"]
-        self._use.conflicts += done["conflicts"] - self._conflicts
+        spent = (done["propagations"] or estimate) // per_step + self._per_conflict * done["conflicts"]
+        self._use.conflicts += done["conflicts"] - self.conflicts
         steps = 4 + assumptions // 32 + variables // 256 + spent - self._spent
-        self._spent, self._conflicts = spent, done["conflicts"]
+        self._spent, self.conflicts = spent, done["conflicts"]
         self._tick(steps)

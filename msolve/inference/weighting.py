@@ -3,14 +3,19 @@
 A model of the frontier with k mines stands for C(interior cells, mines left - k) layouts.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import closing
+from itertools import filterfalse
 from math import comb, prod
-from operator import mul
 from typing import NamedTuple
 
-from msolve.inference.counting import LARGE_COMPONENT, Oracle, Tally, Tick, product_steps, tally_models
+from msolve.inference.counting import Oracle, tally_models
 from msolve.inference.frontier import Clue, Contradiction, Formula, settle, split
+from msolve.inference.polynomials import Polynomial, dot, sum_out_powers, weights_of_each
+from msolve.inference.search_tree import LARGE_COMPONENT
+from msolve.inference.tallies import Tally
+from msolve.inference.work import Tick
 
 Share = tuple[list[int], int, int]  # cells, and the numerator and denominator of the chance of a mine on each
 OracleMaker = Callable[[Formula, Tick], Oracle]
@@ -24,7 +29,12 @@ class Part(NamedTuple):
 
 
 def count_parts(
-    clues: Iterable[Clue], fixed: dict[int, bool], make_oracle: OracleMaker, tick: Tick, cache: dict[Formula, Tally]
+    clues: Iterable[Clue],
+    fixed: dict[int, bool],
+    make_oracle: OracleMaker,
+    tick: Tick,
+    cache: dict[Formula, Tally],
+    by_mines: bool = True,
 ) -> list[Part]:
     """Add forced cells to `fixed` and count the remaining components that `cache` lacks. Raises Contradiction."""
     parts = []
@@ -37,7 +47,7 @@ def count_parts(
                     fixed.update((cell, mine) for group, mine in forced.items() for cell in groups[group])
                     pending += [(piece, False) for piece in reversed(split(settle(members, fixed)))]
                     continue
-                cache[formula] = tally_models(oracle)
+                cache[formula] = tally_models(oracle, by_mines)
         if not cache[formula].models:
             raise Contradiction(members[0][0])
         parts.append(Part(groups, cache[formula]))
@@ -64,9 +74,10 @@ class Count:
     ) -> None:
         self.fixed = dict.fromkeys(known_mines, True)  # cell: is it a mine? Other cells may be certain too
         tick(len(hidden) // 8 + 4 * len(clues))
-        self.parts = count_parts(clues, self.fixed, oracle, tick, {} if cache is None else cache)
+        cache = {} if cache is None or mines is None else cache  # without a total, tallies hold less
+        self.parts = count_parts(clues, self.fixed, oracle, tick, cache, mines is not None)
         placed = {cell for part in self.parts for group in part.groups for cell in group}.union(self.fixed)
-        self.interior = [cell for cell in hidden if cell not in placed]
+        self.interior = list(filterfalse(placed.__contains__, hidden))
         self.fewest = sum(self.fixed.values()) + sum(part.tally.fewest for part in self.parts)
         self.shares: list[Share] = []  # every hidden cell is in one
         self._tick, self._has_total = tick, mines is not None
@@ -87,10 +98,7 @@ class Count:
     @property
     def states(self) -> int:
         """How many states the search expanded."""
-        nodes = list({part.tally.root for part in self.parts})
-        for node in nodes:  # grows as it goes down
-            nodes += node.children
-        return sum(len(node.branches) for node in nodes)
+        return sum(len(node.branches) for tally in {part.tally for part in self.parts} for node in tally.nodes)
 
     def layouts(self) -> int:
         """How many layouts fit."""
@@ -111,57 +119,46 @@ class Count:
 
     def _weigh_alike(self) -> None:
         """Without a total, the parts and the interior cells are independent."""
-        self._weight = prod(self._share(part, [1] * len(part.tally.models)) for part in self.parts)
+        self._weight = prod(sum(tally.models) for _, tally in self.parts)
+        self._share({})
         self.shares.append((self.interior, 1, 2))
 
     def _weigh(self) -> None:
-        flexible = [part for part in self.parts if len(part.tally.models) > 1]
-        span = sum(len(part.tally.models) - 1 for part in flexible)
+        flexible = [tuple(tally.models) for _, tally in self.parts if len(tally.models) > 1]
+        span = sum(map(len, flexible)) - len(flexible)
         self.weights = _interior_weights(len(self.interior), self.spare, span, self._tick)
-        self._weight = self.weights[0]
+        self._weight = 0
         if not any(self.weights):
             return
-        extra = 0  # the mines of the parts beyond their fewest, summed with their weights
-        for part, weights in self._weights_of_each(flexible, self.weights):
-            self._weight = self._share(part, weights)
-            if not self._weight:
-                self.shares.clear()
-                return
-            extra += sum(map(mul, [index * models for index, models in enumerate(part.tally.models)], weights))
-        for part in self.parts:
-            if len(part.tally.models) == 1:
-                self._share(part, [1])
+        # Parts with equal counts get equal weights, so all but one of each kind are summed out first.
+        copies = Counter(flexible)
+        kinds = list(copies)
+        weights: Polynomial = self.weights
+        if len(kinds) < len(flexible):
+            weights = sum_out_powers(copies - Counter(kinds), weights, self._tick)
+        weights_of = dict(zip(kinds, weights_of_each(kinds, weights, self._tick), strict=True))
+        self._weight = dot(kinds[0], weights_of[kinds[0]]) if kinds else weights[0]
+        if not self._weight:
+            return
+        self._share(weights_of)
         if self.interior:
+            extra = 0  # the mines of the parts beyond their fewest, summed with their weights
+            for kind, weights in weights_of.items():
+                extra += copies[kind] * dot([index * models for index, models in enumerate(kind)], weights)
             self.shares.append((self.interior, self.spare * self._weight - extra, self._weight * len(self.interior)))
 
-    def _share(self, part: Part, weights: list[int]) -> int:
-        """Record the chances of a part's groups, and return the weight of all its models."""
-        cost = len(weights) * product_steps(part.tally.bits, max(weights).bit_length())
-        total = sum(map(mul, part.tally.models, weights))
-        for cells, mines in zip(part.groups, part.tally.group_mines, strict=True):
-            self._tick(2 + cost)
-            self.shares.append((cells, sum(map(mul, mines, weights)), total * len(cells)))
-        return total
-
-    def _weights_of_each(self, parts: list[Part], weights: list[int]) -> Iterator[tuple[Part, list[int]]]:
-        """For each part, the weights with all other parts summed out. Halving shares that work among the parts."""
-        if len(parts) == 1:
-            yield parts[0], weights
-        elif parts:
-            left, right = parts[: len(parts) // 2], parts[len(parts) // 2 :]
-            yield from self._weights_of_each(left, self._sum_out(right, weights))
-            yield from self._weights_of_each(right, self._sum_out(left, weights))
-
-    def _sum_out(self, parts: list[Part], weights: list[int]) -> list[int]:
-        for _, tally in parts:
-            models, span = tally.models, len(tally.models)
-            cost = span * (max(weights).bit_length() * (max(models).bit_length() + 90) >> 17) // 8
-            summed = []
-            for start in range(len(weights) - span + 1):
-                self._tick(1 + cost)
-                summed.append(sum(map(mul, models, weights[start : start + span])))
-            weights = summed
-        return weights
+    def _share(self, weights_of: dict[tuple[int, ...], Polynomial]) -> None:
+        """Record the chances of all groups. The models of a part without weights count alike."""
+        chances: dict[Tally, list[tuple[int, int]]] = {}
+        for groups, tally in self.parts:
+            if tally not in chances:
+                weights = weights_of.get(tuple(tally.models)) or [1] * len(tally.models)
+                total = dot(tally.models, weights)
+                totals = {size: total * size for size in set(map(len, groups))}
+                mined = tally.weighted_mines(weights, self._tick)
+                chances[tally] = [(mines, totals[len(cells)]) for mines, cells in zip(mined, groups, strict=True)]
+            self._tick(len(groups))
+            self.shares += [(cells, *chance) for cells, chance in zip(groups, chances[tally], strict=True)]
 
 
 def _interior_weights(cells: int, mines: int, span: int, tick: Tick) -> list[int]:

@@ -20,10 +20,8 @@ def count(position, **options):
 
 
 def searched_states(counted):
-    nodes = [part.tally.root for part in counted.parts]
-    for node in nodes:
-        nodes += node.children
-    return [state in node.counts for node in nodes for state in node.branches]
+    tallies = [part.tally for part in counted.parts]
+    return [bool(it.below(node, state)) for it in tallies for node in it.nodes for state in node.branches]
 
 
 @pytest.mark.parametrize("name", ["play", "hard"])
