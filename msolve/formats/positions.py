@@ -1,4 +1,4 @@
-"""Positions from text, files, pictures and arrays. A puzzle is one that may have holes, no total, or another topology."""
+"""Positions from text, files, pictures and arrays. A puzzle may have holes, no total, or another topology."""
 
 import re
 from functools import partial

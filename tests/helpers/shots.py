@@ -40,14 +40,19 @@ def scaled(known, rng, pitch=None):
 
 
 def cut(known, rng):
-    """A part of at least 6x6 cells, cut anywhere on one to four sides, and the cell that it begins in, as fractions."""
-    left, top, right, bottom = known.box
+    """The image of a part of at least 6x6 cells, cut anywhere on one to four sides."""
     spare = np.tile((np.array(known.position.shape[::-1]) - 7) / 2, 2)
     is_cut = rng.permutation([True, *(rng.random(3) < 0.5)])
     inwards = (0.5 + rng.random(4) * np.maximum(spare - 0.5, 0)) * known.pitch * [1, 1, -1, -1]
-    crop = np.where(is_cut, np.add(known.box, inwards), (0, 0, *known.image.size)).round()
-    height = (bottom - top) / known.position.height
-    return known.image.crop(tuple(crop)), ((crop[1] - top) / height, (crop[0] - left) / known.pitch)
+    return known.image.crop(tuple(np.where(is_cut, np.add(known.box, inwards), (0, 0, *known.image.size)).round()))
+
+
+def places_of(part, whole):
+    """Each (row, col) at which one position lies within another, flags and all."""
+    part, whole = (np.array([list(row) for row in str(position).split()]) for position in (part, whole))
+    if (np.array(part.shape) > whole.shape).any():
+        return []
+    return cells_of((np.lib.stride_tricks.sliding_window_view(whole, part.shape) == part).all(axis=(2, 3)))
 
 
 def saved(image, form="PNG", quality=80):

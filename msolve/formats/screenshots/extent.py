@@ -105,7 +105,9 @@ def _have_glyphs(tiles: Pixels, last: int = glyphs.MINE) -> NDArray[np.bool_]:
 
 def _has_digits_of(board: Pixels, line: Pixels) -> bool:
     """Whether it has a digit that the board has too, in the same colours and size."""
-    digits, known = (it[..., 3:-3, 3:-3, :].reshape(-1, (SIDE - 6) ** 2, 3) for it in (line[_have_glyphs(line, 8)], board))
+    digits, known = (
+        it[..., 3:-3, 3:-3, :].reshape(-1, (SIDE - 6) ** 2, 3) for it in (line[_have_glyphs(line, 8)], board)
+    )
     return bool(len(digits) and (_apart(digits, known).min(axis=1) < 0.5 * _spread(digits)).any())
 
 

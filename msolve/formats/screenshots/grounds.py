@@ -104,5 +104,7 @@ def _like_hints(is_odd: Mask, is_digit: Mask, grounds: Floats, examples: Mask) -
     """A tint keeps a cell's lines, and lies on lone cells or along the digits. What covers cells does not."""
     patches, _ = ndimage.label(is_odd)
     relief = abs(grounds[..., 3:]).mean(axis=2)
-    is_cover = (relief < 0.3 * np.median(relief[examples]) - 0.2) | ((count_around(is_digit) == 0) & (count_around(is_odd) > 1))
+    is_cover = (relief < 0.3 * np.median(relief[examples]) - 0.2) | (
+        (count_around(is_digit) == 0) & (count_around(is_odd) > 1)
+    )
     return ~np.isin(patches, patches[is_cover & is_odd])

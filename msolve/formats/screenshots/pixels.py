@@ -57,6 +57,8 @@ def of_array(values: Any) -> Pixels:
             raise FormatError("a picture holds numbers from 0 to 255, or from 0 to 1")
         values = Image.fromarray((array * 255.0 if array.max() <= 1 else array).round().astype(np.uint8))
     _check_size(*values.size)
+    if values.mode.startswith("I"):  # greys of 16 bits, which `convert` would clip
+        values = Image.fromarray((np.asarray(values) >> 8).astype(np.uint8))
     if values.has_transparency_data:
         values = Image.alpha_composite(Image.new("RGBA", values.size, "white"), values.convert("RGBA"))
     return np.asarray(values.convert("RGB"))
