@@ -68,7 +68,7 @@ def test_pictures_as_other_programs_save_them():
         (shadowed, "WEBP", {"lossless": True}),
     ]:
         picture.save(file := io.BytesIO(), form, **options)
-        assert Position.parse(file.getvalue(), 17) == truth, picture.mode
+        assert Position.parse(file.getvalue(), 17, size=(11, 10)) == truth, picture.mode
 
 
 @pytest.mark.parametrize("mines", [8, 13, 24, 35, 46, 57, 69, 100])
@@ -159,6 +159,15 @@ def test_covered_cells_are_named():
     shot = known(seed=5, rules=Rules.intermediate())
     ImageDraw.Draw(shot.image).rounded_rectangle(cell_box(shot, 5.4, 6.5, 1.1, 2), 5, "#3070c0")
     with pytest.raises(FormatError, match=r"16x16 cells, .*\(5, 7\).* cannot be read with certainty"):
+        Position.from_array(shot.image, 40)
+
+
+@pytest.mark.parametrize("colour", ["white", "#c0c0c0"])
+def test_a_plain_patch_that_fits_the_cells_is_not_taken_for_hidden_ones(colour):
+    shot = known(seed=5, rules=Rules.intermediate())
+    row, col = cells_of(shot.position.hidden & (count_around(shot.position.clues > 0) > 2))[3]
+    ImageDraw.Draw(shot.image).rectangle(cell_box(shot, row - 1, col - 1, 3, 3), colour)
+    with pytest.raises(FormatError, match="cannot be read with certainty"):
         Position.from_array(shot.image, 40)
 
 

@@ -67,7 +67,7 @@ def _beyond(side: str, ends: dict[str, int], tiles: Pixels, seen: Sequence[NDArr
 
 def _runs_past_corners(last: Pixels, line: Pixels, along: slice) -> bool:
     """A frame turns the corner. An edge that runs on may be that of a toolbar, or of a picture within the picture."""
-    across = np.concatenate([last[:, -_REACH:], line[:, :_REACH]], axis=1)
+    across = np.concatenate([last[:, _FAR.start - 1 :], line[:, : _NEAR.stop]], axis=1)
     margins = across[max(along.start - 1, 0) : along.start, :, -9:-6], across[along.stop : along.stop + 1, :, 6:9]
     return any((np.ptp(margin, axis=1).max(axis=2).min(axis=1) > 8 * _NOISE).any() for margin in margins)
 

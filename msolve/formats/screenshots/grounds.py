@@ -70,8 +70,7 @@ def hidden_chances(grounds: Floats, shapes: Floats, is_at_cut: Mask) -> Floats:
         examples = examples | (is_blank & (of_area > _SURE) & (cell.from_hidden < 0.5 + cell.noise))
     # A cell leaves its area's kind only on strong evidence, as when a flag was lifted inside an opening.
     of_blank = of_area + np.where(of_area * cell.leaning() < 0, cell.leaning(), 0)
-    is_odd = is_blank & (of_blank > 0) & (cell.from_hidden > 0.6 + 2 * cell.noise)
-    of_blank[is_odd & ~_like_hints(is_odd, is_digit, grounds, examples)] = 0
+    of_blank[_unlike_the_rest(is_blank & (of_blank > 0), is_digit, grounds)] = 0
     return special.expit(np.where(is_blank, of_blank, cell.leaning()))
 
 
@@ -100,11 +99,16 @@ def _likeness(grounds: Floats, is_open: Mask, is_hidden: Mask) -> _Likeness:
     return _Likeness(along, np.maximum(aside - np.median(aside[is_open | is_hidden]), 0), 1 / length)
 
 
-def _like_hints(is_odd: Mask, is_digit: Mask, grounds: Floats, examples: Mask) -> Mask:
-    """A tint keeps a cell's lines, and lies on lone cells or along the digits. What covers cells does not."""
-    patches, _ = ndimage.label(is_odd)
-    relief = abs(grounds[..., 3:]).mean(axis=2)
-    is_cover = (relief < 0.3 * np.median(relief[examples]) - 0.2) | (
-        (count_around(is_digit) == 0) & (count_around(is_odd) > 1)
+def _unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats) -> Mask:
+    """Hidden cells with an odd look that is no hint's: a tint keeps their lines, and is lone or along the digits."""
+    if not is_hidden.any():
+        return is_hidden
+    looks = np.array([np.median(grounds[mask], axis=0) for mask in (is_hidden, is_digit)])
+    from_hidden, from_open = np.linalg.norm(grounds - looks[:, None, None], axis=3)
+    is_odd = is_hidden & (
+        from_hidden > 0.5 * np.linalg.norm(looks[0] - looks[1]) + 2 * np.median(from_hidden[is_hidden])
     )
-    return ~np.isin(patches, patches[is_cover & is_odd])
+    is_flat = abs(grounds[..., 3:]).mean(axis=2) < 0.3 * abs(looks[0, 3:]).mean() - 0.2
+    is_inland = (count_around(is_digit) == 0) & (count_around(is_odd) > 1)
+    patches, _ = ndimage.label(is_odd)
+    return np.isin(patches, patches[is_odd & (is_flat | is_inland | (from_open < 0.4 * from_hidden))])

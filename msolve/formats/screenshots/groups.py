@@ -47,7 +47,7 @@ def _by_ink(tiles: Floats, chances: Floats) -> Floats:
     for glyph in range(1, FLAG + 1):
         if (is_sure := chances[:, glyph] > _SURE).any():
             usual, contrast = np.median(inks[is_sure], axis=0), np.linalg.norm((inks - faces)[is_sure], axis=1).mean()
-            is_odd = (np.linalg.norm(inks - usual, axis=1) > 0.5 * contrast) & (~is_sure | (glyph == FLAG))
+            is_odd = (np.linalg.norm(inks - usual, axis=1) > 0.7 * contrast) & (~is_sure | (glyph == FLAG))
             chances[is_odd, OTHER] += chances[is_odd, glyph] * (1 - _DISSENT)
             chances[is_odd, glyph] *= _DISSENT
     return chances
