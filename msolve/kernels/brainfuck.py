@@ -126,13 +126,13 @@ def _execute(machine: Record, program: Array, tape: Array, field: Any, limit: in
     index, pointer, steps = machine.next, machine.pointer, machine.steps
     status, pause = PAUSED, min(steps + pause, limit)
     while steps <= pause and status == PAUSED:
-        operation = program[np.uint64(index)]  # unsigned, to spare the check for negative indices
+        operation = program[index]
         pointer = _moved(pointer, operation.shift)
-        value = tape[np.uint64(pointer)]
+        value = tape[pointer]
         steps += operation.cost
         action = operation.action
         if action == ADD:
-            tape[np.uint64(pointer)] = value + operation.amount
+            tape[pointer] = value + operation.amount
         elif action == AGAIN:
             if value:
                 index = operation.partner
@@ -143,16 +143,16 @@ def _execute(machine: Record, program: Array, tape: Array, field: Any, limit: in
                 rounds = np.int64(value * operation.amount) & 255
                 while index < operation.partner:
                     index += 1
-                    inner = program[np.uint64(index)]
+                    inner = program[index]
                     pointer = _moved(pointer, inner.shift)
-                    tape[np.uint64(pointer)] += rounds * inner.amount
+                    tape[pointer] += rounds * inner.amount
                     steps += rounds * inner.cost
             elif action == SCAN:
-                again = program[np.uint64(index + 1)]
-                while tape[np.uint64(pointer)] and steps <= pause:
+                again = program[index + 1]
+                while tape[pointer] and steps <= pause:
                     pointer = _moved(pointer, again.shift)
                     steps += again.cost
-                if not tape[np.uint64(pointer)]:  # otherwise the AGAIN goes on after the pause
+                if not tape[pointer]:  # otherwise the AGAIN goes on after the pause
                     index += 1
         elif action == HALT:
             status = HALTED

@@ -84,7 +84,7 @@ def _code(kernel: Any) -> str:
     literals = [literal for literal in code.co_consts if literal is None or literal != function.__doc__]
     used = [it.tolist() if isinstance(it, np.ndarray) else getattr(it, "__name__", it) for it in _globals(kernel)]
     names = function.__module__, function.__name__, code.co_names, code.co_varnames
-    return repr((names, kernel.targetoptions, code.co_code, literals, used))
+    return repr((names, kernel.targetoptions, vars(function), code.co_code, literals, used))
 
 
 @cache

@@ -16,6 +16,7 @@ from numba.core.registry import CPUDispatcher
 from msolve.errors import MsolveError
 
 from .cache import KernelCache
+from .lowering import KernelCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -35,7 +36,7 @@ class _Kernel(CPUDispatcher):
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         if numba.config.DISABLE_JIT:
             raise MsolveError("this needs the kernels, which run only when compiled: unset NUMBA_DISABLE_JIT")
-        super().__init__(function, targetoptions=_OPTIONS | options)
+        super().__init__(function, targetoptions=_OPTIONS | options, pipeline_class=KernelCompiler)
         self._cache, self.is_inline = KernelCache(self), "forceinline" in options
 
     def get_call_template(self, arguments: Any, named: dict[str, Any]) -> Any:
@@ -60,6 +61,12 @@ class _Kernel(CPUDispatcher):
         if not self.is_inline:
             self.overloads[tuple(signature)].library._shared_module = _NO_CODE
         return function
+
+
+def long_loops(function: Function) -> Function:
+    """Under one of the other decorators: let the compiler vectorise this function's loops."""
+    vars(function)["has_long_loops"] = True
+    return function
 
 
 def entry(function: Function) -> Function:

@@ -35,7 +35,7 @@ def toggle_mine(game: GameState, square: int) -> int:
     change = -1 if game.field[square] >= MINED else 1
     game.field[square] += change * MINED
     for step in game.counter.board.steps:
-        game.field[np.uint32(square + step)] += change
+        game.field[square + step] += change
     return change
 
 
