@@ -9,7 +9,7 @@ from msolve.board import PLAY_BUDGET, Cell, Shape
 
 from .compiler.structs import Array, new_record, record
 from .counting.sweep import new_counter
-from .evaluation.network import Network
+from .evaluation.network import new_network
 from .guessing.endgame import memos_for, new_endgame
 from .guessing.guess import LOOKAHEAD, NARROW, choose_guess
 from .guessing.lookahead import Search, new_lookahead, try_candidate
@@ -38,11 +38,11 @@ class Searcher:
     def __init__(self, shape: Shape, settings: dict[str, float], layers: Sequence[Array]) -> None:
         self.shape = shape
         scratch, self._width = new_counter(shape, PLAY_BUDGET), shape[1]
-        self._lookahead = new_lookahead(len(scratch.board.squares), max(layer.shape[1] for layer in layers))
+        self._lookahead = new_lookahead(len(scratch.board.squares))
         numbers = new_record(record(**dict.fromkeys(settings, np.float64)), **settings)
         exact, narrow = int(settings["endgame_layouts"]), int(settings["narrow_layouts"])
         endgame = new_endgame(max(exact, narrow), memos_for(max(exact, narrow // 16)))
-        self.search = Search(numbers, Network(*layers), scratch, self._lookahead, endgame)
+        self.search = Search(numbers, new_network(layers), scratch, self._lookahead, endgame)
 
     def guess(self, solver: Solver) -> Choice:
         """The guess in a position where nothing is left to deduce."""

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..compiler.jit import inline, kernel, wide
+from ..compiler.intrinsics import count_bits
+from ..compiler.jit import inline, kernel
 from ..compiler.structs import Array, Record, record
 from ..counting.fifty_fifties import rough_split
-from ..counting.knowledge import UNKNOWN, KnownBoard, first_of
+from ..counting.knowledge import UNKNOWN, KnownBoard
 from ..counting.plan import INTERIOR, Plan
 from ..counting.sweep import group_of
 from .features import clip, squash
@@ -27,12 +28,8 @@ DIFFICULTY = record(
 
 
 @inline
-def exposed_members(board: KnownBoard, exposed: Array, group: Record) -> int:
-    members, found = wide(group.members), 0
-    while members:
-        found += exposed[first_of(board, group.anchor, members)]
-        members &= members - 1
-    return found
+def exposed_members(exposed: Array, group: Record) -> int:
+    return count_bits(group.members & exposed[group.anchor])
 
 
 @inline
@@ -61,7 +58,7 @@ def measure_difficulty(board: KnownBoard, plan: Plan, exposed: Array, swaps: Arr
         least, exposed_safe = 0.5, 0
         for group in plan.groups[component.first_group : component.end_group if component.active else 0]:
             uncertain, variance = group.size * (group.can_be_mine & group.can_be_safe), group.risk * (1 - group.risk)
-            exposed_here = exposed_members(board, exposed, group)
+            exposed_here = exposed_members(exposed, group)
             mines, frontier = mines + group.size * (not group.can_be_safe), frontier + uncertain
             even += uncertain * (abs(group.risk - 0.5) < _NEARLY_EVEN)
             spread, landlocked = spread + group.size * variance, landlocked + (group.size - exposed_here) * variance

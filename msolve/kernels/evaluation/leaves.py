@@ -57,12 +57,17 @@ def interior_around(board: KnownBoard, square: int) -> int:
 
 
 @inline
+def is_exposed(board: KnownBoard, square: int) -> bool:
+    return board.squares[square].clues == 0 or interior_around(board, square) > 0
+
+
+@inline
 def _describe_component(board: KnownBoard, plan: Plan, exposed: Array, square: int, leaf: Record) -> None:
     leaf.component_size = leaf.component_closed = 0
     if board.squares[square].clues:
         component, size, exposed_here = plan.components[group_of(plan, square).component], 0, 0
         for group in plan.groups[component.first_group : component.end_group]:
-            size, exposed_here = size + group.size, exposed_here + exposed_members(board, exposed, group)
+            size, exposed_here = size + group.size, exposed_here + exposed_members(exposed, group)
         leaf.component_size, leaf.component_closed = squash(size, half=10), 1 / (1 + exposed_here)
 
 
@@ -79,7 +84,7 @@ def describe_guess(board: KnownBoard, plan: Plan, exposed: Array, square: int, l
             corners += corner != square and board.squares[corner].state == UNKNOWN and board.squares[corner].clues == 0
     row, col = square // (counts.width + 2) - 1, square % (counts.width + 2) - 1
     row, col = min(row, counts.height - 1 - row), min(col, counts.width - 1 - col)
-    leaf.was_exposed = exposed[square]
+    leaf.was_exposed = is_exposed(board, square)
     leaf.near_side = max(_SIDE_REACH - min(row, col), 0) / _SIDE_REACH
     leaf.near_corner = max(_CORNER_REACH - max(row, col), 0) / _CORNER_REACH
     leaf.was_interior, leaf.walls, leaf.free_corners = here.clues == 0, walls / _MOST_WALLS, corners / 4
@@ -104,7 +109,7 @@ def _describe_freed(board: KnownBoard, plan: Plan, square: int, leaf: Record) ->
     return interior + frontier > 0
 
 
-@inline
+@kernel
 def _list_next_guesses(board: KnownBoard, plan: Plan, dead: Array, safest: int, next_moves: Array) -> int:
     """The safest square, then the most promising of those nearly as safe. Returns how many there are."""
     bar, listed = group_of(plan, safest).risk + _NEARLY_AS_SAFE + TIE, 1
@@ -130,10 +135,13 @@ def _list_next_guesses(board: KnownBoard, plan: Plan, dead: Array, safest: int, 
 
 
 @kernel
-def describe_outcome(board: KnownBoard, plan: Plan, dead: Array, guess: int, next_moves: Array, leaf: Record) -> int:
+def describe_outcome(
+    board: KnownBoard, plan: Plan, dead: Array, guess: int, further: bool, next_moves: Array, leaf: Record
+) -> int:
     """Fill in what a trial's count says, on a leaf that holds only its guess.
 
-    Lists the squares to open next in `next_moves`: the freed ones, or else guesses. Returns how many; 0 if too many.
+    For a look `further`, lists the squares to open next in `next_moves`: the freed ones, or else guesses. Returns how
+    many; 0 if too many.
     """
     rest, interior = plan.groups[INTERIOR], plan.extent.interior
     first = second = third = 0.5
@@ -169,7 +177,7 @@ def describe_outcome(board: KnownBoard, plan: Plan, dead: Array, guess: int, nex
     stride = board.counts.width + 2
     leaf.next_near = max(abs(safest // stride - guess // stride), abs(safest % stride - guess % stride)) <= _NEAR
     leaf.next_gain = SMALL_RISK_GAIN * (leaf.least_risk / RISK_GAIN - min(first, rest.risk))
-    return _list_next_guesses(board, plan, dead, safest, next_moves) if safest else 0
+    return _list_next_guesses(board, plan, dead, safest, next_moves) if safest and further else 0
 
 
 @inline

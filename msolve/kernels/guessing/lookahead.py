@@ -11,7 +11,7 @@ from ..compiler.intrinsics import count_bits
 from ..compiler.jit import entry, inline, kernel
 from ..compiler.structs import Array, Record, Struct, new_record, record
 from ..counting.fifty_fifties import SWAP, find_fifty_fifties
-from ..counting.knowledge import ALL_AROUND, NO_SQUARE, UNKNOWN, KnownBoard
+from ..counting.knowledge import ALL_AROUND, NO_SQUARE, UNKNOWN, KnownBoard, beside
 from ..counting.plan import Plan
 from ..counting.sweep import TIE, Counter, group_of, rounded
 from ..counting.trials import TRIAL, begin_trial, end_trial, try_clue
@@ -22,7 +22,7 @@ from ..evaluation.leaves import (
     describe_chances,
     describe_guess,
     describe_outcome,
-    interior_around,
+    is_exposed,
     rough_prospects,
 )
 from ..evaluation.network import Network, estimate
@@ -51,17 +51,16 @@ class Lookahead(Struct):
     spare: Array  # two CANDIDATEs, for sorting
     risks: Array  # by square, as trials overwrite the groups' risks
     dead: Array  # by square: whether it can show only one clue
-    exposed: Array  # by square: whether it is in the interior or touches it
+    exposed: Array  # by square: its unknown neighbours that are in the interior or touch it
     swaps: Array  # those that may be 50/50s
     candidates: Array
     branches: Array  # by leaf: a BRANCH
     leaves: Array  # of LEAF, each candidate's in a row
     features: Array  # the same memory, as a matrix [leaf, feature]
-    units: Array  # room for two layers of the network
     difficulties: Array  # before a trial and in it
 
 
-def new_lookahead(squares: int, units: int) -> Lookahead:
+def new_lookahead(squares: int) -> Lookahead:
     leaves = np.zeros(2 * 9 * _MOST_CANDIDATES, LEAF)
     return Lookahead(
         new_record(STATUS),
@@ -71,13 +70,12 @@ def new_lookahead(squares: int, units: int) -> Lookahead:
         np.zeros(2, CANDIDATE),
         np.zeros(squares),
         np.zeros(squares, bool),
-        np.zeros(squares, bool),
+        np.zeros(squares, np.uint8),
         np.zeros(_MOST_SWAPS, SWAP),
         np.zeros(_MOST_CANDIDATES, CANDIDATE),
         np.zeros(len(leaves), BRANCH),
         leaves,
         leaves.view(np.float32).reshape(-1, len(FEATURES)),
-        np.zeros((2, units), np.float32),
         np.zeros(2, DIFFICULTY),
     )
 
@@ -100,7 +98,10 @@ def note_risks(board: KnownBoard, plan: Plan, lookahead: Lookahead) -> None:
         if board.squares[square].state == UNKNOWN:
             lookahead.risks[square] = group_of(plan, square).risk
             lookahead.dead[square] = board.squares[square].unknown == 0
-            lookahead.exposed[square] = board.squares[square].clues == 0 or interior_around(board, square) > 0
+            exposed = is_exposed(board, square)
+            for direction in range(8):
+                near, bit = beside(board, square, direction), 128 >> direction
+                lookahead.exposed[near] = lookahead.exposed[near] & ~bit | bit * exposed
             least = least if lookahead.dead[square] else min(least, lookahead.risks[square])
     lookahead.status.least_risk, lookahead.status.swaps = least, 0
 
@@ -184,14 +185,18 @@ def _add_leaf(counter: Counter, search: Search, first: int, chance: float, furth
     """Describe the position of a trial's count. The guess itself is described in leaf number `first`."""
     board, plan, lookahead, status = counter.board, counter.plan, search.lookahead, search.lookahead.status
     square, leaf, now = lookahead.trial.square, lookahead.leaves[status.leaves], lookahead.difficulties[1]
-    for index in range(len(FEATURES)):
-        lookahead.features[status.leaves, index] = lookahead.features[first, index] if index < GUESS_FEATURES else 0
+    features, guess = lookahead.features[status.leaves], lookahead.features[first]
+    for index in range(GUESS_FEATURES):
+        features[index] = guess[index]
+    for index in range(GUESS_FEATURES, len(FEATURES)):
+        features[index] = 0
     leaf.mines_around = board.squares[square].need / _USUAL_CLUE
     describe_chances(chance, counter.graph.summary.log_layouts, leaf)
     measure_difficulty(board, plan, lookahead.exposed, lookahead.swaps[: status.swaps], now)
     describe_difficulty(lookahead.difficulties[0], now, plan.extent.interior, leaf)
-    listed = describe_outcome(board, plan, lookahead.dead, square, lookahead.next_moves, leaf)
-    if further and chance > _RARE_LEAF + TIE:
+    further &= chance > _RARE_LEAF + TIE
+    listed = describe_outcome(board, plan, lookahead.dead, square, further, lookahead.next_moves, leaf)
+    if further:
         look_further(counter, search.scratch, lookahead.third_trial, lookahead.next_moves[:listed], leaf)
     status.leaves += 1
     return leaf
@@ -226,7 +231,7 @@ def try_candidate(counter: Counter, search: Search, index: int, moves: int) -> i
             branch, features = lookahead.branches[status.leaves], lookahead.features[status.leaves][:inputs]
             leaf = _add_leaf(counter, search, first, chance, moves == 3)
             branch.chance, branch.two_move_value = chance, _two_move_value(leaf, settings)
-            share = estimate(search.network, features, lookahead.units) if settings.learned else 1.0
+            share = estimate(search.network, features) if settings.learned else 1.0
             covered, value = covered + chance, value + chance * (branch.two_move_value * share)
     end_trial(counter, lookahead.trial)
     candidate.value = value * safety / covered if covered else 0.0
