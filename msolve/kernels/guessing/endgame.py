@@ -14,7 +14,7 @@ regions.py and whole_board.py list the layouts. The CodinGame bot has a plain tw
 import numpy as np
 
 from ..compiler.intrinsics import count_bits, lowest_bit
-from ..compiler.jit import entry, inline, kernel, wide
+from ..compiler.jit import entry, inline, kernel, long_loops, wide
 from ..compiler.structs import Array, Record, Struct, new_record, record, reserve
 from ..counting.sweep import spend
 
@@ -33,7 +33,6 @@ PART = record(start=np.uint32, size=np.int32, seen=np.int64, mined=np.int64, unc
 STUCK = record(start=np.uint32, size=np.int32, bound=np.int32)  # a part that needs a guess, and the most it can win
 STATUS = record(
     places=np.int64,
-    all_places=np.int64,  # their bits
     stages=np.int64,
     interior=np.int64,
     layouts=np.int64,
@@ -55,6 +54,7 @@ class EndgameTree(Struct):
 
     status: Record
     places: Array  # by bit: a PLACE
+    neighbours: Array  # by 256 times a byte's index plus its value: the places beside any of its bits
     stages: Array  # a region's groups in the order of the sweep
     layouts: Array  # a stack: each node's set, followed by the parts that its move has split it into
     parts: Array  # by depth: a stack of each PART that is yet to be looked at
@@ -80,6 +80,7 @@ def new_endgame(room: int, memos: int, prunes: bool = False) -> EndgameTree:
     return EndgameTree(
         new_record(STATUS, room=room, prunes=prunes),
         np.zeros(BITS, PLACE),
+        np.zeros(BITS // 8 * 256, np.int64),
         np.zeros(BITS, STAGE),
         reserve(stack, np.int64),
         reserve(_DEPTHS * _MOST_PARTS, PART).reshape(_DEPTHS, _MOST_PARTS),
@@ -104,12 +105,13 @@ def varies(layouts: Array, around: int) -> bool:
     """Whether the layouts differ in how many mines they have on these bits."""
     first = count_bits(layouts[0] & around)
     for index in range(1, len(layouts)):  # noqa: SIM110 (no generators in kernels)
-        if count_bits(layouts[np.uint64(index)] & around) != first:
+        if count_bits(layouts[index] & around) != first:
             return True
     return False
 
 
 @inline
+@long_loops
 def _mined_and_uncertain(layouts: Array) -> tuple[int, int]:
     """The places that some layout mines, and those of them that another does not."""
     mined, always = 0, -1
@@ -119,37 +121,55 @@ def _mined_and_uncertain(layouts: Array) -> tuple[int, int]:
 
 
 @inline
+def _image(table: Array, size: int, bits: int) -> int:
+    """The union of what a table holds for each of the first `size` bytes of the bits."""
+    image = 0
+    for byte in range(size):
+        image |= table[byte << 8 | bits >> 8 * byte & 255]
+    return image
+
+
+@inline
+def _tabulate_neighbours(endgame: EndgameTree) -> None:
+    for bit in range(endgame.status.places):
+        row, half = bit >> 3 << 8, 1 << (bit & 7)
+        for lower in range(row, row + half):
+            endgame.neighbours[lower + half] = endgame.neighbours[lower] | endgame.places[bit].around
+
+
+@inline
 def _free_move(endgame: EndgameTree, layouts: Array, mined: int, uncertain: int, seen: int) -> tuple[int, int]:
     """The first safe place that tells the layouts apart, or ANY; and `seen` with all that were looked at."""
-    unseen = endgame.status.all_places & ~mined & ~seen
+    unseen = _image(endgame.neighbours, BITS // 8, uncertain) & ~mined & ~seen
     while unseen:
         bit = lowest_bit(unseen)
-        unseen, seen, around = unseen ^ 1 << bit, seen | 1 << bit, endgame.places[np.uint64(bit)].around
-        if around & uncertain and varies(layouts, around):
+        unseen, seen = unseen ^ 1 << bit, seen | 1 << bit
+        if varies(layouts, endgame.places[bit].around):
             return bit, seen
     return ANY, seen
 
 
 @inline
+@long_loops
 def _split(endgame: EndgameTree, layouts: Array, start: int, bit: int, seen: int, parts: Array, count: int) -> int:
     """Sort the layouts by the clue of a place, put them at `start`, and stack the parts that are neither won nor lost.
 
     The lowest clue comes on top. Returns the new `count` of the parts.
     """
-    around, ends, clues = endgame.places[np.uint64(bit)].around, endgame.ends, 0
+    around, ends, clues = endgame.places[bit].around, endgame.ends, 0
     for clue in range(_MINED + 1):
         ends[clue] = clue * len(layouts)
     for index in range(len(layouts)):
         layout = layouts[index]
         clue = _MINED if layout >> bit & 1 else count_bits(layout & around)
-        end = ends[np.uint64(clue)]
-        endgame.bins[end], ends[np.uint64(clue)], clues = layout, end + 1, clues | 256 >> clue
+        end = ends[clue]
+        endgame.bins[end], ends[clue], clues = layout, end + 1, clues | 256 >> clue
     while clues:
         clue = 8 - lowest_bit(clues)
-        part, first, mined, always = parts[np.uint64(count)], clue * len(layouts), 0, -1
-        size = wide(ends[np.uint64(clue)]) - first
+        part, first, mined, always = parts[count], clue * len(layouts), 0, -1
+        size = wide(ends[clue]) - first
         for index in range(size):
-            endgame.layouts[np.uint64(start + index)] = layout = endgame.bins[np.uint64(first + index)]
+            endgame.layouts[start + index] = layout = endgame.bins[first + index]
             mined, always = mined | layout, always & layout
         part.start, part.size, part.seen, part.mined, part.uncertain = start, size, seen, mined, mined & ~always
         start, count, clues = start + size, count + (size > 1), clues & clues - 1  # no branch to miss
@@ -157,6 +177,7 @@ def _split(endgame: EndgameTree, layouts: Array, start: int, bit: int, seen: int
 
 
 @inline
+@long_loops
 def _where_safe(layouts: Array, bit: int, around: int) -> tuple[int, int]:
     """Of the layouts in which a place is safe: the set of its clues, and the places that they mine."""
     clues = mined = 0
@@ -174,11 +195,11 @@ def _count_risks(layouts: Array, risks: Array) -> int:
     """
     digits = 4
     while len(layouts) >> digits:
-        risks[np.uint64(digits)], digits = 0, digits + 1
+        risks[digits], digits = 0, digits + 1
     for first in range(0, len(layouts), 15):
         ones = twos = fours = eights = 0
         for index in range(first, min(first + 15, len(layouts))):
-            carry = layouts[np.uint64(index)]
+            carry = layouts[index]
             ones, carry = ones ^ carry, ones & carry
             twos, carry = twos ^ carry, twos & carry
             fours, eights = fours ^ carry, eights | fours & carry
@@ -187,8 +208,8 @@ def _count_risks(layouts: Array, risks: Array) -> int:
             continue
         carry = 0
         for digit in range(digits):
-            old = risks[np.uint64(digit)]
-            risks[np.uint64(digit)], carry = old ^ ones ^ carry, old & ones | carry & (old ^ ones)
+            old = risks[digit]
+            risks[digit], carry = old ^ ones ^ carry, old & ones | carry & (old ^ ones)
             ones, twos, fours, eights = twos, fours, eights, 0
     return digits
 
@@ -198,30 +219,22 @@ def _safest(among: int, risks: Array, digits: int) -> tuple[int, int]:
     """The first of the places that the fewest layouts mine, and how many do."""
     mined = 0
     for digit in range(digits - 1, -1, -1):
-        safer = among & ~risks[np.uint64(digit)]
+        safer = among & ~risks[digit]
         among, mined = safer if safer else among, 2 * mined + (safer == 0)
     return lowest_bit(among), mined
 
 
 @inline
-def _image(images: Array, bits: int) -> int:
-    image = 0
-    for byte in range(len(images) >> 8):
-        image |= images[np.uint64(byte << 8 | bits >> 8 * byte & 255)]
-    return image
-
-
-@inline
 def _identity(endgame: EndgameTree, layouts: Array, mined: int) -> tuple[int, int]:
     """A node's safe places and any one layout identify it. Its mirror images all give the least such pair."""
-    least, layout = mined, layouts[0]
+    least, layout, size = mined, layouts[0], endgame.images.shape[1] >> 8
     for symmetry in range(len(endgame.images)):
         images = endgame.images[symmetry]
-        image = _image(images, mined)
+        image = _image(images, size, mined)
         if image <= least:
-            least, layout = image, layout if image == least else _image(images, layouts[0])
+            least, layout = image, layout if image == least else _image(images, size, layouts[0])
             for index in range(len(layouts)):
-                layout = min(layout, _image(images, layouts[index]))
+                layout = min(layout, _image(images, size, layouts[index]))
     return least, layout
 
 
@@ -248,7 +261,7 @@ def _wins(
     mined, uncertain = _mined_and_uncertain(layouts)
     places, layout = _identity(endgame, layouts, mined)
     key = key_of(places, layout)
-    slot, tag = np.uint64((key >> 36) & (len(endgame.memos) - 1)), np.uint8((key >> 28) + status.serial)
+    slot, tag = (key >> 36) & (len(endgame.memos) - 1), np.uint8((key >> 28) + status.serial)
     memo = endgame.memos[slot]
     known = depth > 0 and endgame.tags[slot] == tag and memo.serial == status.serial  # a memo holds no move
     if known and _settles(memo, places, layout, bar):
@@ -272,7 +285,7 @@ def _wins(
         if bound <= goal:
             best = max(best, bound)
             break
-        clues, still_mined = _where_safe(layouts, bit, endgame.places[np.uint64(bit)].around)
+        clues, still_mined = _where_safe(layouts, bit, endgame.places[bit].around)
         status.work -= size
         if clues & (clues - 1) == 0 and only == ANY:
             continue  # a dead square: opening it can wait, as it tells nothing
@@ -283,7 +296,7 @@ def _wins(
         stuck, waiting = endgame.stuck[top >> 1 :], 0
         while count and bound > goal:
             count -= 1
-            part = parts[np.uint64(count)]
+            part = parts[count]
             first, many = wide(part.start), wide(part.size)
             shown = endgame.layouts[first : first + many]
             free, seen = _free_move(endgame, shown, part.mined, part.uncertain, part.seen)
@@ -331,6 +344,7 @@ def wins_above(endgame: EndgameTree, summary: Record, only: int, bar: int, width
     """
     status, zero = endgame.status, wide(0)
     status.width = width
+    _tabulate_neighbours(endgame)
     if only == ANY:
         layouts = endgame.layouts[: status.layouts]
         mined, uncertain = _mined_and_uncertain(layouts)

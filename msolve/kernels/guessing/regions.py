@@ -141,7 +141,7 @@ def list_region(counter: Counter, endgame: EndgameTree, region: int, limit: int,
         return False
     for place in endgame.places[: status.places]:
         place.around = bits_around(board, endgame, place.square)
-    status.all_places, zero = (1 << status.places) - 1, wide(0)
+    zero = wide(0)
     return _list_layouts(counter, endgame, zero, zero, zero, mines) >= 0
 
 

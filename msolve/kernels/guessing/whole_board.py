@@ -18,7 +18,7 @@ from .endgame import MEMO, EndgameTree, key_of, new_endgame
 def new_board_tree(shape: Shape, room: int, memos: int, journal: int) -> EndgameTree:
     bits = 1 << np.arange(shape[0] * shape[1], dtype=np.int64).reshape(shape)
     tree = new_endgame(room, memos, prunes=True)
-    tree.status["places"], tree.status["all_places"] = bits.size, bits.sum()
+    tree.status["places"] = bits.size
     around = [sum(int(bits[other]) for other in neighbours(cell, shape)) for cell in np.ndindex(shape)]
     tree.places["around"][: bits.size] = around
     return replace(tree, images=_images(bits), journal=reserve(journal, MEMO))
