@@ -8,6 +8,7 @@ from msolve import kernels
 from msolve.board import PLAY_BUDGET, Cell, Rules
 from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.exact_use import note_exact_use
+from msolve.inference.sat import Odds
 
 _NONE: frozenset[Cell] = frozenset()
 
@@ -39,9 +40,12 @@ class DeferredAnalysis(Analysis):
         self.position, self.engine, self._deduction, self.rules = live.position(), engine, deduction, rules
         self._live = live if deduction == "exact" else None
 
+    def _quick_odds(self) -> Odds | None:
+        return self._live.fresh_odds() if self._live else kernels.quick_odds(self.position.clues, self.position.mines)
+
     def _find_odds(self) -> None:
         note_exact_use()
-        if odds := self.engine == "sweep" and kernels.quick_odds(self.position.clues, self.position.mines):
+        if odds := self.engine == "sweep" and self._quick_odds():
             self.probabilities, self.safe_mask, self.mine_mask = odds
         else:
             vars(self).update(vars(analyze(self.position, self.engine, budget=self.budget)))

@@ -49,6 +49,10 @@ def spare_counter(shape: Shape, number: int) -> sweep.Counter:
     return _kept_solver(shape, PLAY_BUDGET, threading.get_ident(), number).counter
 
 
+def _new_odds(shape: Shape) -> tuple[Array, Array, Array]:
+    return np.empty(shape), np.empty(shape, bool), np.empty(shape, bool)
+
+
 class Solver:
     """What a player knows of a position, and what follows from that. It holds no minefield."""
 
@@ -125,9 +129,15 @@ class Solver:
 
     def odds(self) -> tuple[Array, Array, Array]:
         """After exact deduction: the probabilities, and the masks of safe cells and of mines."""
-        odds = np.empty(self.shape), np.empty(self.shape, bool), np.empty(self.shape, bool)
+        odds = _new_odds(self.shape)
         sweep.read_odds(self._board, self.counter.plan, *odds)
         return odds
+
+    def fresh_odds(self) -> tuple[Array, Array, Array] | None:
+        """Where a guess is due: `quick_odds` of the position, but sooner."""
+        odds = _new_odds(self.shape)
+        status = sweep.find_odds_again(spare_counter(self.shape, 1), self._board, *odds)
+        return odds if status == sweep.COUNTED else None
 
     def mine_mask(self) -> Array:
         """[row, col]: the mines that are known so far."""
@@ -200,6 +210,6 @@ class Solver:
 
 def quick_odds(clues: Array, mines: int) -> tuple[Array, Array, Array] | None:
     """`Solver.of(...).odds()` in one call, from read-only clues. None if nothing fits or the count is too hard."""
-    odds = np.empty(clues.shape), np.empty(clues.shape, bool), np.empty(clues.shape, bool)
+    odds = _new_odds(clues.shape)
     status = sweep.find_odds(spare_counter(clues.shape, 1), clues, _NO_MINES, min(mines, clues.size + 1), *odds)
     return odds if status == sweep.COUNTED else None

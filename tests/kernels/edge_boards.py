@@ -66,6 +66,7 @@ def ask_the_kernels(position):
     solver.locally_safest_cell()
     solver.random_cell(np.zeros(1, np.uint64))
     if not solver.has_safe_cell:
+        solver.fresh_odds()
         solver.likeliest_survivor(3)
         if (choice := searcher.guess(solver)).reason == "lookahead":
             searcher.leaves(solver, [choice.cell])

@@ -7,7 +7,7 @@ neighbours is a byte with one bit for each direction; the opposite of direction 
 import numpy as np
 
 from ..compiler.intrinsics import count_bits, lowest_bit
-from ..compiler.jit import entry, inline, kernel
+from ..compiler.jit import entry, inline, kernel, long_loops
 from ..compiler.structs import Array, Record, Struct, new_record, record
 
 UNKNOWN, MINE, SAFE, OPEN, WALL = range(5)  # SAFE: proven, but not opened yet
@@ -56,8 +56,7 @@ def square_at(board: KnownBoard, row: int, col: int) -> int:
 
 @inline
 def beside(board: KnownBoard, square: int, direction: int) -> int:
-    """Unsigned, which spares each use as an index a check for a negative one."""
-    return np.uint32(square + board.steps[direction])  # type: ignore[return-value]
+    return square + board.steps[direction]
 
 
 @inline
@@ -67,6 +66,7 @@ def first_of(board: KnownBoard, square: int, around: int) -> int:
 
 
 @kernel
+@long_loops
 def clear(board: KnownBoard, mines: int) -> None:
     counts = board.counts
     counts.mines, counts.unknown = mines, counts.width * counts.height
@@ -83,6 +83,7 @@ def clear(board: KnownBoard, mines: int) -> None:
 
 
 @entry
+@long_loops
 def copy_board(source: KnownBoard, target: KnownBoard) -> None:
     """Copy what is known; the target starts with nothing waiting on its stacks."""
     for square in range(len(source.squares)):
@@ -145,14 +146,37 @@ def apply_single_clues(board: KnownBoard) -> None:
         settle_around(board, square, board.squares[square].need != 0)
 
 
+@kernel
+def forget_counted_mines(board: KnownBoard) -> None:
+    """Where no hidden square is safe, make those mines unknown again that no single clue proves."""
+    found = 0
+    for square, here in enumerate(board.squares):
+        board.decisive[found] = square  # the stack is empty, and lends its room
+        found += here.state == MINE
+    for square in board.decisive[:found]:
+        is_proved = False
+        for direction in range(8):
+            near = board.squares[beside(board, square, direction)]
+            is_proved |= (near.state == OPEN) & (near.unknown == 0)
+        if not is_proved:
+            board.squares[square].state = UNKNOWN
+            board.counts.mines += 1
+            board.counts.unknown += 1
+            for direction in range(8):
+                near = board.squares[beside(board, square, direction)]
+                near.unknown |= 128 >> direction
+                near.need += 1
+
+
 @entry
+@long_loops
 def load(board: KnownBoard, clues: Array, known_mines: Array, mines: int) -> None:
     """Take in a position; `known_mines` has a (row, col) line for each hidden cell that is taken to be a mine."""
     clear(board, mines)
     counts = board.counts
     for row in range(counts.height):
         for col in range(counts.width):
-            here, is_open = board.squares[np.uint32(square_at(board, row, col))], clues[row, col] >= 0
+            here, is_open = board.squares[square_at(board, row, col)], clues[row, col] >= 0
             here.state, here.need = OPEN if is_open else UNKNOWN, max(clues[row, col], 0)
             counts.opened += is_open
     counts.unknown -= counts.opened
@@ -175,16 +199,16 @@ def settle_safe(board: KnownBoard, cells: Array) -> None:
 
 
 @entry
+@long_loops
 def read_clues(board: KnownBoard, clues: Array) -> int:
     """Fill in `clues[row, col]`, with -1 where hidden. Returns the mine total."""
-    total = board.counts.mines
+    total, width = board.counts.mines, board.counts.width
     for row in range(board.counts.height):
-        for col in range(board.counts.width):
-            square = square_at(board, row, col)
-            total, clue = total + (board.squares[square].state == MINE), -1
-            if board.squares[square].state == OPEN:
-                clue = board.squares[square].need
-                for direction in range(8):
-                    clue += board.squares[beside(board, square, direction)].state == MINE
-            clues[row, col] = clue
+        first, line = square_at(board, row, 0), clues[row]
+        for col in range(width):
+            here = board.squares[first + col]
+            clue = here.need
+            for direction in range(8):
+                clue += board.squares[beside(board, first + col, direction)].state == MINE
+            line[col], total = clue if here.state == OPEN else -1, total + (here.state == MINE)
     return total

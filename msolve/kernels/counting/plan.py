@@ -72,13 +72,14 @@ class Plan(Struct):
     components: Array
     queue: Array  # of clues, for a breadth-first walk
     slots: Array  # by slot: the clue in it
+    log_factorials: Array  # by number of squares; 0 until it is needed
 
 
 def new_plan(squares: int) -> Plan:
     size = 2 * squares  # a trial move plans some components a second time
     groups, entrants, components, queue = (np.zeros(size, dtype) for dtype in (GROUP, ENTRANT, COMPONENT, np.uint32))
-    marks = np.zeros(squares, MARK)
-    return Plan(new_record(EXTENT), marks, groups, entrants, components, queue, np.zeros(SLOTS, np.uint32))
+    marks, slots = np.zeros(squares, MARK), np.zeros(SLOTS, np.uint32)
+    return Plan(new_record(EXTENT), marks, groups, entrants, components, queue, slots, np.zeros(squares))
 
 
 # A square's clues as bits of the 5x5 window around one of them: equal windows mean the same clues.

@@ -20,13 +20,26 @@ from msolve.errors import BudgetExceeded
 from ..compiler.intrinsics import check_interrupt
 from ..compiler.jit import entry, inline, kernel, wide
 from ..compiler.structs import Array, Record, Struct, new_record, record, reserve
-from .knowledge import MINE, OPEN, SAFE, UNKNOWN, KnownBoard, apply_single_clues, load, new_board, settle, square_at
+from .knowledge import (
+    MINE,
+    OPEN,
+    SAFE,
+    UNKNOWN,
+    KnownBoard,
+    apply_single_clues,
+    copy_board,
+    forget_counted_mines,
+    load,
+    new_board,
+    settle,
+    square_at,
+)
 from .plan import INTERIOR, NO_ENTRANT, SLOT_BITS, Plan, add_component, new_plan
 
 COUNTED, IMPOSSIBLE, TOO_HARD, IMPRECISE = range(4)
 FLOOR, CEILING = 1e-140, 1e100
 _REFITS, _LOG_ODDS_LIMIT = 20, 16.0
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+_SCRAMBLE = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x6A09E667F3BCC909], np.uint64)
 TIE = 1e-9  # chances that lie closer together count as equal
 _INTERRUPT_WORK = 1 << 20
 _CHOOSE = np.array([[math.comb(size, mines) for mines in range(9)] for size in range(9)], np.float64)
@@ -113,20 +126,25 @@ def _product(first: float, second: float) -> float:
 
 
 @inline
-def _find_node(graph: Graph, layer: int, end: int, mask: int, low: np.uint64, high: np.uint64, mines: int) -> int:
-    """The node of this state in the layer from node `layer` up to `end`. If it is new, it is made at `end`."""
-    serial = graph.summary.serial
-    scrambled = (low ^ low >> np.uint64(29)) * _SCRAMBLE + (high ^ high >> np.uint64(29)) * ~_SCRAMBLE
-    place = (wide(scrambled >> np.uint64(32)) + mines * 0x9E37) & mask
-    while graph.buckets[np.uint64(place)] >= serial + layer:
-        index = graph.buckets[np.uint64(place)] - serial
-        node = graph.nodes[np.uint64(index)]
+def _add_weight(
+    graph: Graph, layer: int, end: int, bits: int, low: np.uint64, high: np.uint64, mines: int, weight: float
+) -> int:
+    """Add to the node of this state in the layer from node `layer` up to `end`, and return it. A new one is at `end`.
+
+    The layer hashes into the first 2 ** `bits` buckets.
+    """
+    scrambled = low * _SCRAMBLE[0] + high * _SCRAMBLE[1] + np.uint64(mines) * _SCRAMBLE[2]
+    serial, place = graph.summary.serial, wide(scrambled >> np.uint64(64 - bits))
+    while graph.buckets[place] - serial >= layer:
+        index = graph.buckets[place] - serial
+        node = graph.nodes[index]
         if (node.low == low) & (node.high == high) & (node.mines == mines):
+            node.forward += weight
             return index
-        place = (place + 1) & mask
-    node = graph.nodes[np.uint64(end)]
-    node.low, node.high, node.mines, node.forward, node.backward = low, high, mines, 0.0, 0.0
-    graph.buckets[np.uint64(place)] = serial + end
+        place = (place + 1) & ((1 << bits) - 1)
+    node = graph.nodes[end]
+    node.low, node.high, node.mines, node.forward, node.backward = low, high, mines, weight, 0.0
+    graph.buckets[place] = serial + end
     return end
 
 
@@ -156,32 +174,28 @@ def _cross_group(board: KnownBoard, plan: Plan, graph: Graph, group: Record, lay
     summary = graph.summary
     fewest, most, new_low, new_high = _entering(board, plan, group)
     unit_low, unit_high, room_low, room_high = group.unit[0], group.unit[1], group.room[0], group.room[1]
-    end, mask, total = summary.nodes, 255, 0.0
-    while mask < min(2 * (end - layer) * (most - fewest + 1), len(graph.buckets) - 1):
-        mask = 2 * mask + 1
+    end, bits, total = summary.nodes, 8, 0.0
+    while 1 << bits < min(4 * (end - layer) * (most - fewest + 1), len(graph.buckets)):
+        bits += 1
     for _ in range(fewest):
         scale *= summary.odds
-    # The loop keeps its tallies in locals, as the compiler cannot tell that writing a node leaves the records alone.
+    new_low, new_high = new_low - np.uint64(fewest) * unit_low, new_high - np.uint64(fewest) * unit_high
     nodes, edges, odds, left, choose = end, summary.edges, summary.odds, board.counts.mines, _CHOOSE[group.size]
     group.first_edge = edges
-    for source in range(np.uint64(layer), np.uint64(end)):
+    for source in range(layer, end):
         if max(nodes, edges) + 10 > len(graph.edges):
-            spend(summary, wide(source) - layer)
+            spend(summary, source - layer)
             return -1.0
         node, tilt = graph.nodes[source], scale
-        placed, forward, needs_low, needs_high = node.mines, node.forward, node.low + new_low, node.high + new_high
+        placed, forward, low, high = node.mines, node.forward, node.low + new_low, node.high + new_high
         for mines in range(fewest, min(most, left - placed) + 1):
-            low, high = needs_low - np.uint64(mines) * unit_low, needs_high - np.uint64(mines) * unit_high
-            if _fits(low, unit_low, room_low) & _fits(high, unit_high, room_high):
-                target, share = (
-                    _find_node(graph, end, nodes, mask, low, high, placed + mines),
-                    tilt * choose[np.uint64(mines)],
-                )
-                edge, weight = graph.edges[np.uint64(edges)], max(forward * share, FLOOR)
+            if _fits(low, unit_low, room_low) and (unit_high == 0 or _fits(high, unit_high, room_high)):
+                edge, share = graph.edges[edges], tilt * choose[mines]
+                weight = max(forward * share, FLOOR)
+                target = _add_weight(graph, end, nodes, bits, low, high, placed + mines, weight)
                 edge.source, edge.target, edge.weight = source, target, share
-                graph.nodes[np.uint64(target)].forward += weight
                 nodes, edges, total = nodes + (target == nodes), edges + 1, total + weight
-            tilt *= odds
+            low, high, tilt = low - unit_low, high - unit_high, tilt * odds
     summary.nodes, summary.edges, group.end_edge = nodes, edges, edges
     spend(summary, end - layer)
     return total
@@ -201,7 +215,7 @@ def sweep_forward(board: KnownBoard, plan: Plan, graph: Graph, component: Record
     component.log_weight, component.has_risks = 0.0, False
     mark, first, work = graph.bookmark, wide(component.first_group), summary.work
     if component.varying != NO_ENTRANT and mark.group != INTERIOR:
-        for node in graph.nodes[layer : mark.nodes]:
+        for node in graph.nodes[mark.layer : mark.nodes]:  # with this number, they may have no edges
             node.backward = 0.0
         first, layer, total, component.log_weight = mark.group, mark.layer, mark.total, mark.log_weight
         summary.nodes, summary.edges = mark.nodes, mark.edges
@@ -238,24 +252,21 @@ def first_node(graph: Graph, group: Record) -> int:
 @inline
 def _sweep_backward(plan: Plan, graph: Graph, component: Record) -> float:
     """Give each group its risk from the final nodes' backward weights. Returns the largest backward weight."""
-    peak = 0.0
-    if component.has_risks:
-        for index in range(first_node(graph, plan.groups[component.first_group]), component.first_final):
-            graph.nodes[index].backward = 0.0
-    for index in range(wide(component.end_group) - 1, wide(component.first_group) - 1, -1):
-        group = plan.groups[index]
-        mined = free = 0.0
-        for place in range(group.first_edge, group.end_edge):
+    peak, groups = 0.0, plan.groups[component.first_group : component.end_group]
+    for index in range(len(groups) - 1, -1, -1):
+        group, last = groups[index], -1
+        mined = free = backward = 0.0
+        for place in range(group.first_edge, group.end_edge):  # those of one source are in a row
             edge = graph.edges[place]
             source, target = graph.nodes[edge.source], graph.nodes[edge.target]
             flow = max(edge.weight * target.backward, FLOOR) * (target.backward > 0)
-            peak = max(peak, target.backward)
-            mines = target.mines - source.mines
-            source.backward += flow
+            peak, mines = max(peak, target.backward), float(target.mines - source.mines)
+            source.backward = backward = (backward if edge.source == last else 0.0) + flow
             mined += source.forward * flow * mines
-            free += source.forward * flow * (group.size - mines)
+            free += source.forward * flow * (float(group.size) - mines)
+            last = wide(edge.source)
         group.risk, group.can_be_mine, group.can_be_safe = mined / (mined + free), mined > 0, free > 0
-        spend(graph.summary, wide(group.end_edge) - wide(group.first_edge))
+    spend(graph.summary, wide(groups[len(groups) - 1].end_edge) - wide(groups[0].first_edge))
     component.has_risks = True
     return peak
 
@@ -274,7 +285,7 @@ def _convolve(graph: Graph, component: Record, start: int, span: int) -> int:
         for index in range(start, end):
             graph.totals[index + ahead].forward += _product(graph.totals[index].forward, weight)
         graph.summary.mean_mines += weight * node.mines
-        spend(graph.summary, span)
+    spend(graph.summary, span * (wide(component.end_final) - wide(component.first_final)))
     return wider
 
 
@@ -289,7 +300,14 @@ def _deconvolve(graph: Graph, component: Record, start: int, span: int) -> None:
             total.backward += _product(later, weight)
             backward += _product(later, total.forward)
         node.backward = _product(backward, component.scale)
-        spend(graph.summary, span)
+    spend(graph.summary, span * (wide(component.end_final) - wide(component.first_final)))
+
+
+@inline
+def _log_factorial(plan: Plan, number: int) -> float:
+    if number > 1 and not plan.log_factorials[number]:
+        plan.log_factorials[number] = math.lgamma(number + 1)
+    return plan.log_factorials[number]
 
 
 @inline
@@ -321,7 +339,7 @@ def _weigh_interior(plan: Plan, graph: Graph, start: int, span: int, most: int) 
         interior = plan.groups[INTERIOR]
         interior.risk = mined / (mined + free) if squares else 1.0
         interior.can_be_mine, interior.can_be_safe = mined > 0, free > 0
-        ways = math.lgamma(squares + 1) - math.lgamma(mode + 1) - math.lgamma(squares - mode + 1)
+        ways = _log_factorial(plan, squares) - _log_factorial(plan, mode) - _log_factorial(plan, squares - mode)
         summary.log_layouts += math.log(weight) + ways + mode * summary.log_odds
     return weight
 
@@ -442,13 +460,26 @@ def read_odds(board: KnownBoard, plan: Plan, risks: Array, safe: Array, mines: A
                 risks[row, col] = np.nan if state == OPEN else 1.0 if state == MINE else 0.0
 
 
-@entry
-def find_odds(counter: Counter, clues: Array, known: Array, total: int, risks: Array, safe: Array, mines: Array) -> int:
-    """All the steps from a position, as `load` takes it, to `read_odds`. Returns the status of the count."""
-    load(counter.board, clues, known, total)
-    apply_single_clues(counter.board)
+@kernel
+def _count_odds(counter: Counter, risks: Array, safe: Array, mines: Array) -> int:
     status = count(counter)
     if status == COUNTED:
         settle_certain(counter.board, counter.plan)
         read_odds(counter.board, counter.plan, risks, safe, mines)
     return status
+
+
+@entry
+def find_odds(counter: Counter, clues: Array, known: Array, total: int, risks: Array, safe: Array, mines: Array) -> int:
+    """All the steps from a position, as `load` takes it, to `read_odds`. Returns the status of the count."""
+    load(counter.board, clues, known, total)
+    apply_single_clues(counter.board)
+    return _count_odds(counter, risks, safe, mines)
+
+
+@entry
+def find_odds_again(counter: Counter, board: KnownBoard, risks: Array, safe: Array, mines: Array) -> int:
+    """As `find_odds`, to the last bit, from a board on which a guess is due."""
+    copy_board(board, counter.board)
+    forget_counted_mines(counter.board)
+    return _count_odds(counter, risks, safe, mines)
