@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -32,6 +33,12 @@ _QUICK_STEPS_PER_CELL = 100  # of the sweep; they take less time than `sat` need
 def _openings(_strategy: str, _shape: Shape) -> dict[tuple[bytes, int], kernels.Choice]:
     """The first guesses of games recur, and depend on the position alone, so each is searched once."""
     return {}
+
+
+@lru_cache(maxsize=2)
+def _searcher(shape: Shape, settings: tuple[tuple[str, float], ...], weights: bytes, _thread: int) -> kernels.Searcher:
+    """Each batch of games has a new guesser, which would otherwise pay again for every page that it touches."""
+    return kernels.Searcher(shape, dict(settings), network.decode(weights))
 
 
 class LookaheadGuesser(Guesser):
@@ -80,7 +87,7 @@ class LookaheadGuesser(Guesser):
 
     @cached_property
     def searcher(self) -> kernels.Searcher:
-        return kernels.Searcher(self.shape, self._settings, self.layers)
+        return _searcher(self.shape, tuple(self._settings.items()), self.strategy.network, threading.get_ident())
 
     @cached_property
     def layers(self) -> Sequence[NDArray[np.float32]]:
