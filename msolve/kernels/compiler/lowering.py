@@ -1,6 +1,6 @@
 """Three promises that kernels make to LLVM, as Numba turns them into its code.
 
-- A lone index is never negative, so no access pays for counting from the end.
+- An index in a variable is never negative, so no access pays for counting from the end.
 - Loops are short unless marked as `long_loops`. Unrolled and vectorised copies would cost them more than they save.
 - No integer array or record is a view of another kind, so writing one kind leaves what was read of the others valid.
 """
@@ -15,9 +15,9 @@ from numba.core import compiler, compiler_machinery, lowering, typed_passes
 from numba.core.ir import SetAttr
 
 
-def _unsigned(signature: Any) -> Any:
-    array, index, *value = signature.args
-    if isinstance(array, types.Array) and isinstance(index, types.Integer):
+def _unsigned(signature: Any, index: Any) -> Any:
+    array, _, *value = signature.args
+    if isinstance(array, types.Array) and isinstance(index, types.Integer) and not isinstance(index, types.Literal):
         return signature.replace(args=(array, types.uintp, *value))
     return signature
 
@@ -39,11 +39,13 @@ def _is_local(pointer: Any) -> bool:
 class _Lowering(lowering.Lower):
     def lower_getitem(self, result: Any, expression: Any, array: Any, index: Any, signature: Any) -> Any:
         with self._accessing(_kind_of_element(signature.args[0])):
-            return super().lower_getitem(result, expression, array, index, _unsigned(signature))
+            return super().lower_getitem(
+                result, expression, array, index, _unsigned(signature, self.typeof(index.name))
+            )
 
     def lower_setitem(self, array: Any, index: Any, value: Any, signature: Any) -> Any:
         with self._accessing(_kind_of_element(signature.args[0])):
-            return super().lower_setitem(array, index, value, _unsigned(signature))
+            return super().lower_setitem(array, index, value, _unsigned(signature, self.typeof(index.name)))
 
     def lower_expr(self, result: Any, expression: Any) -> Any:
         reads_field = expression.op == "getattr"
