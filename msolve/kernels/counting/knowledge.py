@@ -169,7 +169,6 @@ def forget_counted_mines(board: KnownBoard) -> None:
 
 
 @entry
-@long_loops
 def load(board: KnownBoard, clues: Array, known_mines: Array, mines: int) -> None:
     """Take in a position; `known_mines` has a (row, col) line for each hidden cell that is taken to be a mine."""
     clear(board, mines)
@@ -199,16 +198,16 @@ def settle_safe(board: KnownBoard, cells: Array) -> None:
 
 
 @entry
-@long_loops
 def read_clues(board: KnownBoard, clues: Array) -> int:
     """Fill in `clues[row, col]`, with -1 where hidden. Returns the mine total."""
-    total, width = board.counts.mines, board.counts.width
+    total = board.counts.mines
     for row in range(board.counts.height):
-        first, line = square_at(board, row, 0), clues[row]
-        for col in range(width):
-            here = board.squares[first + col]
-            clue = here.need
-            for direction in range(8):
-                clue += board.squares[beside(board, first + col, direction)].state == MINE
-            line[col], total = clue if here.state == OPEN else -1, total + (here.state == MINE)
+        for col in range(board.counts.width):
+            square = square_at(board, row, col)
+            total, clue = total + (board.squares[square].state == MINE), -1
+            if board.squares[square].state == OPEN:
+                clue = board.squares[square].need
+                for direction in range(8):
+                    clue += board.squares[beside(board, square, direction)].state == MINE
+            clues[row, col] = clue
     return total

@@ -19,7 +19,6 @@ INTERIOR = 0  # the group of the unknown squares that touch no clue
 
 MARK = record(
     visit=np.int64,
-    group=np.uint32,  # of an unknown square
     entrant=np.uint32,  # of a clue: when it took its slot
     room=np.uint8,  # of a clue: its squares that are not in a group yet
     shift=np.uint8,  # of a clue: where its slot starts
@@ -67,6 +66,7 @@ class Plan(Struct):
 
     extent: Record  # how much of each array is in use
     marks: Array  # by square: a MARK
+    group_at: Array  # by unknown square: the index of its group
     groups: Array  # INTERIOR, and then each component's in a row
     entrants: Array  # each group's in a row
     components: Array
@@ -78,8 +78,8 @@ class Plan(Struct):
 def new_plan(squares: int) -> Plan:
     size = 2 * squares  # a trial move plans some components a second time
     groups, entrants, components, queue = (np.zeros(size, dtype) for dtype in (GROUP, ENTRANT, COMPONENT, np.uint32))
-    marks, slots = np.zeros(squares, MARK), np.zeros(SLOTS, np.uint32)
-    return Plan(new_record(EXTENT), marks, groups, entrants, components, queue, slots, np.zeros(squares))
+    marks, group_at, slots = np.zeros(squares, MARK), np.zeros(squares, np.uint32), np.zeros(SLOTS, np.uint32)
+    return Plan(new_record(EXTENT), marks, group_at, groups, entrants, components, queue, slots, np.zeros(squares))
 
 
 # A square's clues as bits of the 5x5 window around one of them: equal windows mean the same clues.
@@ -122,8 +122,8 @@ def assign_members(board: KnownBoard, plan: Plan, index: int) -> None:
     group = plan.groups[index]
     members = wide(group.members)
     while members:
-        mark = plan.marks[first_of(board, group.anchor, members)]
-        mark.group, mark.visit = index, plan.extent.visit
+        square = first_of(board, group.anchor, members)
+        plan.group_at[square], plan.marks[square].visit = index, plan.extent.visit
         members &= members - 1
 
 

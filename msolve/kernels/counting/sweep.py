@@ -380,11 +380,10 @@ def _plan_frontier(board: KnownBoard, plan: Plan) -> int:
     extent = plan.extent
     extent.components, extent.groups, extent.entrants, extent.interior = 0, INTERIOR + 1, 0, board.counts.unknown
     before = extent.visit
-    for square in range(len(board.squares)):
-        here, mark = board.squares[square], plan.marks[square]
-        if here.clues == 0:
-            mark.group = INTERIOR
-        if (here.state == OPEN) & ((here.unknown != 0) | (here.need != 0)) and mark.visit <= before:
+    for square in range(len(plan.group_at)):
+        plan.group_at[square] = INTERIOR
+    for square, here in enumerate(board.squares):
+        if here.state == OPEN and here.unknown | here.need and plan.marks[square].visit <= before:
             if here.unknown == 0:
                 return IMPOSSIBLE
             if not add_component(board, plan, square):
@@ -421,7 +420,7 @@ def count(counter: Counter) -> int:
 
 @inline
 def group_of(plan: Plan, square: int) -> Record:
-    return plan.groups[plan.marks[square].group]
+    return plan.groups[plan.group_at[square]]
 
 
 @entry

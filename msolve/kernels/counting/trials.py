@@ -26,7 +26,7 @@ TRIAL = record(
 
 @inline
 def _dissolve(plan: Plan, square: int) -> None:
-    if plan.marks[square].group != INTERIOR:
+    if plan.group_at[square] != INTERIOR:
         component = plan.components[group_of(plan, square).component]
         if component.active:
             component.active = False
@@ -95,7 +95,7 @@ def end_trial(counter: Counter, trial: Record) -> None:
         near.clues &= ~(128 >> direction)
         near.unknown |= (128 >> direction) * was_unknown
         if near.clues == 0:
-            plan.marks[square + board.steps[direction]].group = INTERIOR
+            plan.group_at[square + board.steps[direction]] = INTERIOR
     summary.log_layouts, summary.nodes, summary.edges = trial.log_layouts, trial.nodes, trial.edges
     extent.components, extent.groups = trial.components, trial.groups
     extent.entrants, extent.interior = trial.entrants, trial.interior

@@ -37,7 +37,7 @@ def rough_prospects(board: KnownBoard, plan: Plan, square: int) -> tuple[float, 
     opening, spread, interior, frontier = 1.0, 0.0, 0, 0
     unknown = wide(board.squares[square].unknown)
     while unknown:
-        index = plan.marks[first_of(board, square, unknown)].group
+        index = plan.group_at[first_of(board, square, unknown)]
         unknown &= unknown - 1
         group = plan.groups[index]
         uncertain = group.can_be_mine & group.can_be_safe

@@ -37,7 +37,7 @@ def is_sealed(board: KnownBoard, plan: Plan, index: int) -> bool:
             square = first_of(board, group.anchor, members)
             members &= members - 1
             for step in board.steps:
-                state, other = board.squares[square + step].state, plan.marks[square + step].group
+                state, other = board.squares[square + step].state, plan.group_at[square + step]
                 if state == SAFE or (state == UNKNOWN and not component.first_group <= other < component.end_group):
                     return False
     return True
@@ -121,7 +121,7 @@ def list_region(counter: Counter, endgame: EndgameTree, region: int, limit: int,
     if region == REST:
         size, mines = graph.summary.log_layouts, board.counts.mines
         for square in range(len(board.squares)):
-            if board.squares[square].state == UNKNOWN and plan.marks[square].group == INTERIOR:
+            if board.squares[square].state == UNKNOWN and plan.group_at[square] == INTERIOR:
                 _add_place(endgame, square)
         status.interior = status.places
         for index in range(plan.extent.components):
