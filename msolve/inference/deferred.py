@@ -23,7 +23,7 @@ class _FromOdds:
         if analysis is None:
             return self
         analysis._find_odds()
-        return vars(analysis)[self._name]
+        return getattr(analysis, self._name)
 
 
 class DeferredAnalysis(Analysis):

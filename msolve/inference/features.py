@@ -4,18 +4,29 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from msolve import kernels
-from msolve.board import Cell, Position, cells_of, whole_number
+from msolve.board import HIDDEN, Cell, Position, Shape, cells_of, whole_number
 from msolve.errors import BudgetExceeded
+from msolve.inference.exact_use import note_exact_use
 
 _ENDGAME_LAYOUTS = 20_000
 _SEARCH_WORK_PER_STEP = 20  # an endgame search's steps are cheaper than a count's
+_OPENING_CELLS, _CELLS_KEPT = 8, 2**19  # open in a position, and in all the kept positions of one kind of board
+_HIDDEN_BYTE = np.int8(HIDDEN).tobytes()
+
+_Prospects = tuple[NDArray[Any], NDArray[np.int64]]
+
+
+@lru_cache(maxsize=4)
+def _openings(_shape: Shape, _mines: int, _budget: int) -> dict[bytes, _Prospects]:
+    """The first positions of games recur, so the cells of each are tried once."""
+    return {}
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,7 @@ class Features:
     """
 
     position: Position
+    known_mines: frozenset[Cell]
     budget: int
     safe_mask: NDArray[np.bool_]
     mine_mask: NDArray[np.bool_]
@@ -53,32 +65,32 @@ class Features:
     @cached_property
     def clue_chances(self) -> NDArray[np.float64]:
         """[row, col, clue]: the chance that a cell is safe and shows that clue."""
-        return self._prospects["clue_chances"].copy()
+        return self._prospect("clue_chances")
 
     @cached_property
     def next_safety(self) -> NDArray[np.float64]:
         """The chance of surviving this cell and then the safest one."""
-        return self._prospects["next_safety"].copy()
+        return self._prospect("next_safety")
 
     @cached_property
     def progress(self) -> NDArray[np.float64]:
         """The chance that a cell is safe, and that then another is certainly safe or the game is won."""
-        return self._prospects["progress"].copy()
+        return self._prospect("progress")
 
     @cached_property
     def freed(self) -> NDArray[np.float64]:
         """The expected number of other cells that opening a cell makes certainly safe. A mine frees none."""
-        return self._prospects["freed"].copy()
+        return self._prospect("freed")
 
     @cached_property
     def entropy(self) -> NDArray[np.float64]:
         """The entropy in bits of a cell's clue, given that it is safe. It is 0 on a dead cell and on a certain mine."""
-        return clue_entropy(self._prospects["clue_chances"]) / np.log(2)
+        return clue_entropy(self._prospect("clue_chances")) / np.log(2)
 
     @cached_property
     def dead(self) -> NDArray[np.bool_]:
         """True where a cell can show only one clue, so that opening it tells nothing more than that it was safe."""
-        return (self._prospects["clue_chances"] > 0).sum(axis=2) == 1
+        return (self._prospect("clue_chances") > 0).sum(axis=2) == 1
 
     @cached_property
     def fifty_fifty(self) -> NDArray[np.float64]:
@@ -108,9 +120,20 @@ class Features:
         certain = dict.fromkeys(cells_of(self.safe_mask), chance) | dict.fromkeys(cells_of(self.mine_mask), Fraction(0))
         return Endgame(chance, dict(sorted((values | certain).items())))
 
+    def _prospect(self, name: str) -> NDArray[np.float64]:
+        table, rows = self._prospects
+        return table[name][rows]
+
     @cached_property
-    def _prospects(self) -> NDArray[Any]:
-        return self._solver().prospects(self.budget)
+    def _prospects(self) -> _Prospects:
+        note_exact_use()
+        position, clues = self.position, self.position.clues.tobytes()
+        is_opening = len(clues) - clues.count(_HIDDEN_BYTE) <= _OPENING_CELLS and not self.known_mines
+        openings = _openings(position.shape, position.mines, self.budget) if is_opening else {}
+        found = openings.get(clues) or self._solver().prospects(self.budget, position.clues == HIDDEN)
+        if len(openings) * len(clues) < _CELLS_KEPT:
+            openings[clues] = found
+        return found
 
     def _solver(self) -> kernels.Solver:
         return self._live or kernels.Solver.to_look_ahead(self.position, self.safe_mask, self.mine_mask, self.budget)

@@ -154,6 +154,10 @@ class Solver:
         """After exact deduction: the chance of a mine on a hidden cell."""
         return sweep.risk_of(self._board, self.counter.plan, square_of(cell, self._width))
 
+    def judge_guess(self, cell: Cell) -> tuple[bool, float, float]:
+        """Deduce exactly: whether a cell is safe, or else this one's risk and the least. They are -1 if too hard."""
+        return simple.judge_guess(self.counter, square_of(cell, self._width))
+
     def safe_cell(self) -> Cell | None:
         """The first hidden cell that is proved safe."""
         squares = np.flatnonzero(self._states == knowledge.SAFE)
@@ -180,9 +184,16 @@ class Solver:
     def _survival_search(self) -> survival.SurvivalSearch:
         return survival.new_survival_search(self.counter, sweep.new_counter(self.shape, PLAY_BUDGET))
 
-    def prospects(self, budget: int, among: Array | None = None) -> Array:
-        """[row, col]: records of `clue_chances`, `next_safety`, `progress` and `freed`, for the cells of a mask."""
-        return every_cell.prospects(self.counter, budget, np.ones(self.shape, bool) if among is None else among)
+    def prospects(self, budget: int, among: Array) -> tuple[Array, Array]:
+        """For the cells of a mask, records of `clue_chances`, `next_safety`, `progress` and `freed`.
+
+        Cells that are alike share a record. The second array gives the index of each: [row, col].
+        """
+        return every_cell.prospects(self._prospect_room, budget, among)
+
+    @cached_property
+    def _prospect_room(self) -> every_cell.ProspectRoom:
+        return every_cell.new_prospect_room(self.counter)
 
     def fifty_fifty_chances(self, budget: int) -> Array:
         """[row, col]: the chance of the likeliest 50/50 that a cell is part of."""

@@ -18,6 +18,7 @@ LOSSES = (
     "safest, even or worse",
     "unknown",  # the exact odds were past the budget
 )
+_EVEN = rounded(0.5)
 
 OUTCOME = np.dtype(
     [
@@ -63,12 +64,9 @@ def checksum_of(cells: Iterable[Cell]) -> int:
 
 def classify_loss(solver: kernels.Solver, cell: Cell) -> int:
     """The index into LOSSES of dying at `cell`, for a player who knew what `solver` knows."""
-    solver.deduce("single-clue")
-    if not solver.has_safe_cell and not solver.deduce("exact"):
-        return LOSSES.index("unknown")
-    if solver.has_safe_cell:
-        return LOSSES.index("safe cell existed")
-    risk = rounded(solver.risk(cell))
-    if risk > rounded(solver.risk(solver.safest_cell())):
+    has_safe_cell, risk, least = solver.judge_guess(cell)
+    if has_safe_cell or risk < 0:
+        return LOSSES.index("safe cell existed" if has_safe_cell else "unknown")
+    if rounded(risk) > rounded(least):
         return LOSSES.index("riskier than safest")
-    return LOSSES.index("safest, better than even" if risk < rounded(0.5) else "safest, even or worse")
+    return LOSSES.index("safest, better than even" if rounded(risk) < _EVEN else "safest, even or worse")

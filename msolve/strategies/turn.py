@@ -63,12 +63,12 @@ class Chance:
         return np.array([kernels.strategy_stream(self.seed, self.game or 0)], np.uint64)
 
 
-@dataclass
+@dataclass(slots=True)
 class Turn:
     """A position, in whichever form a guesser asks for. A form that it does not use costs nothing.
 
-    In a game, `live` is what the game loop knows. Elsewhere everything comes from the analysis. The last four fields
-    are the guesser's to set.
+    In a game, `live` is what the game loop knows. Elsewhere everything comes from the analysis. The fields from
+    `fell_back` to `reasoning` are the guesser's to set.
     """
 
     deduction: str
@@ -79,11 +79,14 @@ class Turn:
     was_tweaked: bool = False  # the move is not that of the tweak's base
     read_odds: bool = False  # a user's function asked for exact answers
     reasoning: Reasoning | None = None
+    _analysis: Analysis | None = field(default=None, init=False)
 
-    @cached_property
+    @property
     def analysis(self) -> Analysis:
         """The exact probabilities and the lookahead features, as an own heuristic gets them."""
-        return self.analyse()
+        if self._analysis is None:
+            self._analysis = self.analyse()
+        return self._analysis
 
     @property
     def position(self) -> Position:
@@ -112,8 +115,8 @@ class Turn:
 
     def end(self) -> None:
         """The game moves on, so an analysis that someone has kept must no longer look into it."""
-        if "analysis" in vars(self):
-            self.analysis._live = None
+        if self._analysis is not None:
+            self._analysis._live = None
 
     def is_hidden(self, cell: Cell) -> bool:
         return self.live.is_hidden(cell) if self.live else bool(self.analysis.position.hidden[cell])
@@ -124,7 +127,7 @@ class Turn:
 
     def safest_cell(self) -> Cell:
         """A certainly safe cell, or else the first of those least likely to be a mine."""
-        if self.live and self.deduction == "exact" and "analysis" not in vars(self):  # the loop's count is at hand
+        if self.live and self.deduction == "exact" and self._analysis is None:  # the loop's count is at hand
             return self.live.safest_cell()
         scores = rounded(self.analysis.probabilities) - self.analysis.safe_mask + self.analysis.mine_mask
         return Cell(*divmod(int(np.nanargmin(scores)), scores.shape[1]))

@@ -56,6 +56,28 @@ def test_a_one_liner_plays_as_safest_does():
     assert own.frame.equals(built_in.frame)
 
 
+@pytest.mark.parametrize("rules", [Rules.expert(), Rules(width=5, height=4, mines=6)])
+def test_a_heuristic_gets_the_numbers_of_analyze_to_the_last_bit(rules):
+    """Also in the first positions, which recur, and whatever it did to the arrays of earlier games."""
+    seen = []
+
+    def spoiling(analysis, rng):
+        cell = least_likely(analysis, rng)
+        arrays = analysis.probabilities, analysis.next_safety, analysis.clue_chances
+        seen.append((analysis.position, [array.copy() for array in arrays]))
+        for array in arrays:
+            array[:] = 0
+        return cell
+
+    msolve.simulate(rules, spoiling, 40, workers=1)
+    for position, arrays in seen:
+        analysis = msolve.analyze(position, "sweep", budget=12_345_678)  # another budget shares no kept answer
+        for array, expected in zip(
+            arrays, (analysis.probabilities, analysis.next_safety, analysis.clue_chances), strict=True
+        ):
+            assert np.array_equal(array, expected, equal_nan=True)
+
+
 def test_file_and_module_name_the_same_heuristic(folder, monkeypatch):
     monkeypatch.chdir(folder)
     module, file = (msolve.simulate(RULES, spec, 9) for spec in ("lab_idea:guess", f"{folder}/lab_idea.py:guess"))

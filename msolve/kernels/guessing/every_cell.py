@@ -11,8 +11,8 @@ from msolve.errors import BudgetExceeded
 from msolve.wording import about
 
 from ..compiler.intrinsics import count_bits
-from ..compiler.jit import entry, inline, kernel, wide
-from ..compiler.structs import Array, Record, record
+from ..compiler.jit import entry, inline, kernel
+from ..compiler.structs import Array, Record, Struct, new_record, record
 from ..counting.fifty_fifties import SWAP, fill_chances
 from ..counting.knowledge import OPEN, SAFE, UNKNOWN, KnownBoard, square_at
 from ..counting.sweep import COUNTED, Counter, count, new_counter
@@ -25,6 +25,22 @@ PROSPECT = record(clue_chances=(np.float64, 9), next_safety=np.float64, progress
 _OUT_OF_WORK = "the endgame needs more steps than the budget allows; give analyze() a larger budget"
 _WORK_PER_STEP = 100  # all trials together may take this many budgets
 _COSTLY_EDGES, _SAMPLED = 100_000, 13  # past so many edges in a count, one in so many cells is tried first
+_REVEALED, _UNTRIED = range(2)  # the first rows of a table of prospects
+
+
+class ProspectRoom(Struct):
+    """A position, and the room to try its cells."""
+
+    counter: Counter
+    trial: Record
+    table: Array  # of PROSPECT. Cells that are alike share a row
+    islands: Array  # by state and numbers of mined and unknown neighbours, in which alone they differ: their row, or 0
+
+
+def new_prospect_room(counter: Counter) -> ProspectRoom:
+    table = np.zeros(len(counter.board.squares), PROSPECT)
+    table[_REVEALED] = np.nan
+    return ProspectRoom(counter, new_record(TRIAL), table, np.zeros(81 * (SAFE + 1), np.int64))
 
 
 @kernel
@@ -55,35 +71,35 @@ def _is_island(board: KnownBoard, square: int) -> bool:
     return here.clues == 0 and interior_around(board, square) == count_bits(here.unknown)
 
 
-@inline
-def _fill(prospect: Record, value: float) -> None:
-    prospect.next_safety = prospect.progress = prospect.freed = value
-    for clue in range(9):
-        prospect.clue_chances[clue] = value
-
-
 @entry
-def _try_cells(counter: Counter, trials: Array, among: Array, islands: Array, found: Array, work: int) -> bool:
-    """Islands differ only in their state and numbers of neighbours, so `islands` notes one of each kind."""
-    board, summary, width = counter.board, counter.graph.summary, counter.board.counts.width
+def _try_cells(room: ProspectRoom, among: Array, rows: Array, work: int) -> int:
+    """Give each cell its row of the table. Returns how many rows are in use; 0 if that takes more than `work`."""
+    counter, table, islands = room.counter, room.table, room.islands
+    board, summary = counter.board, counter.graph.summary
     if count(counter) != COUNTED:
-        return False
-    limit, board.counts.safe = summary.work + work, 0
+        return 0
+    limit, used, board.counts.safe = summary.work + work, _UNTRIED + 1, 0
     for here in board.squares:
         board.counts.safe += here.state == SAFE  # trials only ask whether any are left
-    for cell in range(len(found)):
-        square = square_at(board, cell // width, cell % width)
-        here = board.squares[square]
-        _fill(found[cell], np.nan if here.state == OPEN else 0.0)
-        if among[cell] and (here.state == UNKNOWN or here.state == SAFE):
-            kind, is_island = (wide(here.state), -wide(here.need), count_bits(here.unknown)), _is_island(board, square)
-            if is_island and islands[kind]:
-                found[cell] = found[islands[kind] - 1]
-            elif not _try_square(counter, trials[0], square, found[cell]) or summary.work > limit:
-                return False
-            elif is_island:
-                islands[kind] = cell + 1
-    return True
+    for kind in range(len(islands)):
+        islands[kind] = 0
+    for row in range(board.counts.height):
+        for col in range(board.counts.width):
+            square = square_at(board, row, col)
+            here = board.squares[square]
+            rows[row, col] = _REVEALED if here.state == OPEN else _UNTRIED
+            if among[row, col] and (here.state == UNKNOWN or here.state == SAFE):
+                kind, is_island = 81 * here.state - 9 * here.need + count_bits(here.unknown), _is_island(board, square)
+                if is_island and islands[kind]:
+                    rows[row, col] = islands[kind]
+                    continue
+                table[used] = table[_UNTRIED]
+                if not _try_square(counter, room.trial, square, table[used]) or summary.work > limit:
+                    return 0
+                if is_island:
+                    islands[kind] = used
+                rows[row, col], used = used, used + 1
+    return used
 
 
 def _inside(counter: Counter, by_square: Array) -> Array:
@@ -107,18 +123,18 @@ def require(done: bool, budget: int) -> None:
         )
 
 
-def prospects(counter: Counter, budget: int, among: Array) -> Array:
-    """A PROSPECT for each cell of a deduced position: NaN where it is open, and else zeros unless it is tried.
+def prospects(room: ProspectRoom, budget: int, among: Array) -> tuple[Array, Array]:
+    """A table of PROSPECTs, and the row of each cell of a deduced position: NaN if it is open, zeros unless tried.
 
     The cells of the mask `among` that can be opened are tried.
     """
-    found, passes = np.empty(among.size, PROSPECT), [(among.ravel(), _all_work(budget))]
-    if counter.graph.summary["edges"] > _COSTLY_EDGES:  # a sample soon tells if it is hopeless
-        passes.insert(0, (among.ravel() & (np.arange(among.size) % _SAMPLED == 0), _all_work(budget) // 4))
-    for cells, work in passes:
-        islands = np.zeros((SAFE + 1, 9, 9), np.int64)
-        require(_try_cells(counter, np.empty(1, TRIAL), cells, islands, found, work), budget)
-    return found.reshape(among.shape)
+    rows = np.empty(among.shape, np.int64)
+    if room.counter.graph.summary["edges"] > _COSTLY_EDGES:  # a sample soon tells if it is hopeless
+        sample = among & (np.arange(among.size).reshape(among.shape) % _SAMPLED == 0)
+        require(_try_cells(room, sample, rows, _all_work(budget) // 4) > 0, budget)
+    used = _try_cells(room, among, rows, _all_work(budget))
+    require(used > 0, budget)
+    return room.table[:used].copy(), rows
 
 
 def fifty_fifty_chances(counter: Counter, budget: int) -> Array:

@@ -3,9 +3,9 @@
 from ..compiler.intrinsics import count_bits
 from ..compiler.jit import entry
 from ..compiler.structs import Array
-from ..counting.knowledge import NO_SQUARE, OPEN, UNKNOWN, KnownBoard
+from ..counting.knowledge import NO_SQUARE, OPEN, UNKNOWN, KnownBoard, apply_single_clues
 from ..counting.plan import Plan
-from ..counting.sweep import group_of, rounded
+from ..counting.sweep import COUNTED, Counter, count, group_of, risk_of, rounded, settle_certain
 from ..streams import draw_below
 
 
@@ -44,3 +44,14 @@ def safest_square(board: KnownBoard, plan: Plan) -> int:
         if board.squares[square].state == UNKNOWN and rounded(group_of(plan, square).risk) < least:
             safest, least = square, rounded(group_of(plan, square).risk)
     return safest
+
+
+@entry
+def judge_guess(counter: Counter, square: int) -> tuple[bool, float, float]:
+    """Whether a safe square can be deduced; if not, the square's risk and the least one. Both are -1 if too hard."""
+    board, plan = counter.board, counter.plan
+    apply_single_clues(board)
+    if board.counts.safe or count(counter) != COUNTED:
+        return board.counts.safe > 0, -1.0, -1.0
+    settle_certain(board, plan)
+    return board.counts.safe > 0, risk_of(board, plan, square), risk_of(board, plan, safest_square(board, plan))

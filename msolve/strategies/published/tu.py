@@ -42,8 +42,8 @@ class TuGuesser(Guesser):
             elif letter == "F":
                 scores = -_distances(np.isnan(risks))[kept]
             else:
-                prospects = solver.prospects(PLAY_BUDGET, kept) if prospects is None else prospects
-                scores = _PROSPECT_FILTERS[letter](prospects[kept])
+                table, rows = prospects = prospects or solver.prospects(PLAY_BUDGET, kept)
+                scores = _PROSPECT_FILTERS[letter](table[rows[kept]])
             scores = rounded(scores)
             kept[kept] = scores == scores.max()
         return turn.any_of(kept)
