@@ -49,6 +49,10 @@ def spare_counter(shape: Shape, number: int) -> sweep.Counter:
     return _kept_solver(shape, PLAY_BUDGET, threading.get_ident(), number).counter
 
 
+def _new_odds(shape: Shape) -> tuple[Array, Array, Array]:
+    return np.empty(shape), np.empty(shape, bool), np.empty(shape, bool)
+
+
 class Solver:
     """What a player knows of a position, and what follows from that. It holds no minefield."""
 
@@ -125,9 +129,15 @@ class Solver:
 
     def odds(self) -> tuple[Array, Array, Array]:
         """After exact deduction: the probabilities, and the masks of safe cells and of mines."""
-        odds = np.empty(self.shape), np.empty(self.shape, bool), np.empty(self.shape, bool)
+        odds = _new_odds(self.shape)
         sweep.read_odds(self._board, self.counter.plan, *odds)
         return odds
+
+    def fresh_odds(self) -> tuple[Array, Array, Array] | None:
+        """Where a guess is due: `quick_odds` of the position, but sooner."""
+        odds = _new_odds(self.shape)
+        status = sweep.find_odds_again(spare_counter(self.shape, 1), self._board, *odds)
+        return odds if status == sweep.COUNTED else None
 
     def mine_mask(self) -> Array:
         """[row, col]: the mines that are known so far."""
@@ -143,6 +153,10 @@ class Solver:
     def risk(self, cell: Cell) -> float:
         """After exact deduction: the chance of a mine on a hidden cell."""
         return sweep.risk_of(self._board, self.counter.plan, square_of(cell, self._width))
+
+    def judge_guess(self, cell: Cell) -> tuple[bool, float, float]:
+        """Deduce exactly: whether a cell is safe, or else this one's risk and the least. They are -1 if too hard."""
+        return simple.judge_guess(self.counter, square_of(cell, self._width))
 
     def safe_cell(self) -> Cell | None:
         """The first hidden cell that is proved safe."""
@@ -170,9 +184,16 @@ class Solver:
     def _survival_search(self) -> survival.SurvivalSearch:
         return survival.new_survival_search(self.counter, sweep.new_counter(self.shape, PLAY_BUDGET))
 
-    def prospects(self, budget: int, among: Array | None = None) -> Array:
-        """[row, col]: records of `clue_chances`, `next_safety`, `progress` and `freed`, for the cells of a mask."""
-        return every_cell.prospects(self.counter, budget, np.ones(self.shape, bool) if among is None else among)
+    def prospects(self, budget: int, among: Array) -> tuple[Array, Array]:
+        """For the cells of a mask, records of `clue_chances`, `next_safety`, `progress` and `freed`.
+
+        Cells that are alike share a record. The second array gives the index of each: [row, col].
+        """
+        return every_cell.prospects(self._prospect_room, budget, among)
+
+    @cached_property
+    def _prospect_room(self) -> every_cell.ProspectRoom:
+        return every_cell.new_prospect_room(self.counter)
 
     def fifty_fifty_chances(self, budget: int) -> Array:
         """[row, col]: the chance of the likeliest 50/50 that a cell is part of."""
@@ -200,6 +221,6 @@ class Solver:
 
 def quick_odds(clues: Array, mines: int) -> tuple[Array, Array, Array] | None:
     """`Solver.of(...).odds()` in one call, from read-only clues. None if nothing fits or the count is too hard."""
-    odds = np.empty(clues.shape), np.empty(clues.shape, bool), np.empty(clues.shape, bool)
+    odds = _new_odds(clues.shape)
     status = sweep.find_odds(spare_counter(clues.shape, 1), clues, _NO_MINES, min(mines, clues.size + 1), *odds)
     return odds if status == sweep.COUNTED else None
