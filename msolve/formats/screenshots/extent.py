@@ -95,7 +95,7 @@ def _what_follows(board: Pixels, line: Pixels, seen: float) -> Beyond | None:
         return "cut"
     near, middle = (np.median(line[:, depth], axis=(0, 1, 2)) for depth in (_NEAR, _MIDDLE))
     is_plain = len(depths) > 1 and abs(near - middle).max() < 3 * _NOISE  # a margin may have the colour of the zeros
-    is_other = alike[0].mean() < 0.3 or (is_plain and lined[1].mean() < 0.3)
+    is_other = alike[0].mean() < 0.3 or (is_plain and alike[1].mean() < 0.3)
     return "frame" if is_other and min(rough[:2]) < 0.25 else "unframed"
 
 

@@ -70,7 +70,6 @@ def hidden_chances(grounds: Floats, shapes: Floats, is_at_cut: Mask) -> Floats:
         examples = examples | (is_blank & (of_area > _SURE) & (cell.from_hidden < 0.5 + cell.noise))
     # A cell leaves its area's kind only on strong evidence, as when a flag was lifted inside an opening.
     of_blank = of_area + np.where(of_area * cell.leaning() < 0, cell.leaning(), 0)
-    of_blank[_unlike_the_rest(is_blank & (of_blank > 0), is_digit, grounds)] = 0
     return special.expit(np.where(is_blank, of_blank, cell.leaning()))
 
 
@@ -99,10 +98,10 @@ def _likeness(grounds: Floats, is_open: Mask, is_hidden: Mask) -> _Likeness:
     return _Likeness(along, np.maximum(aside - np.median(aside[is_open | is_hidden]), 0), 1 / length)
 
 
-def _unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats) -> Mask:
+def unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats) -> Mask:
     """Hidden cells with an odd look that is no hint's: a tint keeps their lines, and is lone or along the digits."""
-    if not is_hidden.any():
-        return is_hidden
+    if not (is_hidden.any() and is_digit.any()):
+        return np.zeros_like(is_hidden)
     looks = np.array([np.median(grounds[mask], axis=0) for mask in (is_hidden, is_digit)])
     from_hidden, from_open = np.linalg.norm(grounds - looks[:, None, None], axis=3)
     is_odd = is_hidden & (

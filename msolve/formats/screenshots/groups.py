@@ -8,6 +8,7 @@ from msolve.formats.screenshots.glyphs import BLANK, FLAG, OTHER, Floats
 
 _SURE = 0.99
 _POOL, _MOST_COMPARED = 8, 1_000  # equal tiles that are averaged, against noise; and those they are chosen from
+_HUE = 20**2  # two colours are opposed if the product of their departures from grey is below minus this
 _DISSENT = 0.02  # what is left of a chance that other tiles speak against
 
 
@@ -44,10 +45,12 @@ def _by_ink(tiles: Floats, chances: Floats) -> Floats:
     middles, faces = tiles[:, 4:-4, 4:-4].reshape(len(tiles), -1, 3), glyphs.faces(tiles)
     weights = np.square(middles - faces[:, None]).sum(axis=2) + 1e-6
     inks = np.einsum("ts,tsc->tc", weights / weights.sum(axis=1, keepdims=True), middles)
+    hues = inks - inks.mean(axis=1, keepdims=True)
     for glyph in range(1, FLAG + 1):
         if (is_sure := chances[:, glyph] > _SURE).any():
             usual, contrast = np.median(inks[is_sure], axis=0), np.linalg.norm((inks - faces)[is_sure], axis=1).mean()
-            is_odd = (np.linalg.norm(inks - usual, axis=1) > 0.7 * contrast) & (~is_sure | (glyph == FLAG))
+            is_odd = (np.linalg.norm(inks - usual, axis=1) > 0.8 * contrast) | (hues @ (usual - usual.mean()) < -_HUE)
+            is_odd &= ~is_sure | (glyph == FLAG)
             chances[is_odd, OTHER] += chances[is_odd, glyph] * (1 - _DISSENT)
             chances[is_odd, glyph] *= _DISSENT
     return chances

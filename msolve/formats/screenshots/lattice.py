@@ -16,7 +16,7 @@ from msolve.formats.screenshots.pixels import Pixels
 SMALLEST_PITCH = 10.5
 _PITCH_STEP = 1.002
 _MOST_STRETCH = 20  # in such steps: how far each side of a cell may be from a square's
-_NEARLY_SQUARE = 1.85  # of 2: how well square cells must fit, beside the best of each side alone
+_NEARLY_SQUARE = 1.7  # of 2: how well square cells must fit, beside the best of each side alone
 _STRENGTH = (16 * np.sqrt(np.clip(np.arange(256) - 1, 0, 48))).astype(np.uint8)  # a faint line counts too
 
 

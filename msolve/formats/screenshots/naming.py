@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from msolve.board import HIDDEN, Cell
-from msolve.formats.screenshots.glyphs import FLAG as FLAG_GLYPH, OTHER, QUESTION, Floats
-from msolve.formats.screenshots.grounds import Mask, grounds_of, hidden_chances
+from msolve.formats.screenshots.glyphs import BLANK, FLAG as FLAG_GLYPH, OTHER, QUESTION, Floats
+from msolve.formats.screenshots.grounds import Mask, grounds_of, hidden_chances, unlike_the_rest
 from msolve.formats.screenshots.groups import glyph_chances
 from msolve.formats.symbols import FLAG
 
@@ -23,12 +23,13 @@ _MOST_RIVALS = 100  # other readings that are tried
 def name_tiles(tiles: Floats, is_at_cut: Mask, clash: Clash) -> tuple[Cells, Mask]:
     """The likeliest reading of tiles [row, col, y, x, channel], and the cells that another plausible one changes."""
     shape, tiles = tiles.shape[:2], tiles.reshape(-1, *tiles.shape[2:])
-    glyphs = glyph_chances(tiles).reshape(*shape, -1)
-    hidden = hidden_chances(grounds_of(tiles).reshape(*shape, -1), glyphs, is_at_cut)
+    glyphs, grounds = glyph_chances(tiles).reshape(*shape, -1), grounds_of(tiles).reshape(*shape, -1)
+    hidden, likeliest = hidden_chances(grounds, glyphs, is_at_cut), glyphs.argmax(axis=2)
     odds = _odds(glyphs, hidden)
     cells, is_doubtful = _by_the_rules(odds / odds.max(axis=2, keepdims=True), clash)
-    is_on_open_ground = np.isin(glyphs.argmax(axis=2), (FLAG_GLYPH, QUESTION)) & (hidden < _PLAUSIBLE / 10)
-    return cells, is_doubtful | is_on_open_ground | (glyphs[..., OTHER] > 0.5)
+    is_doubtful |= np.isin(likeliest, (FLAG_GLYPH, QUESTION)) & (hidden < _PLAUSIBLE / 10)
+    is_doubtful |= unlike_the_rest((likeliest == BLANK) & (cells == HIDDEN), cells > 0, grounds)
+    return cells, is_doubtful | (glyphs[..., OTHER] > 0.5)
 
 
 def _odds(glyphs: Floats, hidden: Floats) -> Floats:

@@ -24,7 +24,7 @@ def is_picture(data: str | bytes) -> TypeGuard[bytes]:
 
 def is_rgb(values: Any) -> bool:
     """Whether it is an array [y, x, channel] or a Pillow image. A board has no third axis that is longer than 1."""
-    shape = np.shape(values) if hasattr(values, "__array__") else ()
+    shape: Any = np.shape(values) if hasattr(values, "__array__") else ()
     return hasattr(values, "getbands") or (len(shape) == 3 and shape[2] in (3, 4) and min(shape[:2]) >= _SMALLEST_SIDE)
 
 
