@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from _common import arguments
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFont
 from PIL.ImageFilter import MaxFilter
 from scipy.special import softmax
 
@@ -64,7 +64,7 @@ def blocky_digit(image, digit):
 
 
 def flag(pen, way=0):
-    way, top, drop, reach = way or pick([-1, 1]), between(8, 12), between(16, 30), between(18, 32)
+    way, top, drop, reach = way or pick([-1, 1]), between(8, 12), between(16, 32), between(18, 40)
     pole, lean = 32 - way * between(2, 16), pick([0, 0, 0, between(-8, 8)])
     tip, wave, middle = pole + way * reach, between(-4, 4), pole + way * reach / 2
     cloth = pick(
@@ -85,7 +85,7 @@ def flag(pen, way=0):
 
 def mine(pen):
     radius, spikes, turn = between(12, 21), pick([0, 4, 6, 6, 8, 8, 8, 12]), pick([0, between(0, 1)])
-    length, width, is_pointed = between(radius + 3, min(radius + 11, 28)), int(between(3, 9)), rng.random() < 0.4
+    length, width, is_pointed = between(radius + 3, min(radius + 11, 28)), int(between(2, 9)), rng.random() < 0.4
     for spike in range(spikes):
         angle = turn + spike * 2 * np.pi / spikes
         along, across = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
@@ -163,18 +163,24 @@ def tile(kind, face, style, smallest):
         grain = grain.resize(image.size, Image.Resampling.BICUBIC)
         grain = grain.point(lambda it: 255 * (it > 128)) if rng.random() < 0.3 else grain
         image = Image.blend(image, grain.convert("RGB"), between(0.02, 0.13))
-    if kind == OTHER and rng.random() < 0.65:
+    if kind == BLANK and rng.random() < 0.05:  # dithered
+        dots = np.indices(image.size) // pick([1, 2])
+        image.paste(ink_for(face), mask=Image.fromarray(dots.sum(axis=0) % 2 == 1))
+    if kind == OTHER and rng.random() < 0.55:
         image = tile(pick([BLANK, pick(list(STROKES))]), face, style, smallest)
         pick([cover, point_at])(image, face)
     elif kind != BLANK:
-        mask, height = pick(MASKS[kind]), CELL * between(smallest, 0.85)
+        mask, height = pick(MASKS[kind]), CELL * between(smallest, 0.9)
         scale = height / max(mask.height, 0.8 * mask.width)
         size = np.maximum([mask.width * scale * between(0.85, 1.15), mask.height * scale], 1).round().astype(int)
-        place = ((CELL - size) / 2 + rng.normal(0, 4 if kind == OTHER else 1.2, 2)).round().astype(int)
+        place = ((CELL - size) / 2 + rng.normal(0, 4 if kind == OTHER else pick([1, 1, 2.2]), 2)).round().astype(int)
         mask = mask.resize(tuple(size), Image.Resampling.BILINEAR)
         if kind == FLAG and rng.random() < 0.1:  # on a patch of its own
             face, inset = ink_for(face), (CELL - height) / 2
             ImageDraw.Draw(image).rounded_rectangle((inset, inset, last - inset, last - inset), between(0, 12), face)
+        if kind == FLAG and rng.random() < 0.25:  # the cloth fades towards one side
+            fade = Image.linear_gradient("L").rotate(pick([90, 270])).resize(mask.size).point(lambda it: 90 + it * 0.65)
+            mask = Image.merge("RGB", [ImageChops.multiply(mask.getchannel(0), fade), *mask.split()[1:]])
         first = ink_for(face)
         inks = first, pick([first, ink_for(face), ink_for(face)]), ink_for(face, first if kind == CROSSED_OUT else face)
         if rng.random() < 0.06:  # an outline or a shadow
@@ -244,9 +250,11 @@ def fitted(inputs, kinds):
         batch, rate = rng.integers(len(inputs), size=256), 0.003 * (1 - step / steps)
         *units, error = forward(layers, inputs[batch])
         error[np.arange(256), kinds[batch]] -= 1
+        error[abs(error) < 1e-9] = 0
         for layer, below, (mean, square) in zip(layers[::-1], units[::-1], moments[::-1], strict=True):
             gradient = np.vstack([error.sum(axis=0), below.T @ error])
             error = error @ layer[1:].T * (below > 0)
+            gradient += 1e-12  # or the moments of idle units sink to subnormal numbers, which are slow
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             layer -= rate * (mean / np.sqrt(square + 1e-8) + 0.1 * layer)

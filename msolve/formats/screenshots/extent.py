@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
+from msolve.board import count_around
 from msolve.formats.screenshots import glyphs
 from msolve.formats.screenshots.glyphs import SIDE, Floats
 from msolve.formats.screenshots.lattice import Lattice
@@ -20,9 +21,9 @@ Beyond = Literal["frame", "cut", "unframed"]
 _WAYS = {"top": -1, "bottom": 1, "left": -1, "right": 1}
 SIDES = tuple(_WAYS)
 _REACH = 4  # samples of a seam on each side of the border
-_NEAR, _MIDDLE, _FAR = slice(2, 4), slice(7, 13), slice(15, 17)  # depths in a cell at which seams are taken
-_WHOLE = _FAR.stop / SIDE  # a cell counts if so much of it is seen
-_NOISE = 2.5  # of 255
+_NEAR, _MIDDLE, _FAR = slice(2, 4), slice(7, 13), slice(13, 15)  # depths in a cell at which seams are taken
+_WHOLE = 0.85  # a cell counts if so much of it is seen
+_NOISE, _STEP = 2.5, 20  # of 255: a difference of colour that means nothing, and one that is surely an edge
 _MOST_LINES = 24  # of the board, whose seams are compared
 
 
@@ -36,7 +37,7 @@ def find_extent(tiles: Pixels, lattice: Lattice) -> Extent | None:
     """The block that is most like a board, grown by each further line of cells whose seams are like its own."""
     seen = lattice.rows.seen, lattice.cols.seen
     is_cell = _like_cells(tiles) & np.outer(*(shares >= _WHOLE for shares in seen))
-    rows, cols = _best_block(np.where(is_cell, 1.0, -0.8))
+    rows, cols = _best_block(np.select([is_cell, count_around(is_cell) > 1], [1.0, -0.4], -0.8))
     if min(is_cell[rows, cols].shape) < 2:
         return None
     cores = _core(rows, is_cell[rows, cols].mean(axis=1)), _core(cols, is_cell[rows, cols].mean(axis=0))
@@ -67,9 +68,9 @@ def _beyond(side: str, ends: dict[str, int], tiles: Pixels, seen: Sequence[NDArr
 
 def _runs_past_corners(last: Pixels, line: Pixels, along: slice) -> bool:
     """A frame turns the corner. An edge that runs on may be that of a toolbar, or of a picture within the picture."""
-    across = np.concatenate([last[:, _FAR.start - 1 :], line[:, : _NEAR.stop]], axis=1)
+    across = np.concatenate([last[:, _FAR.start :], line[:, : _NEAR.stop]], axis=1)
     margins = across[max(along.start - 1, 0) : along.start, :, -9:-6], across[along.stop : along.stop + 1, :, 6:9]
-    return any((np.ptp(margin, axis=1).max(axis=2).min(axis=1) > 8 * _NOISE).any() for margin in margins)
+    return any((np.ptp(margin, axis=1).max(axis=2).min(axis=1) > _STEP).any() for margin in margins)
 
 
 def _what_follows(board: Pixels, line: Pixels, seen: float) -> Beyond | None:
@@ -84,19 +85,27 @@ def _what_follows(board: Pixels, line: Pixels, seen: float) -> Beyond | None:
         rough.append(np.mean(_spread(seams) > _NOISE + 0.3 * np.median(_spread(known))))
         alike.append(is_known | is_repeated)
         lined.append(is_known & (_spread(seams) > _NOISE) | is_repeated)
-    if seen >= _WHOLE and not (alike[0].mean() > 0.5 and alike[2].mean() < 0.1):
+    near, middle, far = (np.median(line[:, depth], axis=(0, 1, 2)) for depth in (_NEAR, _MIDDLE, _FAR))
+    is_lined = lined[0].mean() > 0.5
+    if seen >= _WHOLE and not (alike[2].mean() < 0.1 and (is_lined or abs(near - far).max() > _STEP)):
         down = _seams(np.concatenate([board, line[None]]).transpose(1, 0, 3, 2, 4), _MIDDLE)
-        is_joined = _are_known(down[:, -1], down[:, :-1]).mean() > 0.5
+        is_joined = _are_known(down[:, -1], down[:, :-1]).mean() > 0.5 and not _lacks_lines(board, line)
         has_glyph = _have_glyphs(line)
         fits = [np.mean(it | has_glyph[1:] | has_glyph[:-1]) for it in (alike if is_joined else lined)]
-        if (is_joined and fits[1] > 0.65) or min(fits) > (0.3 if is_joined else 0.5) or _has_digits_of(board, line):
+        if min(fits[1], np.mean(fits)) > 0.3 or _has_digits_of(board, line):
             return None
-    if lined[0].mean() > 0.5:
+    if is_lined:
         return "cut"
-    near, middle = (np.median(line[:, depth], axis=(0, 1, 2)) for depth in (_NEAR, _MIDDLE))
-    is_plain = len(depths) > 1 and abs(near - middle).max() < 3 * _NOISE  # a margin may have the colour of the zeros
-    is_other = alike[0].mean() < 0.3 or (is_plain and alike[1].mean() < 0.3)
-    return "frame" if is_other and min(rough[:2]) < 0.25 else "unframed"
+    # A margin may have the colour of the zeros, and lack only their lines.
+    is_margin = len(depths) > 1 and abs(near - middle).max() < 3 * _NOISE and alike[1].mean() < 0.3
+    return "frame" if (alike[0].mean() < 0.3 or is_margin) and min(rough[:2]) < 0.25 else "unframed"
+
+
+def _lacks_lines(board: Pixels, line: Pixels) -> bool:
+    """Whether the board has lines between cells of its colour, and it has none. A mean shows what noise hides."""
+    seams, known = (_seams(tiles, _MIDDLE).reshape(-1, 2 * _REACH, 3)[:, 1:-1] for tiles in (line[None], board))
+    known = known[abs(known[:, [0, -1]] - np.median(seams, axis=(0, 1))).max(axis=(1, 2)) < 4 * _NOISE]
+    return len(known) > 5 and _spread(known.mean(axis=0)) > 0.5 + 4 * _spread(seams.mean(axis=0))
 
 
 def _have_glyphs(tiles: Pixels, last: int = glyphs.MINE) -> NDArray[np.bool_]:
@@ -108,7 +117,7 @@ def _has_digits_of(board: Pixels, line: Pixels) -> bool:
     digits, known = (
         it[..., 3:-3, 3:-3, :].reshape(-1, (SIDE - 6) ** 2, 3) for it in (line[_have_glyphs(line, 8)], board)
     )
-    return bool(len(digits) and (_apart(digits, known).min(axis=1) < 0.5 * _spread(digits)).any())
+    return bool(len(digits) and (_apart(digits, known).min(axis=1) < 0.75 * _spread(digits)).any())
 
 
 def _are_repeated(seams: Floats) -> NDArray[np.bool_]:

@@ -52,9 +52,10 @@ def hidden_chances(grounds: Floats, shapes: Floats, is_at_cut: Mask) -> Floats:
         return np.ones(is_blank.shape, np.float32)
     areas, _ = ndimage.label(is_blank, _AROUND)
     needs = shapes.argmax(axis=2) * (is_digit & ~is_at_cut) - count_around(~is_blank & ~is_digit)
-    is_needed = _needed(areas, needs, np.linalg.norm(grounds - np.median(grounds[is_digit], axis=0), axis=2))
+    unlike_open = np.linalg.norm(grounds - np.median(grounds[is_digit], axis=0), axis=2)
+    is_suspect, is_needed = _beside_needs(areas, needs, unlike_open)
     is_beside_mark = is_blank & (count_around(is_marked) > 0)
-    examples = next((mask for mask in (is_needed, is_beside_mark, is_marked) if mask.any()), None)
+    examples = next((mask for mask in (is_needed, is_beside_mark, is_suspect, is_marked) if mask.any()), None)
     if examples is None:
         return np.full(is_blank.shape, 0.5, np.float32)
     is_sure, is_likely = np.isin(areas, areas[is_needed]), np.isin(areas, areas[is_beside_mark])
@@ -68,20 +69,21 @@ def hidden_chances(grounds: Floats, shapes: Floats, is_at_cut: Mask) -> Floats:
         of_area = np.where(is_sure, _FIRM, np.clip(leaning, -_FIRM, _FIRM))
         is_open = is_digit | (is_blank & (of_area < -_SURE))
         examples = examples | (is_blank & (of_area > _SURE) & (cell.from_hidden < 0.5 + cell.noise))
-    # A cell leaves its area's kind only on strong evidence, as when a flag was lifted inside an opening.
-    of_blank = of_area + np.where(of_area * cell.leaning() < 0, cell.leaning(), 0)
+    # A zero among hidden cells is one that the mouse presses. A hidden cell among zeros had a flag when they opened.
+    of_blank = of_area + np.maximum(cell.leaning(), 0) * (of_area < 0)
     return special.expit(np.where(is_blank, of_blank, cell.leaning()))
 
 
-def _needed(areas: NDArray[np.intp], needs: NDArray[np.intp], unlike_open: Floats) -> Mask:
-    """Of the areas without which a clue would lack mines, the cells beside it that look the least open."""
-    is_needed = np.zeros(areas.shape, bool)
+def _beside_needs(areas: NDArray[np.intp], needs: NDArray[np.intp], unlike_open: Floats) -> tuple[Mask, Mask]:
+    """The blanks beside each clue that look the least open; and those in areas without which it would lack mines."""
+    is_suspect, is_needed = np.zeros((2, *areas.shape), bool)
     for row, col in np.argwhere((needs > 0) & (count_around(areas > 0) > 0)):
         around = slice(max(row - 1, 0), row + 2), slice(max(col - 1, 0), col + 2)
-        near, unlike = areas[around], unlike_open[around]
+        near, unlike = areas[around], unlike_open[around] * (areas[around] > 0)
         is_vital = (near > 0) & ((near[..., None] != near[near > 0]).sum(axis=2) < needs[row, col])
         is_needed[around] |= is_vital & (unlike >= np.median(unlike[near > 0]))
-    return is_needed
+        is_suspect[around] |= (near > 0) & (unlike == unlike.max())
+    return is_suspect, is_needed
 
 
 def _likeness(grounds: Floats, is_open: Mask, is_hidden: Mask) -> _Likeness:
@@ -99,15 +101,14 @@ def _likeness(grounds: Floats, is_open: Mask, is_hidden: Mask) -> _Likeness:
 
 
 def unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats) -> Mask:
-    """Hidden cells with an odd look that is no hint's: a tint keeps their lines, and is lone or along the digits."""
+    """Patches of hidden cells with an odd look that is no hint's. A tint keeps their lines and lies along the digits."""
     if not (is_hidden.any() and is_digit.any()):
         return np.zeros_like(is_hidden)
-    looks = np.array([np.median(grounds[mask], axis=0) for mask in (is_hidden, is_digit)])
-    from_hidden, from_open = np.linalg.norm(grounds - looks[:, None, None], axis=3)
-    is_odd = is_hidden & (
-        from_hidden > 0.5 * np.linalg.norm(looks[0] - looks[1]) + 2 * np.median(from_hidden[is_hidden])
-    )
-    is_flat = abs(grounds[..., 3:]).mean(axis=2) < 0.3 * abs(looks[0, 3:]).mean() - 0.2
-    is_inland = (count_around(is_digit) == 0) & (count_around(is_odd) > 1)
-    patches, _ = ndimage.label(is_odd)
-    return np.isin(patches, patches[is_odd & (is_flat | is_inland | (from_open < 0.4 * from_hidden))])
+    relief = np.median(abs(grounds[..., 3:]).reshape(*is_hidden.shape, 4, -1).sum(axis=3), axis=2)
+    looks = np.dstack([grounds[..., :3], relief])
+    hidden, opened = (np.median(looks[mask], axis=0) for mask in (is_hidden, is_digit))
+    from_hidden, from_open = (np.linalg.norm(looks - look, axis=2) for look in (hidden, opened))
+    is_odd = is_hidden & (from_hidden > 0.5 * np.linalg.norm(hidden - opened) + 2 * np.median(from_hidden[is_hidden]))
+    is_no_tint = (relief < 0.3 * hidden[3] - 1) | (count_around(is_digit) == 0) | (from_open < 0.4 * from_hidden)
+    patches, _ = ndimage.label(is_odd, _AROUND)
+    return np.isin(patches, patches[is_odd & is_no_tint & (count_around(is_odd) > 0)])

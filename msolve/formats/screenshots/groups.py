@@ -37,6 +37,7 @@ def _by_equals(tiles: Floats, chances: Floats) -> Floats:
     means = np.einsum("tn,tnyxc->tyxc", is_equal / is_equal.sum(axis=1, keepdims=True), tiles[nearest])
     is_pooled = is_equal.sum(axis=1) > 2
     chances[is_pooled] *= glyphs.chances(means[is_pooled].astype(np.float32)) + _DISSENT
+    chances[is_pooled, OTHER] *= _DISSENT  # a pointer or a button is not seen three times
     return chances / chances.sum(axis=1, keepdims=True)
 
 

@@ -1,7 +1,6 @@
 """The evenly spaced lines on which the cells of a picture may lie."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -13,10 +12,12 @@ from scipy import ndimage
 from msolve.formats.screenshots.glyphs import SIDE
 from msolve.formats.screenshots.pixels import Pixels
 
+Profile = NDArray[np.float64]  # a number for each pixel or cell along a side, or for each pitch
+
 SMALLEST_PITCH = 10.5
 _PITCH_STEP = 1.002
 _MOST_STRETCH = 20  # in such steps: how far each side of a cell may be from a square's
-_NEARLY_SQUARE = 1.7  # of 2: how well square cells must fit, beside the best of each side alone
+_NEARLY_SQUARE = 0.8  # how well square cells must fit, beside the best of each side alone
 _STRENGTH = (16 * np.sqrt(np.clip(np.arange(256) - 1, 0, 48))).astype(np.uint8)  # a faint line counts too
 
 
@@ -35,7 +36,7 @@ class Spacing(NamedTuple):
         return self.start + cells * self.pitch
 
     @property
-    def seen(self) -> NDArray[np.float64]:
+    def seen(self) -> Profile:
         """The share of each cell that is in the picture."""
         return np.diff(np.clip(self.start + np.arange(self.cells + 1) * self.pitch, 0, self.length)) / self.pitch
 
@@ -81,22 +82,23 @@ class Edges:
             yield self.fitted([pitches[near][score[near].argmax()] for score in scores], (slice(None), slice(None)))
             both[max(best - 2 * _MOST_STRETCH, 0) : best + 2 * _MOST_STRETCH] = 0
 
-    def fitted(self, pitches: list[float], within: tuple[slice, slice]) -> Lattice:
-        """The lattice of about these pitches that best fits the long lines in a part of the picture."""
-        tried, waves = np.outer(pitches, _PITCH_STEP ** (np.arange(-80, 81) / 4)), []
+    def fitted(self, pitches: Sequence[float], within: tuple[slice, slice]) -> Lattice:
+        """The lattice of about these pitches that best fits a part of the picture. Only long lines give its phase."""
+        profiles = []
         for edges, pitch, (along, across) in zip(self._maps, pitches, (within, within[::-1]), strict=True):
-            lines = np.zeros(len(edges))
+            lines, strong = np.zeros((2, len(edges)))
             lines[along] = _lines(edges[along, across], 0.7 * pitch)  # longer than a digit's stroke
-            waves.append(partial(_waves, lines, pitch))
-        powers = [_power(wave(each)) for wave, each in zip(waves, tried, strict=True)]
-        best = [each[power.argmax()] for each, power in zip(tried, powers, strict=True)]
-        square = _power(waves[0](tried[0])) / powers[0].max() + _power(waves[1](tried[0])) / powers[1].max()
-        if square.max() > _NEARLY_SQUARE:
+            strong[along] = edges[along, across][:, ::2].sum(axis=1)
+            profiles.append([_recurring(profile, pitch) for profile in (lines, strong)])
+        tried = np.outer(pitches, _PITCH_STEP ** (np.arange(-60, 61) / 3))
+        fits = [_fit(side, each) for side, each in zip(profiles, tried, strict=True)]
+        best = [each[fit.argmax()] for each, fit in zip(tried, fits, strict=True)]
+        square = fits[0] + _fit(profiles[1], tried[0])
+        if square.max() > _NEARLY_SQUARE * (fits[0].max() + fits[1].max()):
             best = [tried[0, square.argmax()]] * 2
-        starts = [
-            -(-np.angle(wave(np.array([it]))[0, 0]) / (2 * np.pi) % 1) * it
-            for wave, it in zip(waves, best, strict=True)
-        ]
+        # The first harmonic peaks amid a gap, or between two bevels.
+        phases = [np.angle(_turns(lines, pitch) @ lines) for (lines, _), pitch in zip(profiles, best, strict=True)]
+        starts = [-(-phase / (2 * np.pi) % 1) * pitch for phase, pitch in zip(phases, best, strict=True)]
         return Lattice(*map(Spacing, best, starts, self._shape))
 
 
@@ -105,14 +107,14 @@ def _steps(one: Pixels, other: Pixels) -> NDArray[np.uint8]:
     return np.maximum(np.maximum(steps[..., 0], steps[..., 1]), steps[..., 2])
 
 
-def _lines(edges: NDArray[np.uint8], length: float) -> NDArray[np.float64]:
+def _lines(edges: NDArray[np.uint8], length: float) -> Profile:
     """For each row of edges, how much of it lies in lines of this length."""
     step = max(floor(length / 4), 1)
     samples = _STRENGTH[edges[:, ::step]]
     return ndimage.minimum_filter1d(samples, round(length / step) + 1, axis=1, mode="constant").sum(axis=1, dtype=float)
 
 
-def _recurrence(edges: NDArray[np.uint8], pitches: NDArray[np.float64], scale: int) -> NDArray[np.float64]:
+def _recurrence(edges: NDArray[np.uint8], pitches: Profile, scale: int) -> Profile:
     """By the lines, however faint, and by the strong edges, which are all that is left of a blurred board."""
     likeness = np.zeros(len(edges))
     for profile in (_lines(edges, 6 * scale), edges[:, :: 2 * scale].sum(axis=1, dtype=float)):
@@ -123,14 +125,20 @@ def _recurrence(edges: NDArray[np.uint8], pitches: NDArray[np.float64], scale: i
     return np.maximum(np.interp(lags, np.arange(len(edges)), likeness, right=0) @ np.tile([-1, 1], 4), 0)
 
 
-def _waves(lines: NDArray[np.float64], rough: float, pitches: NDArray[np.float64]) -> NDArray[np.complex128]:
-    """Three harmonics of the lines that have a neighbour a pitch away. The first peaks amid a gap or two bevels."""
-    places, wide = np.arange(1, len(lines) + 1), ndimage.maximum_filter1d(lines, 3 + 2 * int(rough / 20))
-    beside = [np.interp(places + way * rough, places, wide, left=0, right=0) for way in (-1, 1)]
-    lines = np.minimum(lines, np.maximum(*beside))
-    turns = np.exp(2j * np.pi * np.outer(1 / pitches, places[lines > 0]))
-    return np.array([power @ lines[lines > 0] for power in (turns, turns * turns, turns * turns * turns)])
+def _recurring(profile: Profile, pitch: float) -> Profile:
+    """What has its like a pitch away."""
+    places, wide = np.arange(len(profile)), ndimage.maximum_filter1d(profile, 3 + 2 * int(pitch / 20))
+    beside = [np.interp(places + way * pitch, places, wide, left=0, right=0) for way in (-1, 1)]
+    return np.minimum(profile, np.maximum(*beside))
 
 
-def _power(waves: NDArray[np.complex128]) -> NDArray[np.float64]:
-    return (abs(waves) ** 2).sum(axis=0) + 1e-9
+def _fit(profiles: Sequence[Profile], pitches: Profile) -> Profile:
+    """For each pitch, the share of the profiles' variation that its first three harmonics hold."""
+    peaks = np.array([it - ndimage.uniform_filter1d(it, round(pitches.mean())) for it in profiles])
+    peaks /= np.linalg.norm(peaks, axis=1, keepdims=True) + 1e-9
+    turns = _turns(peaks[0], pitches)
+    return np.sum([abs(wave @ peaks.T) ** 2 for wave in (turns, turns * turns, turns * turns * turns)], axis=(0, 2))
+
+
+def _turns(profile: Profile, pitches: float | Profile) -> NDArray[np.complex128]:
+    return np.exp(2j * np.pi * np.multiply.outer(1 / pitches, np.arange(1, len(profile) + 1)))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from msolve.board import HIDDEN, Cell
 from msolve.formats.screenshots.glyphs import BLANK, FLAG as FLAG_GLYPH, OTHER, QUESTION, Floats
@@ -37,7 +38,7 @@ def _odds(glyphs: Floats, hidden: Floats) -> Floats:
     blank, *digits, flag, mine, crossed_out, cross, question, _ = np.moveaxis(glyphs, 2, 0)
     is_lost = ((mine > 0.5) & (hidden < 0.99)).any()
     if is_lost:
-        notes, wrong_flag = 0.3 * question, 0.2 * (crossed_out + cross)
+        notes, wrong_flag = 0.3 * question, 0.05 * crossed_out + 0.2 * cross
     else:
         notes, wrong_flag, mine = 0.3 * question + 0.1 * cross, 0.002 * crossed_out, 0.1 * mine
     opened, marked = [blank * (1 - hidden), *(digit * (1.01 - hidden) for digit in digits)], hidden + 0.1
@@ -45,21 +46,22 @@ def _odds(glyphs: Floats, hidden: Floats) -> Floats:
 
 
 def _by_the_rules(odds: Floats, clash: Clash) -> tuple[Cells, Mask]:
-    """Rival readings change one doubtful cell, or all with the same doubt. Only those with a layout count."""
+    """Rival readings change a cell, a patch, or all cells with one doubt. Only those with a layout count."""
     cells, is_plausible = _MEANINGS[odds.argmax(axis=2)], odds > _PLAUSIBLE
     is_doubtful, readings = is_plausible.sum(axis=2) > 1, {cells.tobytes(): cells}
     if is_plausible.sum() - cells.size <= _MOST_RIVALS:
         for meaning, where in zip(_MEANINGS, np.moveaxis(is_plausible & is_doubtful[..., None], 2, 0), strict=True):
-            singles = [np.arange(cells.size).reshape(cells.shape) == place for place in np.flatnonzero(where)]
-            for changed in (*singles, *(where & (cells == usual) for usual in np.unique(cells[where]))):
-                rival = np.where(changed, meaning, cells)
-                readings[rival.tobytes()] = rival
-        if fitting := [_before_the_loss(reading) for reading in readings.values() if not clash(reading)]:
-            return fitting[0], np.ptp(np.array(fitting), axis=0) > 0
+            for sets in (np.arange(cells.size).reshape(cells.shape), ndimage.label(where, np.ones((3, 3)))[0], cells):
+                for number in np.unique(sets[where]):
+                    rival = np.where(where & (sets == number), meaning, cells)
+                    readings[rival.tobytes()] = rival
+        fitting = [reading for reading in readings.values() if not clash(reading)]
+        if fitting and ((cells == 0) & (fitting[0] != 0)).sum() < 2:  # any zeros would fit as hidden cells
+            return fitting[0], np.ptp([before_the_loss(reading) for reading in fitting], axis=0) > 0
         for cell in clash(cells):
             is_doubtful[cell] = True
-    return _before_the_loss(cells), is_doubtful
+    return cells, is_doubtful
 
 
-def _before_the_loss(cells: Cells) -> Cells:
+def before_the_loss(cells: Cells) -> Cells:
     return np.select([cells == SHOWN_MINE, cells == WRONG_FLAG], [HIDDEN, FLAG], cells).astype(np.int8)

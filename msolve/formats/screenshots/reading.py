@@ -9,12 +9,12 @@ import numpy as np
 
 from msolve.board import HIDDEN, Cell, Position, cells_of
 from msolve.errors import BudgetExceeded, FormatError, InconsistentPosition
-from msolve.formats import symbols
 from msolve.formats.screenshots.counter import read_counter
 from msolve.formats.screenshots.extent import SIDES, Extent, find_extent
 from msolve.formats.screenshots.lattice import Edges, Lattice
-from msolve.formats.screenshots.naming import SHOWN_MINE, WRONG_FLAG, Cells, name_tiles
+from msolve.formats.screenshots.naming import SHOWN_MINE, WRONG_FLAG, Cells, before_the_loss, name_tiles
 from msolve.formats.screenshots.pixels import Pixels, decoded
+from msolve.formats.symbols import FLAG
 from msolve.formats.table import check_sides
 from msolve.inference.answers import deduce
 from msolve.inference.cut import CutConstraints
@@ -33,6 +33,7 @@ class Screenshot(NamedTuple):
     cut: tuple[str, ...]  # the sides that run through cells
     unframed: tuple[str, ...]  # those beyond which the board may or may not go on
     box: tuple[int, int, int, int]  # left, top, right and bottom, in pixels
+    is_laid_bare: bool  # a game that is over, with no hidden cell left
 
 
 def read_picture(data: bytes) -> Screenshot:
@@ -48,6 +49,8 @@ def read_pixels(pixels: Pixels) -> Screenshot:
     if not found:
         raise FormatError("no board was found in the picture; it must be a screenshot with 12 pixels or more to a cell")
     shot = found[-1] if _is_played(found[-1]) else found[0]
+    if shot.is_laid_bare:
+        raise FormatError("the picture shows every cell of a game that is over, so the position before is not known")
     left, top, right, bottom = np.maximum(shot.box, 0)
     rest = pixels.copy()
     rest[top:bottom, left:right] = 0
@@ -62,10 +65,10 @@ def _is_played(shot: Screenshot) -> bool:
 
 
 def _readings(pixels: Pixels, edges: Edges, pitches: int) -> Iterator[Screenshot]:
-    """A lattice is fitted again to the lines of the board alone, as other lines may have shifted it."""
+    """A lattice is fitted again to the lines within the board, as a frame may have shifted it."""
     for lattice in islice(edges.lattices(), pitches):
         if extent := find_extent(tiles := lattice.tiles(pixels), lattice):
-            left, top, right, bottom = np.maximum(_box(lattice, extent, margin=0.2), 0)
+            left, top, right, bottom = np.maximum(_box(lattice, extent, margin=-0.3), 0)
             closer = edges.fitted([side.pitch for side in lattice], (slice(top, bottom), slice(left, right)))
             if abs(np.subtract(_box(closer, extent), _box(lattice, extent))).max() > _CLOSE * lattice.rows.pitch:
                 lattice, extent = closer, find_extent(tiles := closer.tiles(pixels), closer)
@@ -89,12 +92,13 @@ def _read(pixels: Pixels, tiles: Pixels, box: tuple[int, int, int, int], extent:
     for side, line in zip(SIDES, (is_at_cut[0], is_at_cut[-1], is_at_cut[:, 0], is_at_cut[:, -1]), strict=True):
         line |= side in cut + unframed
     cells, is_doubtful = name_tiles(tiles.astype(np.float32), is_at_cut, partial(_clash, cut + unframed))
-    flags = frozenset(cells_of(cells == symbols.FLAG))
+    is_laid_bare = bool((cells == SHOWN_MINE).any() and not np.isin(cells, (HIDDEN, WRONG_FLAG, FLAG)).any())
+    flags = frozenset(cells_of(before_the_loss(cells) == FLAG))
     left = read_counter(pixels, box, (box[2] - box[0]) / width)
     mines = None if left is None or cut or left + len(flags) < 0 else left + len(flags)
     if mines is None and not (cells > 0).any():  # any empty grid looks like a new game
         unframed = tuple(side for side in SIDES if side not in cut)
-    return Screenshot(np.maximum(cells, HIDDEN), flags, mines, tuple(cells_of(is_doubtful)), cut, unframed, box)
+    return Screenshot(np.maximum(cells, HIDDEN), flags, mines, tuple(cells_of(is_doubtful)), cut, unframed, box, is_laid_bare)
 
 
 def _clash(cut: tuple[str, ...], cells: Cells) -> list[Cell]:
