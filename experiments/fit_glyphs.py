@@ -1,4 +1,4 @@
-"""Fit the network that names the glyphs of screenshots, to tiles that are drawn here. It takes about ten minutes.
+"""Fit the network that names the glyphs of screenshots, to tiles that are drawn here. It takes about five minutes.
 
 The digits come from every font under --fonts. The shipped network had those of Debian's packages fonts-dejavu,
 fonts-liberation, fonts-roboto-unhinted, fonts-cantarell, fonts-open-sans, fonts-lato, fonts-comic-neue,

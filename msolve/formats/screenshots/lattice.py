@@ -53,6 +53,12 @@ class Lattice(NamedTuple):
         samples = padded.resize((cols.cells * SIDE, rows.cells * SIDE), Image.Resampling.BICUBIC, box)
         return np.asarray(samples).reshape(rows.cells, SIDE, cols.cells, SIDE, 3).swapaxes(1, 2)
 
+    def centred(self, tiles: Pixels) -> "Lattice":
+        """Moved so that the glyphs of these tiles, which are what differs between them, lie in the middle."""
+        variety, turns = tiles.var(axis=(0, 1)).sum(axis=2), np.exp(2j * np.pi * (np.arange(SIDE) + 0.5) / SIDE)
+        shifts = np.angle(-np.array([variety.sum(axis=1), variety.sum(axis=0)]) @ turns) / (2 * np.pi)
+        return Lattice(*(side._replace(start=-(-side.at(by) % side.pitch)) for side, by in zip(self, shifts, strict=True)))
+
 
 class Edges:
     """How sharply the colour changes from each row of pixels to the next, and from each column to the next."""

@@ -65,17 +65,25 @@ def _is_played(shot: Screenshot) -> bool:
 
 
 def _readings(pixels: Pixels, edges: Edges, pitches: int) -> Iterator[Screenshot]:
-    """A lattice is fitted again to the lines within the board, as a frame may have shifted it."""
-    for lattice in islice(edges.lattices(), pitches):
-        if extent := find_extent(tiles := lattice.tiles(pixels), lattice):
-            left, top, right, bottom = np.maximum(_box(lattice, extent, margin=-0.3), 0)
-            closer = edges.fitted([side.pitch for side in lattice], (slice(top, bottom), slice(left, right)))
-            if abs(np.subtract(_box(closer, extent), _box(lattice, extent))).max() > _CLOSE * lattice.rows.pitch:
-                lattice, extent = closer, find_extent(tiles := closer.tiles(pixels), closer)
-        if extent:
-            shot = _read(pixels, tiles[extent.rows, extent.cols], _box(lattice, extent), extent)
+    for rough in islice(edges.lattices(), pitches):
+        for lattice, tiles, extent in _boards(pixels, edges, rough):
+            shot = _read(pixels, tiles, _box(lattice, extent), extent)
             if len(shot.doubtful) <= _MOST_DOUBT * shot.clues.size:
                 yield shot
+
+
+def _boards(pixels: Pixels, edges: Edges, lattice: Lattice) -> Iterator[tuple[Lattice, Pixels, Extent]]:
+    """First on the lines within the board, as a frame may have shifted the lattice; then on the glyphs."""
+    if extent := find_extent(tiles := lattice.tiles(pixels), lattice):
+        left, top, right, bottom = np.maximum(_box(lattice, extent, margin=-0.3), 0)
+        closer = edges.fitted([side.pitch for side in lattice], (slice(top, bottom), slice(left, right)))
+        if abs(np.subtract(_box(closer, extent), _box(lattice, extent))).max() > _CLOSE * lattice.rows.pitch:
+            lattice, extent = closer, find_extent(tiles := closer.tiles(pixels), closer)
+    if extent:
+        yield lattice, tiles[extent.rows, extent.cols], extent
+        lattice = lattice.centred(tiles[extent.rows, extent.cols])
+        if extent := find_extent(tiles := lattice.tiles(pixels), lattice):
+            yield lattice, tiles[extent.rows, extent.cols], extent
 
 
 def _box(lattice: Lattice, extent: Extent, margin: float = 0) -> tuple[int, int, int, int]:
