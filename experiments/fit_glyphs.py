@@ -31,9 +31,16 @@ STROKES = {
     7: ["00 90 93 59", "00 90 99", "00 90 92 46 49", "02 00 90 39"],
     8: ["14 03 01 10 80 91 93 84 14 05 08 19 89 98 95 84", "00 90 99 09 00, 04 94"],
 }
-KINDS = [BLANK, BLANK, BLANK, *range(1, 9), FLAG, FLAG, MINE, MINE, CROSSED_OUT, CROSS, QUESTION, OTHER, OTHER]
+BLACK, WHITE, RED = (10, 10, 10), (255, 255, 255), (235, 15, 15)
+USUAL_INKS = {
+    FLAG: [(RED, BLACK, BLACK), (RED, RED, RED), (RED, WHITE, WHITE)],
+    QUESTION: [(BLACK, WHITE, BLACK), ((30, 60, 200), WHITE, (90, 90, 90))],
+    MINE: [(BLACK, WHITE, WHITE)],
+    CROSSED_OUT: [(BLACK, WHITE, RED), (WHITE, WHITE, RED), (RED, BLACK, BLACK)],
+}
+KINDS = [*[BLANK, FLAG] * 3, *range(1, 9), *[MINE, CROSSED_OUT, OTHER] * 2, CROSS, QUESTION]
 
-args = arguments(__doc__, sheets=4_000, epochs=20, seed=0, fonts="/usr/share/fonts")
+args = arguments(__doc__, sheets=5_000, epochs=18, seed=0, fonts="/usr/share/fonts")
 rng = np.random.default_rng(args.seed)
 between = rng.uniform
 
@@ -55,9 +62,9 @@ def write(pen, text):
 
 def blocky_digit(image, digit):
     across, down = between(3, 9), between(3, 6)
-    pen, width = ImageDraw.Draw(image), between(2.2, 3.9)
+    pen, width = ImageDraw.Draw(image), between(2.2, 4.3)
     for stroke in pick(STROKES[digit]).split(", "):
-        points = np.array([[int(x) * width + 14, int(y) * 4.2 + 12] for x, y in stroke.split()])
+        points = np.array([[int(x) * width + 11, int(y) * 4.2 + 12] for x, y in stroke.split()])
         points += rng.normal(0, 0.5, points.shape)
         for x, y in np.concatenate([np.linspace(*ends, 14) for ends in pairwise(points)]):
             pen.rectangle((x - across * width / 6, y - down * 0.7, x + across * width / 6, y + down * 0.7), FIRST)
@@ -76,7 +83,7 @@ def flag(pen, way=0):
             [(middle, top), (middle, top + 4), (tip, top + 4), (tip, top + drop + 4), (middle, top + drop + 4)],
         ]
     )
-    pen.line((pole, top, pole + lean, 54), SECOND, int(between(2, 7)))
+    pen.line((pole, top, pole + lean, 54), SECOND, int(between(2, pick([7, 7, 12]))))
     pen.polygon([(pole, top), *cloth, (pole + lean / 2, top + drop)], FIRST)
     if rng.random() < 0.55:
         left, right = pick([pole + lean, (pole + 32) / 2]) + between(5, 20) * np.array([-1, 1])
@@ -98,11 +105,11 @@ def mine(pen):
         pen.line((32, 32, 32 + pick([-18, 0, 18]), 8), pick([FIRST, SECOND]), width)
     pen.circle((32, 32), radius, FIRST)
     if rng.random() < 0.6:  # a gleam
-        pen.circle(tuple(32 - between(0, 7, 2)), between(2, radius / 2.2), pick([THIRD, THIRD, "black"]))
+        pen.circle(tuple(32 - between(0, 7, 2)), between(2, radius / 2.2), pick([SECOND, SECOND, "black"]))
 
 
 def cross(pen):
-    reach, width = between(20, 27), int(between(4, 12))
+    reach, width = between(20, 27), pick([3, 4, 5, int(between(4, 12))])
     for ink, thickness in [(THIRD, width), (SECOND, width - 5)][: 1 + (width > 8 and pick([0, 1]))]:
         for way in (-1, 1):
             pen.line((32 - reach, 32 - way * reach, 32 + reach, 32 + way * reach), ink, thickness)
@@ -122,11 +129,15 @@ def glyph(kind):
     pen = ImageDraw.Draw(image)
     if kind in STROKES and rng.random() < 0.3:
         blocky_digit(image, kind)
-    elif kind == QUESTION and rng.random() < 0.2:  # a flag with a small one beside its pole
-        flag(pen, way=1)
-        pen.text(
-            (between(42, 50), between(44, 49)), "?", FIRST, pick(FONTS).font_variant(size=30), "mm", stroke_width=1
-        )
+    elif kind == QUESTION and rng.random() < 0.25:  # a flag with a small one, beside its pole or on its cloth
+        small = pick(FONTS).font_variant(size=30)
+        if rng.random() < 0.5:
+            flag(pen, way=1)
+            pen.text((between(42, 50), between(44, 49)), "?", FIRST, small, "mm", stroke_width=1)
+        else:
+            pen.line((x := pick([12, 42]), 10, x, 54), THIRD, int(between(2, 12)))
+            pen.rectangle((12, 8, 42, 38), FIRST)
+            pen.text((27, 23), "?", SECOND, small, "mm", stroke_width=1)
     elif kind in STROKES or kind == QUESTION:
         write(pen, "?" if kind == QUESTION else str(kind))
     else:
@@ -170,7 +181,7 @@ def tile(kind, face, style, smallest):
         image = tile(pick([BLANK, pick(list(STROKES))]), face, style, smallest)
         pick([cover, point_at])(image, face)
     elif kind != BLANK:
-        mask, height = pick(MASKS[kind]), CELL * between(smallest, 0.9)
+        mask, height = pick(MASKS[kind]), CELL * (between(0.65, 1) if kind == CROSSED_OUT else between(smallest, 0.9))
         scale = height / max(mask.height, 0.8 * mask.width)
         size = np.maximum([mask.width * scale * between(0.85, 1.15), mask.height * scale], 1).round().astype(int)
         place = ((CELL - size) / 2 + rng.normal(0, 4 if kind == OTHER else pick([1, 1, 2.2]), 2)).round().astype(int)
@@ -182,7 +193,11 @@ def tile(kind, face, style, smallest):
             fade = Image.linear_gradient("L").rotate(pick([90, 270])).resize(mask.size).point(lambda it: 90 + it * 0.65)
             mask = Image.merge("RGB", [ImageChops.multiply(mask.getchannel(0), fade), *mask.split()[1:]])
         first = ink_for(face)
-        inks = first, pick([first, ink_for(face), ink_for(face)]), ink_for(face, first if kind == CROSSED_OUT else face)
+        second = ink_for(first) if kind == QUESTION else pick([first, ink_for(face), ink_for(face)])
+        inks = first, second, ink_for(face, first if kind == CROSSED_OUT else face)
+        if kind in USUAL_INKS and rng.random() < 0.5:
+            usual = pick(USUAL_INKS[kind])
+            inks = usual if abs(np.subtract(usual[0], face)).max() > 60 else inks
         if rng.random() < 0.06:  # an outline or a shadow
             image.paste(shade_of(face, 50), tuple(place + pick([0, 1])), mask.getchannel(0).filter(MaxFilter(3)))
         for ink, channel in zip(inks, mask.split(), strict=True):

@@ -2,7 +2,7 @@
 
 The search decides how many mines each group holds, along a tree in which groups on different branches share no clue
 (AND/OR search). What remains to be counted below a group depends only on what its clues still need, so each such state
-is expanded once. Where that leads into dead ends, an oracle refutes branches before they are entered.
+is expanded once. An oracle refutes branches before they are entered.
 """
 
 from math import inf
@@ -42,7 +42,7 @@ class Oracle:
         return {}
 
     def patience(self) -> float:
-        """How many dead ends the search should put up with, before it starts again and asks about every branch."""
+        """How many dead ends the search may meet without asking, before it starts again and asks about every branch."""
         return inf
 
     def assume(self, assumptions: list[int], group: int, mines: int) -> list[int]:
@@ -62,7 +62,7 @@ def tally_models(oracle: Oracle, by_mines: bool = True) -> Tally:
     formula, tick = oracle.formula, oracle.tick
     need_mask = (1 << max(formula.sums)[0].bit_length()) - 1
     nodes = plan_tree(formula, need_mask, tick)
-    if not _search(nodes, need_mask, tick, most_dead_ends=oracle.patience()):
+    if not (patience := oracle.patience()) or not _search(nodes, need_mask, tick, most_dead_ends=patience):
         _search(nodes, need_mask, tick, oracle)
     return tally_tree(nodes, by_mines, tick)
 

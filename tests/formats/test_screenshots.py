@@ -180,6 +180,21 @@ def test_clues_that_no_layout_fits_are_named():
         Position.from_array(image, 17)
 
 
+def test_a_lost_game_that_shows_every_cell_is_refused():
+    rng = np.random.default_rng(0)
+    _, field = skins.played(SMALL, rng)
+    bare = Position(np.where(field.mask, -1, field.clues), 17)
+    image = skins.draw(bare, "classic", rng, minefield=field, fatal=cells_of(field.mask)[0]).image
+    with pytest.raises(FormatError, match="shows every cell of a game that is over"):
+        Position.from_array(image, 17)
+
+
+def test_zeros_are_not_taken_for_hidden_cells_where_the_clues_would_allow_it():
+    position = Position.parse("????????\n" * 4 + "????1111\n????2000\n????2000\n????1000", 10)
+    for skin in ("classic", "night", "tiles", "slate"):
+        assert read(skins.draw(position, skin, np.random.default_rng(0)).image, position) == position
+
+
 def test_two_boards_are_refused():
     one, other = (known(seed=seed).image for seed in (7, 8))
     both = Image.new("RGB", (one.width + other.width + 47, max(one.height, other.height) + 13), "white")

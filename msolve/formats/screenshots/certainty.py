@@ -7,7 +7,7 @@ import numpy as np
 from msolve.errors import FormatError
 from msolve.formats import symbols
 from msolve.formats.screenshots.pixels import Pixels
-from msolve.formats.screenshots.reading import read_pixels
+from msolve.formats.screenshots.reading import clash, read_pixels
 from msolve.wording import listing, plural
 
 _MOST_NAMED = 8
@@ -31,9 +31,9 @@ def read_certain(pixels: Pixels, size: tuple[int, int] | None, must_be_whole: bo
         )
     if size not in (None, (width, height)):
         raise FormatError(f"the picture shows {width}x{height} cells, not the size given; if it is a part, {_DEDUCE}")
-    if shot.doubtful:
-        named = [str(tuple(cell)) for cell in shot.doubtful[:_MOST_NAMED]]
-        named += [plural(len(shot.doubtful) - len(named), "more cell")] * (len(shot.doubtful) > len(named))
+    if doubtful := shot.doubtful or (size and clash((), shot.clues)):  # a whole board has no mines beyond its sides
+        named = [str(tuple(cell)) for cell in doubtful[:_MOST_NAMED]]
+        named += [plural(len(doubtful) - len(named), "more cell")] * (len(doubtful) > len(named))
         raise FormatError(
             f"of the picture's {width}x{height} cells, {listing(named)} cannot be read with certainty; take a larger "
             "picture with nothing over the cells" + ", or paste it on a Board and correct it there" * (not shot.cut)

@@ -37,19 +37,25 @@ def chances(tiles: Floats) -> Floats:
     return found
 
 
+def are_plain(tiles: NDArray[np.uint8], last: int = MINE) -> NDArray[np.bool_]:
+    """Whether each tile plainly shows one of the glyphs from 1 to `last`."""
+    parts = np.array_split(tiles, 1 + len(tiles) // 2_000)  # a whole picture's would take gigabytes
+    return np.concatenate([chances(it.astype(np.float32))[:, 1 : last + 1].max(axis=1) > 0.98 for it in parts])
+
+
 def features(tiles: Floats) -> Floats:
     """The ink that reaches the middle, scaled to fill a square, then its place, size and contrast.
 
-    Ink is what differs from the face. It is given in colour and in lightness, which JPEG keeps sharper.
+    Ink is what differs from the face. Its lightness, which JPEG keeps sharper, and its colour are given too.
     """
     apart = tiles[:, _RIM:-_RIM, _RIM:-_RIM] - faces(tiles)[:, None, None]
     ink, light = np.sqrt(np.einsum("tyxc,tyxc->tyx", apart, apart) / 3), apart @ LIGHTNESS
+    colour = abs(apart[..., 0] - apart[..., 1]) + abs(apart[..., 1] - apart[..., 2])
     light *= np.sign(light[:, 3:-3, 3:-3].sum(axis=(1, 2), keepdims=True))
     for lines in (ink, ink.swapaxes(1, 2)):  # what runs all along the rim is a bevel
         lines[:, _OUTER] = np.maximum(lines[:, _OUTER] - lines[:, _OUTER, 1:-1].min(axis=2, keepdims=True), 0)
-    planes = np.stack([ink, light])
-    contrasts = abs(planes[..., 3:-3, 3:-3]).max(axis=(2, 3)) + 1
-    planes = np.clip(planes / contrasts[..., None, None], -1, 1)
+    contrasts = abs(np.stack([ink, light])[..., 3:-3, 3:-3]).max(axis=(2, 3)) + 1
+    planes = np.clip(np.stack([ink, light, colour / 3]) / contrasts[[0, 1, 0], :, None, None], -1, 1)
     blots, _ = ndimage.label(planes[0] > 0.35, np.pad(np.ones((1, 3, 3)), ((1, 1), (0, 0), (0, 0))))
     is_glyph = np.isin(blots, blots[:, 3:-3, 3:-3]) & (blots > 0)
     spans = np.stack([is_glyph.any(axis=2), is_glyph.any(axis=1)])
@@ -57,7 +63,7 @@ def features(tiles: Floats) -> Floats:
     middles, sizes = (first + last) / 2, last - first + 1
     places = middles[..., None] + np.linspace(-0.5, 0.5, _SHAPE_SIDE) * (sizes.max(axis=0)[:, None] + 1)
     rows, cols = np.maximum(1 - abs(places[..., None] - np.arange(ink.shape[1])), 0).astype(np.float32)
-    shapes = (rows @ planes @ cols.swapaxes(1, 2)).reshape(2, len(ink), _SHAPE_SIDE**2)
+    shapes = (rows @ planes @ cols.swapaxes(1, 2)).reshape(3, len(ink), _SHAPE_SIDE**2)
     return np.column_stack([*shapes, *(middles / 4 - 2), *(sizes / 8), *np.log(contrasts / 40)]).astype(np.float32)
 
 

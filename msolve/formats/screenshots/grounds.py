@@ -101,7 +101,7 @@ def _likeness(grounds: Floats, is_open: Mask, is_hidden: Mask) -> _Likeness:
 
 
 def unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats) -> Mask:
-    """Patches of hidden cells with an odd look that is no hint's. A tint keeps their lines and lies along the digits."""
+    """Hidden patches with an odd look that is no hint's. A tint keeps their lines and lies along the digits."""
     if not (is_hidden.any() and is_digit.any()):
         return np.zeros_like(is_hidden)
     relief = np.median(abs(grounds[..., 3:]).reshape(*is_hidden.shape, 4, -1).sum(axis=3), axis=2)

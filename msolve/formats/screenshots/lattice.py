@@ -1,7 +1,7 @@
 """The evenly spaced lines on which the cells of a picture may lie."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil, floor
+from math import ceil, floor, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from msolve.formats.screenshots.pixels import Pixels
 
 Profile = NDArray[np.float64]  # a number for each pixel or cell along a side, or for each pitch
 
-SMALLEST_PITCH = 10.5
+_SMALLEST_PITCH = 10.5
+_MOST_CELLS = 65_000  # in the whole picture; a 4K screen holds 57,600 of 12 pixels
 _PITCH_STEP = 1.002
 _MOST_STRETCH = 20  # in such steps: how far each side of a cell may be from a square's
 _NEARLY_SQUARE = 0.8  # how well square cells must fit, beside the best of each side alone
@@ -50,14 +51,16 @@ class Lattice(NamedTuple):
         rows, cols, pad = self.rows, self.cols, ceil(max(self.rows.pitch, self.cols.pitch)) + 1
         padded = Image.fromarray(np.pad(pixels, ((pad, pad), (pad, pad), (0, 0)), "edge"))
         box = cols.start + pad, rows.start + pad, cols.at(cols.cells) + pad, rows.at(rows.cells) + pad
-        samples = padded.resize((cols.cells * SIDE, rows.cells * SIDE), Image.Resampling.BICUBIC, box)
+        samples = padded.resize((cols.cells * SIDE, rows.cells * SIDE), Image.Resampling.BICUBIC, box, reducing_gap=2)
         return np.asarray(samples).reshape(rows.cells, SIDE, cols.cells, SIDE, 3).swapaxes(1, 2)
 
     def centred(self, tiles: Pixels) -> "Lattice":
         """Moved so that the glyphs of these tiles, which are what differs between them, lie in the middle."""
         variety, turns = tiles.var(axis=(0, 1)).sum(axis=2), np.exp(2j * np.pi * (np.arange(SIDE) + 0.5) / SIDE)
         shifts = np.angle(-np.array([variety.sum(axis=1), variety.sum(axis=0)]) @ turns) / (2 * np.pi)
-        return Lattice(*(side._replace(start=-(-side.at(by) % side.pitch)) for side, by in zip(self, shifts, strict=True)))
+        return Lattice(
+            *(side._replace(start=-(-side.at(by) % side.pitch)) for side, by in zip(self, shifts, strict=True))
+        )
 
 
 class Edges:
@@ -72,9 +75,10 @@ class Edges:
 
     def lattices(self) -> Iterator[Lattice]:
         """The likeliest first. The edges of a lattice recur after whole pitches, and not halfway between."""
-        longest = max(min(self._maps[0].shape) / 2, SMALLEST_PITCH)
-        pitches = SMALLEST_PITCH * _PITCH_STEP ** np.arange(np.log(longest / SMALLEST_PITCH) / np.log(_PITCH_STEP))
-        octaves = 2 ** np.log2(pitches / SMALLEST_PITCH).astype(int)
+        longest = min(self._shape) / 2
+        shortest = max(_SMALLEST_PITCH, (prod(self._shape) / _MOST_CELLS) ** 0.5)
+        pitches = shortest * _PITCH_STEP ** np.arange(np.log(longest / shortest) / np.log(_PITCH_STEP))
+        octaves = 2 ** np.log2(pitches / _SMALLEST_PITCH).astype(int)
         scores = [
             np.concatenate([[], *(_recurrence(edges, pitches[octaves == each], each) for each in np.unique(octaves))])
             for edges in self._maps

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from msolve.board import HIDDEN, Cell, Position, cells_of
+from msolve.board import HIDDEN, Cell, Position, cells_of, count_around
 from msolve.errors import BudgetExceeded, FormatError, InconsistentPosition
 from msolve.formats.screenshots.counter import read_counter
 from msolve.formats.screenshots.extent import SIDES, Extent, find_extent
@@ -33,7 +33,7 @@ class Screenshot(NamedTuple):
     cut: tuple[str, ...]  # the sides that run through cells
     unframed: tuple[str, ...]  # those beyond which the board may or may not go on
     box: tuple[int, int, int, int]  # left, top, right and bottom, in pixels
-    is_laid_bare: bool  # a game that is over, with no hidden cell left
+    is_laid_bare: bool  # a game that is over, with every safe cell beside a clue open
 
 
 def read_picture(data: bytes) -> Screenshot:
@@ -41,15 +41,11 @@ def read_picture(data: bytes) -> Screenshot:
 
 
 def read_pixels(pixels: Pixels) -> Screenshot:
-    edges, found = Edges(pixels), []
-    for shot in _readings(pixels, edges, _MOST_PITCHES):
-        found.append(shot)
-        if _is_played(shot):
-            break
-    if not found:
+    edges = Edges(pixels)
+    shot = _best(_readings(pixels, edges, _MOST_PITCHES))
+    if shot is None or len(shot.doubtful) > _MOST_DOUBT * shot.clues.size:
         raise FormatError("no board was found in the picture; it must be a screenshot with 12 pixels or more to a cell")
-    shot = found[-1] if _is_played(found[-1]) else found[0]
-    if shot.is_laid_bare:
+    if shot.is_laid_bare and _is_played(shot):
         raise FormatError("the picture shows every cell of a game that is over, so the position before is not known")
     left, top, right, bottom = np.maximum(shot.box, 0)
     rest = pixels.copy()
@@ -60,6 +56,18 @@ def read_pixels(pixels: Pixels) -> Screenshot:
     return shot
 
 
+def _best(shots: Iterator[Screenshot]) -> Screenshot | None:
+    """The first that shows a game, or else the one with most clues. A second look may confirm its doubtful cells."""
+    found = []
+    for shot in shots:
+        if _is_played(shot):
+            again = next(shots, shot) if shot.doubtful else shot
+            agrees = np.array_equal(again.clues, shot.clues) and again.flags == shot.flags
+            return shot._replace(doubtful=again.doubtful) if agrees and not again.doubtful else shot
+        found.append(shot)
+    return max(found, key=lambda shot: (shot.clues > 0).sum() - len(shot.doubtful) / 4, default=None)
+
+
 def _is_played(shot: Screenshot) -> bool:
     return (shot.clues > 0).sum() > 3 * len(shot.doubtful) + 2
 
@@ -67,9 +75,7 @@ def _is_played(shot: Screenshot) -> bool:
 def _readings(pixels: Pixels, edges: Edges, pitches: int) -> Iterator[Screenshot]:
     for rough in islice(edges.lattices(), pitches):
         for lattice, tiles, extent in _boards(pixels, edges, rough):
-            shot = _read(pixels, tiles, _box(lattice, extent), extent)
-            if len(shot.doubtful) <= _MOST_DOUBT * shot.clues.size:
-                yield shot
+            yield _read(pixels, tiles, _box(lattice, extent), extent)
 
 
 def _boards(pixels: Pixels, edges: Edges, lattice: Lattice) -> Iterator[tuple[Lattice, Pixels, Extent]]:
@@ -99,17 +105,19 @@ def _read(pixels: Pixels, tiles: Pixels, box: tuple[int, int, int, int], extent:
     is_at_cut = np.zeros((height, width), bool)
     for side, line in zip(SIDES, (is_at_cut[0], is_at_cut[-1], is_at_cut[:, 0], is_at_cut[:, -1]), strict=True):
         line |= side in cut + unframed
-    cells, is_doubtful = name_tiles(tiles.astype(np.float32), is_at_cut, partial(_clash, cut + unframed))
-    is_laid_bare = bool((cells == SHOWN_MINE).any() and not np.isin(cells, (HIDDEN, WRONG_FLAG, FLAG)).any())
+    cells, is_doubtful = name_tiles(tiles.astype(np.float32), is_at_cut, partial(clash, cut + unframed))
+    is_laid_bare = bool((cells == SHOWN_MINE).any() and (count_around(cells < 0) == cells)[cells >= 0].all())
     flags = frozenset(cells_of(before_the_loss(cells) == FLAG))
     left = read_counter(pixels, box, (box[2] - box[0]) / width)
     mines = None if left is None or cut or left + len(flags) < 0 else left + len(flags)
     if mines is None and not (cells > 0).any():  # any empty grid looks like a new game
         unframed = tuple(side for side in SIDES if side not in cut)
-    return Screenshot(np.maximum(cells, HIDDEN), flags, mines, tuple(cells_of(is_doubtful)), cut, unframed, box, is_laid_bare)
+    return Screenshot(
+        np.maximum(cells, HIDDEN), flags, mines, tuple(cells_of(is_doubtful)), cut, unframed, box, is_laid_bare
+    )
 
 
-def _clash(cut: tuple[str, ...], cells: Cells) -> list[Cell]:
+def clash(cut: tuple[str, ...], cells: Cells) -> list[Cell]:
     """Some cells that no layout fits together, or none. What a lost game lays bare must fit too."""
     problem = CutConstraints(Position(np.maximum(cells, HIDDEN), 0), cut, cells_of(cells == SHOWN_MINE))
     try:
