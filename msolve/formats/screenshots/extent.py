@@ -115,7 +115,7 @@ def _lacks_lines(board: Pixels, line: Pixels) -> bool:
     """Whether the board has lines between cells of its colour, and it has none. A mean shows what noise hides."""
     seams, known = (seams_of(tiles, MIDDLE).reshape(-1, 2 * REACH, 3)[:, 1:-1] for tiles in (line[None], board))
     known = known[abs(known[:, [0, -1]] - np.median(seams, axis=(0, 1))).max(axis=(1, 2)) < 4 * NOISE]
-    return len(known) > 5 and spread(known.mean(axis=0)) > 0.5 + 4 * spread(seams.mean(axis=0))
+    return len(known) > 5 and bool(spread(known.mean(axis=0)) > 0.5 + 4 * spread(seams.mean(axis=0)))
 
 
 def _has_digits_of(board: Pixels, line: Pixels) -> bool:

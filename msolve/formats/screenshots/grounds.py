@@ -17,6 +17,7 @@ from msolve.formats.screenshots.glyphs import BLANK, FLAG, OTHER, Floats
 Mask = NDArray[np.bool_]
 
 _AROUND = np.ones((3, 3), bool)
+_LEAST_CONTRAST = 5  # of 255
 _SURE, _FIRM = 4, 9  # log odds
 
 
@@ -58,6 +59,7 @@ def hidden_chances(grounds: Floats, shapes: Floats, is_at_cut: Mask) -> Floats:
     examples = next((mask for mask in (is_needed, is_beside_mark, is_suspect, is_marked) if mask.any()), None)
     if examples is None:
         return np.full(is_blank.shape, 0.5, np.float32)
+    most = 0 if examples is is_marked else _FIRM  # a mark's ground alone does not show that a blank is hidden
     is_sure, is_likely = np.isin(areas, areas[is_needed]), np.isin(areas, areas[is_beside_mark])
     is_open, sizes = is_digit, np.bincount(areas.ravel())[areas]
     for _ in range(2):  # the second time, the blanks that were named are examples too
@@ -66,12 +68,12 @@ def hidden_chances(grounds: Floats, shapes: Floats, is_at_cut: Mask) -> Floats:
         area = _Likeness(along, aside, cell.noise / np.sqrt(np.minimum(sizes, 4)))
         # Zeros need not look like a digit's ground. Beside a mark, though, what is unlike both is a tinted hint.
         leaning = np.where(is_likely, area.leaning() + 5, area.leaning(most_from_open=0.35) - 1) - np.log(sizes)
-        of_area = np.where(is_sure, _FIRM, np.clip(leaning, -_FIRM, _FIRM))
+        of_area = np.where(is_sure, _FIRM, np.clip(leaning, -_FIRM, most))
         is_open = is_digit | (is_blank & (of_area < -_SURE))
         examples = examples | (is_blank & (of_area > _SURE) & (cell.from_hidden < 0.5 + cell.noise))
     # A zero among hidden cells is one that the mouse presses. A hidden cell among zeros had a flag when they opened.
     of_blank = of_area + np.maximum(cell.leaning(), 0) * (of_area < 0)
-    return special.expit(np.where(is_blank, of_blank, cell.leaning()))
+    return special.expit(np.where(is_blank, np.minimum(of_blank, most), cell.leaning()))
 
 
 def _beside_needs(areas: NDArray[np.intp], needs: NDArray[np.intp], unlike_open: Floats) -> tuple[Mask, Mask]:
@@ -101,10 +103,17 @@ def _likeness(grounds: Floats, is_open: Mask, is_hidden: Mask) -> _Likeness:
 
 
 def unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats) -> Mask:
-    """Hidden patches with an odd look that is no hint's. A tint keeps their lines and lies along the digits."""
+    """Hidden patches with an odd look that is no hint's, or all hidden cells if they look open.
+
+    A hint's tint keeps the cells' lines, and lies along the digits.
+    """
     if not (is_hidden.any() and is_digit.any()):
         return np.zeros_like(is_hidden)
-    relief = np.median(abs(grounds[..., 3:]).reshape(*is_hidden.shape, 4, -1).sum(axis=3), axis=2)
+    sides = grounds[..., 3:].reshape(*is_hidden.shape, 4, -1)
+    plain = np.dstack([grounds[..., :3], sides.sum(axis=3) @ [1, -1, -1, 1] / 4])  # the face, and how it is raised
+    if np.linalg.norm(np.median(plain[is_hidden], axis=0) - np.median(plain[is_digit], axis=0)) < _LEAST_CONTRAST:
+        return is_hidden
+    relief = np.median(abs(sides).sum(axis=3), axis=2)
     looks = np.dstack([grounds[..., :3], relief])
     hidden, opened = (np.median(looks[mask], axis=0) for mask in (is_hidden, is_digit))
     from_hidden, from_open = (np.linalg.norm(looks - look, axis=2) for look in (hidden, opened))

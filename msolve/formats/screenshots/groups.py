@@ -22,6 +22,8 @@ def glyph_chances(tiles: Floats) -> Floats:
     drawn = np.flatnonzero(chances[:, BLANK] < 0.999)
     for some in np.array_split(drawn, 1 + len(drawn) // _MOST_COMPARED) if len(drawn) > 1 else ():
         chances[some] = _by_ink(tiles[some], _by_equals(tiles[some], chances[some]))
+    notes = chances[:, [FLAG, QUESTION]]  # the network has seen them blurred into each other more often than they are
+    chances[:, [FLAG, QUESTION]] = notes * np.sqrt(notes / (notes.max(axis=1, keepdims=True) + 1e-9))
     return chances
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from msolve.board import HIDDEN, Cell
+from msolve.board import HIDDEN, Cell, count_around
 from msolve.formats.screenshots.glyphs import BLANK, FLAG as FLAG_GLYPH, OTHER, QUESTION, Floats
 from msolve.formats.screenshots.grounds import Mask, grounds_of, hidden_chances, unlike_the_rest
 from msolve.formats.screenshots.groups import glyph_chances
@@ -28,6 +28,7 @@ def name_tiles(tiles: Floats, is_at_cut: Mask, clash: Clash) -> tuple[Cells, Mas
     hidden, likeliest = hidden_chances(grounds, glyphs, is_at_cut), glyphs.argmax(axis=2)
     odds = _odds(glyphs, hidden)
     cells, is_doubtful = _by_the_rules(odds / odds.max(axis=2, keepdims=True), clash)
+    is_doubtful |= (cells > count_around(cells < 0)) & ~is_at_cut  # a clash names only one such clue
     is_doubtful |= np.isin(likeliest, (FLAG_GLYPH, QUESTION)) & (hidden < _PLAUSIBLE / 10)
     is_doubtful |= (cells == FLAG) & (glyphs[..., FLAG_GLYPH] < 0.05)  # only the ground made it one
     is_doubtful |= unlike_the_rest((likeliest == BLANK) & (cells == HIDDEN), cells > 0, grounds)

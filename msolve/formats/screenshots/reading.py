@@ -57,19 +57,17 @@ def read_pixels(pixels: Pixels) -> Screenshot:
 
 
 def _best(shots: Iterator[Screenshot]) -> Screenshot | None:
-    """The first that shows a game, or else the one with most clues. A second look may confirm its doubtful cells."""
+    """The first that shows a game, or else the clearest."""
     found = []
     for shot in shots:
         if _is_played(shot):
-            again = next(shots, shot) if shot.doubtful else shot
-            agrees = np.array_equal(again.clues, shot.clues) and again.flags == shot.flags
-            return shot._replace(doubtful=again.doubtful) if agrees and not again.doubtful else shot
+            return shot
         found.append(shot)
-    return max(found, key=lambda shot: (shot.clues > 0).sum() - len(shot.doubtful) / 4, default=None)
+    return max(found, key=lambda shot: (shot.clues > 0).sum() - 2 * len(shot.doubtful), default=None)
 
 
 def _is_played(shot: Screenshot) -> bool:
-    return (shot.clues > 0).sum() > 3 * len(shot.doubtful) + 2
+    return (shot.clues > 0).sum() > 2 * len(shot.doubtful) + 2
 
 
 def _readings(pixels: Pixels, edges: Edges, pitches: int) -> Iterator[Screenshot]:
