@@ -12,7 +12,6 @@ from pathlib import Path
 import numpy as np
 from _common import arguments
 from PIL import Image, ImageChops, ImageDraw, ImageFont
-from PIL.ImageFilter import MaxFilter
 from scipy.special import softmax
 
 from msolve.formats.screenshots import glyphs
@@ -35,7 +34,7 @@ BLACK, WHITE, RED = (10, 10, 10), (255, 255, 255), (235, 15, 15)
 USUAL_INKS = {
     FLAG: [(RED, BLACK, BLACK), (RED, RED, RED), (RED, WHITE, WHITE)],
     QUESTION: [(BLACK, WHITE, BLACK), ((30, 60, 200), WHITE, (90, 90, 90))],
-    MINE: [(BLACK, WHITE, WHITE)],
+    MINE: [(BLACK, WHITE, WHITE), (BLACK, WHITE, WHITE), ((250, 170, 90), WHITE, WHITE)],
     CROSSED_OUT: [(BLACK, WHITE, RED), (WHITE, WHITE, RED), (RED, BLACK, BLACK)],
 }
 KINDS = [*[BLANK, FLAG] * 3, *range(1, 9), *[MINE, CROSSED_OUT, OTHER] * 2, CROSS, QUESTION]
@@ -93,11 +92,14 @@ def flag(pen, way=0):
 def mine(pen):
     radius, spikes, turn = between(12, 21), pick([0, 4, 6, 6, 8, 8, 8, 12]), pick([0, between(0, 1)])
     length, width, is_pointed = between(radius + 3, min(radius + 11, 28)), int(between(2, 9)), rng.random() < 0.4
+    has_knobs = rng.random() < 0.15
     for spike in range(spikes):
         angle = turn + spike * 2 * np.pi / spikes
         along, across = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         tip = 32 + along * length * (pick([0.85, 1]) if spike % 2 else 1)
-        if is_pointed:
+        if has_knobs:
+            pen.circle(tuple(32 + along * (radius + 4)), width / 2 + 1.5, FIRST)
+        elif is_pointed:
             pen.polygon([tuple(tip), tuple(32 + across * width * 1.5), tuple(32 - across * width * 1.5)], FIRST)
         else:
             pen.line((32, 32, *tip), FIRST, width)
@@ -198,8 +200,10 @@ def tile(kind, face, style, smallest):
         if kind in USUAL_INKS and rng.random() < 0.5:
             usual = pick(USUAL_INKS[kind])
             inks = usual if abs(np.subtract(usual[0], face)).max() > 60 else inks
-        if rng.random() < 0.06:  # an outline or a shadow
-            image.paste(shade_of(face, 50), tuple(place + pick([0, 1])), mask.getchannel(0).filter(MaxFilter(3)))
+        if rng.random() < (0.3 if kind in (FLAG, MINE) else 0.06):  # an outline or a shadow
+            edge = pick([shade_of(face, 50), shade_of((50, 50, 50), 25)])
+            for shift in pick([[(1, 1)], [(1, 1), (-1, 1), (1, -1), (-1, -1)], [(2, 0), (-2, 0), (0, 2), (0, -2)]]):
+                image.paste(edge, tuple(place + shift), mask.getchannel(0))
         for ink, channel in zip(inks, mask.split(), strict=True):
             image.paste(ink, tuple(place), channel)
     return image

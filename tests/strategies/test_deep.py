@@ -76,5 +76,5 @@ def test_it_plays_as_best_where_playouts_cannot_help():
 
 def test_the_experiment_runs(tmp_path, monkeypatch):
     monkeypatch.setitem(registry.BUILT_IN, "deep", msolve.strategy("deep", effort=0.01, candidates=0))
-    experiment("deep --games 2 --layouts 4 --workers 1", tmp_path)
-    assert len(pd.read_csv(tmp_path / "data" / "deep.csv")) == 5
+    experiment("deep --games 2 --playouts 4 --workers 1", tmp_path)
+    assert (pd.read_csv(tmp_path / "data" / "deep.csv")["group"] == "all").sum() == 4

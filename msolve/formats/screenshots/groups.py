@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 from msolve.formats.screenshots import glyphs
-from msolve.formats.screenshots.glyphs import BLANK, FLAG, OTHER, QUESTION, Floats
+from msolve.formats.screenshots.glyphs import BLANK, CROSSED_OUT, FLAG, OTHER, QUESTION, Floats
 
 _SURE = 0.99
 _POOL, _MOST_COMPARED = 8, 1_000  # equal tiles that are averaged, against noise; and those they are chosen from
@@ -40,7 +40,7 @@ def _by_equals(tiles: Floats, chances: Floats) -> Floats:
     is_pooled = is_equal.sum(axis=1) > 2
     chances[is_pooled] *= glyphs.chances(means[is_pooled].astype(np.float32)) + _DISSENT
     chances[is_pooled, OTHER] *= _DISSENT  # a pointer or a button is not seen three times
-    chances[is_pooled, QUESTION] *= 0.2  # nor, as a rule, is a question mark
+    chances[np.ix_(is_pooled, [QUESTION, CROSSED_OUT])] *= 0.15  # nor, as a rule, are these
     return chances / chances.sum(axis=1, keepdims=True)
 
 

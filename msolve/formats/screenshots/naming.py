@@ -38,7 +38,7 @@ def name_tiles(tiles: Floats, is_at_cut: Mask, clash: Clash) -> tuple[Cells, Mas
 def _odds(glyphs: Floats, hidden: Floats) -> Floats:
     """Of each meaning. Mines and crosses are rare unless the game is lost, which shows a mine on another ground."""
     blank, *digits, flag, mine, crossed_out, cross, question, _ = np.moveaxis(glyphs, 2, 0)
-    is_lost = ((mine > 0.5) & (hidden < 0.99)).any()
+    is_lost = ((mine > 0.5) & (hidden < 0.9)).any()
     if is_lost:
         notes, wrong_flag = 0.3 * question, 0.05 * crossed_out + 0.2 * cross
     else:
