@@ -171,6 +171,15 @@ def test_a_plain_patch_that_fits_the_cells_is_not_taken_for_hidden_ones(colour):
         Position.from_array(shot.image, 40)
 
 
+def test_a_digit_that_is_too_faint_to_read_is_not_taken_for_a_hidden_cell():
+    shot = known(seed=5, rules=Rules.intermediate())
+    cell = cells_of((shot.position.clues > 0) & (count_around(shot.position.clues == 0) == 0))[0]
+    middle = tuple(map(round, cell_box(shot, cell.row + 0.12, cell.col + 0.12, 0.8, 0.8)))
+    shot.image.paste(shot.image.getpixel(middle[:2]), middle)
+    with pytest.raises(FormatError, match=rf"\({cell.row}, {cell.col}\).* cannot be read with certainty"):
+        Position.from_array(shot.image, 40)
+
+
 def test_clues_that_no_layout_fits_are_named():
     clues = known(seed=6).position.clues.copy()
     cell = cells_of(clues == 1)[0]

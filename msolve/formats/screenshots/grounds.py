@@ -103,21 +103,21 @@ def _likeness(grounds: Floats, is_open: Mask, is_hidden: Mask) -> _Likeness:
 
 
 def unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats) -> Mask:
-    """Hidden patches with an odd look that is no hint's, or all hidden cells if they look open.
+    """Hidden blanks that look open, as a faint digit does; and patches with an odd look that is no hint's.
 
     A hint's tint keeps the cells' lines, and lies along the digits.
     """
     if not (is_hidden.any() and is_digit.any()):
         return np.zeros_like(is_hidden)
     sides = grounds[..., 3:].reshape(*is_hidden.shape, 4, -1)
-    plain = np.dstack([grounds[..., :3], sides.sum(axis=3) @ [1, -1, -1, 1] / 4])  # the face, and how it is raised
-    if np.linalg.norm(np.median(plain[is_hidden], axis=0) - np.median(plain[is_digit], axis=0)) < _LEAST_CONTRAST:
-        return is_hidden
-    relief = np.median(abs(sides).sum(axis=3), axis=2)
-    looks = np.dstack([grounds[..., :3], relief])
+    relief, raised = np.median(abs(sides).sum(axis=3), axis=2), sides.sum(axis=3) @ [1, -1, -1, 1] / 4
+    looks = np.dstack([grounds[..., :3], relief, np.maximum(raised, 0)])
     hidden, opened = (np.median(looks[mask], axis=0) for mask in (is_hidden, is_digit))
     from_hidden, from_open = (np.linalg.norm(looks - look, axis=2) for look in (hidden, opened))
     is_odd = is_hidden & (from_hidden > 0.5 * np.linalg.norm(hidden - opened) + 2 * np.median(from_hidden[is_hidden]))
-    is_no_tint = (relief < 0.3 * hidden[3] - 1) | (count_around(is_digit) == 0) | (from_open < 0.4 * from_hidden)
+    is_no_tint = is_odd & ((relief < 0.3 * hidden[3] - 1) | (count_around(is_digit) == 0)) & (count_around(is_odd) > 0)
     patches, _ = ndimage.label(is_odd, _AROUND)
-    return np.isin(patches, patches[is_odd & is_no_tint & (count_around(is_odd) > 0)])
+    is_plain = (
+        np.linalg.norm((looks - opened) * [1, 1, 1, 0, 0.5], axis=2) < _LEAST_CONTRAST
+    )  # lines alone tell nothing
+    return np.isin(patches, patches[is_no_tint]) | (is_hidden & (is_plain | (from_open < 0.4 * from_hidden)))

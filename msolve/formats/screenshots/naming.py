@@ -32,6 +32,7 @@ def name_tiles(tiles: Floats, is_at_cut: Mask, clash: Clash) -> tuple[Cells, Mas
     is_doubtful |= np.isin(likeliest, (FLAG_GLYPH, QUESTION)) & (hidden < _PLAUSIBLE / 10)
     is_doubtful |= (cells == FLAG) & (glyphs[..., FLAG_GLYPH] < 0.05)  # only the ground made it one
     is_doubtful |= unlike_the_rest((likeliest == BLANK) & (cells == HIDDEN), cells > 0, grounds)
+    is_doubtful |= (likeliest != BLANK) & (~(cells > 0).any())  # marks without clues may be clues as pictures
     return cells, is_doubtful | (glyphs[..., OTHER] > 0.5)
 
 

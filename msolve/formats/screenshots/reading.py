@@ -104,7 +104,9 @@ def _read(pixels: Pixels, tiles: Pixels, box: tuple[int, int, int, int], extent:
     for side, line in zip(SIDES, (is_at_cut[0], is_at_cut[-1], is_at_cut[:, 0], is_at_cut[:, -1]), strict=True):
         line |= side in cut + unframed
     cells, is_doubtful = name_tiles(tiles.astype(np.float32), is_at_cut, partial(clash, cut + unframed))
-    is_laid_bare = bool((cells == SHOWN_MINE).any() and (count_around(cells < 0) == cells)[cells >= 0].all())
+    is_laid_bare = bool(
+        (cells == SHOWN_MINE).any() and (count_around(cells < 0) == cells)[(cells >= 0) & ~is_at_cut].all()
+    )
     flags = frozenset(cells_of(before_the_loss(cells) == FLAG))
     left = read_counter(pixels, box, (box[2] - box[0]) / width)
     mines = None if left is None or cut or left + len(flags) < 0 else left + len(flags)
