@@ -117,7 +117,6 @@ def unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats) -> Mask:
     is_odd = is_hidden & (from_hidden > 0.5 * np.linalg.norm(hidden - opened) + 2 * np.median(from_hidden[is_hidden]))
     is_no_tint = is_odd & ((relief < 0.3 * hidden[3] - 1) | (count_around(is_digit) == 0)) & (count_around(is_odd) > 0)
     patches, _ = ndimage.label(is_odd, _AROUND)
-    is_plain = (
-        np.linalg.norm((looks - opened) * [1, 1, 1, 0, 0.5], axis=2) < _LEAST_CONTRAST
-    )  # lines alone tell nothing
+    least = _LEAST_CONTRAST * (1 + 1.5 / is_hidden.sum())  # a few cells may differ by their place alone
+    is_plain = np.linalg.norm((looks - opened) * [1, 1, 1, 0, 0.5], axis=2) < least  # lines alone tell nothing
     return np.isin(patches, patches[is_no_tint]) | (is_hidden & (is_plain | (from_open < 0.4 * from_hidden)))

@@ -59,7 +59,7 @@ def _by_the_rules(odds: Floats, clash: Clash) -> tuple[Cells, Mask]:
                     rival = np.where(where & (sets == number), meaning, cells)
                     readings[rival.tobytes()] = rival
         fitting = [reading for reading in readings.values() if not clash(reading)]
-        if fitting and ((cells == 0) & (fitting[0] != 0)).sum() < 2:  # any zeros would fit as hidden cells
+        if fitting and not ((cells == 0) & (fitting[0] != 0)).any():  # any zeros would fit as hidden cells
             return fitting[0], np.ptp([before_the_loss(reading) for reading in fitting], axis=0) > 0
         for cell in clash(cells):
             is_doubtful[cell] = True
