@@ -25,6 +25,11 @@ def faces(tiles: Floats) -> Floats:
     return np.median(tiles[:, (_RING >= _RIM) & (_RING < SIDE // 4)], axis=1)
 
 
+def ink_of(tiles: Floats) -> Floats:
+    """How much the middle of each tile varies."""
+    return tiles[:, 6:-6, 6:-6].std(axis=(1, 2)).mean(axis=1)
+
+
 def chances(tiles: Floats) -> Floats:
     """For each tile, the chance of each glyph."""
     is_drawn = np.ptp(tiles[:, 5:-5, 5:-5], axis=(1, 2)).max(axis=1) > _FAINTEST

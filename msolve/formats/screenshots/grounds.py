@@ -102,7 +102,7 @@ def _likeness(grounds: Floats, is_open: Mask, is_hidden: Mask) -> _Likeness:
     return _Likeness(along, np.maximum(aside - np.median(aside[is_open | is_hidden]), 0), 1 / length)
 
 
-def unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats) -> Mask:
+def unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats, ink: Floats) -> Mask:
     """Hidden blanks that look open, as a faint digit does; and patches with an odd look that is no hint's.
 
     A hint's tint keeps the cells' lines, and lies along the digits.
@@ -117,6 +117,7 @@ def unlike_the_rest(is_hidden: Mask, is_digit: Mask, grounds: Floats) -> Mask:
     is_odd = is_hidden & (from_hidden > 0.5 * np.linalg.norm(hidden - opened) + 2 * np.median(from_hidden[is_hidden]))
     is_no_tint = is_odd & ((relief < 0.3 * hidden[3] - 1) | (count_around(is_digit) == 0)) & (count_around(is_odd) > 0)
     patches, _ = ndimage.label(is_odd, _AROUND)
+    share = np.where(ink > 2 + 2 * np.median(ink[is_hidden]), 1, 0.25)  # a cell under the mouse is lit, but has no ink
     least = _LEAST_CONTRAST * (1 + 1.5 / is_hidden.sum())  # a few cells may differ by their place alone
     is_plain = np.linalg.norm((looks - opened) * [1, 1, 1, 0, 0.5], axis=2) < least  # lines alone tell nothing
-    return np.isin(patches, patches[is_no_tint]) | (is_hidden & (is_plain | (from_open < 0.4 * from_hidden)))
+    return np.isin(patches, patches[is_no_tint]) | (is_hidden & (is_plain | (from_open < share * from_hidden)))

@@ -17,8 +17,9 @@ def glyph_chances(tiles: Floats) -> Floats:
     chances = glyphs.chances(tiles)
     is_sure = chances[:, BLANK + 1 : OTHER].max(axis=1) > _SURE
     if is_sure.any():
-        spreads = tiles[:, 6:-6, 6:-6].std(axis=(1, 2)).mean(axis=1)
-        chances[~is_sure & (spreads < 0.3 * np.quantile(spreads[is_sure], 0.1))] = np.eye(OTHER + 1)[BLANK]
+        spreads = glyphs.ink_of(tiles)
+        is_shapeless = chances[:, BLANK + 1 : OTHER].max(axis=1) < 0.7  # a texture, unlike a digit in a faint colour
+        chances[is_shapeless & (spreads < 0.3 * np.quantile(spreads[is_sure], 0.1))] = np.eye(OTHER + 1)[BLANK]
     drawn = np.flatnonzero(chances[:, BLANK] < 0.999)
     for some in np.array_split(drawn, 1 + len(drawn) // _MOST_COMPARED) if len(drawn) > 1 else ():
         chances[some] = _by_ink(tiles[some], _by_equals(tiles[some], chances[some]))

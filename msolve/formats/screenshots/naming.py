@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from msolve.board import HIDDEN, Cell, count_around
-from msolve.formats.screenshots.glyphs import BLANK, FLAG as FLAG_GLYPH, OTHER, QUESTION, Floats
+from msolve.formats.screenshots.glyphs import BLANK, FLAG as FLAG_GLYPH, OTHER, QUESTION, Floats, ink_of
 from msolve.formats.screenshots.grounds import Mask, grounds_of, hidden_chances, unlike_the_rest
 from msolve.formats.screenshots.groups import glyph_chances
 from msolve.formats.symbols import FLAG
@@ -31,7 +31,9 @@ def name_tiles(tiles: Floats, is_at_cut: Mask, clash: Clash) -> tuple[Cells, Mas
     is_doubtful |= (cells > count_around(cells < 0)) & ~is_at_cut  # a clash names only one such clue
     is_doubtful |= np.isin(likeliest, (FLAG_GLYPH, QUESTION)) & (hidden < _PLAUSIBLE / 10)
     is_doubtful |= (cells == FLAG) & (glyphs[..., FLAG_GLYPH] < 0.05)  # only the ground made it one
-    is_doubtful |= unlike_the_rest((likeliest == BLANK) & (cells == HIDDEN), cells > 0, grounds)
+    is_doubtful |= unlike_the_rest(
+        (likeliest == BLANK) & (cells == HIDDEN), cells > 0, grounds, ink_of(tiles).reshape(shape)
+    )
     is_doubtful |= (likeliest != BLANK) & (~(cells > 0).any())  # marks without clues may be clues as pictures
     return cells, is_doubtful | (glyphs[..., OTHER] > 0.5)
 
