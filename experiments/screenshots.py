@@ -53,7 +53,7 @@ def read_cut(data, truth):
     return "cut_right" if problem._cut and shots.places_of(problem.puzzle.position, truth) else "cut_wrong"
 
 
-args = arguments(__doc__, per_skin=30, seed=2900, real="")
+args = arguments(__doc__, per_skin=30, seed=2904, real="")
 rng, rows = np.random.default_rng(args.seed), []
 for skin, known in pictures(rng):
     known = shots.scaled(known, rng)
