@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from msolve.board import HIDDEN, Cell, Position, Puzzle, neighbours
-from msolve.inference.frontier import Clue, clues_at
 from msolve.inference.grids import GridConstraints
 
 
@@ -33,10 +32,6 @@ class CutConstraints(GridConstraints):
     @cached_property
     def _hidden(self) -> list[int]:
         return [number for number, clue in enumerate(self._grid) if clue == HIDDEN]
-
-    @cached_property
-    def _clues(self) -> list[Clue]:
-        return clues_at(range(len(self._grid)), self._grid, self._offsets, self._known)
 
     @cached_property
     def _grid(self) -> list[int]:

@@ -7,8 +7,8 @@ from typing import Any
 from PIL import Image, ImageDraw
 
 from msolve.board import Cell, Position
-from msolve.formats.screenshots.pixels import decoded
-from msolve.formats.screenshots.reading import read_picture
+from msolve.formats.screenshots.pixels import Pixels, decoded
+from msolve.formats.screenshots.reading import read_pixels
 from msolve.viz.faces import position_faces
 from msolve.viz.modes import Editing, State
 from msolve.viz.scenes import Scene
@@ -22,8 +22,9 @@ class Checking(Editing):
     """A doubt is a cell, "whole", "mines" or "cut". Nothing settles the last."""
 
     def __init__(self, data: bytes) -> None:
-        self._reading = reading = read_picture(data)
-        self.pictures = _pictures(data, reading.box)
+        pixels = decoded(data)
+        self._reading = reading = read_pixels(pixels)
+        self.pictures = _pictures(pixels, reading.box)
         asked = {"whole": reading.unframed, "mines": reading.mines is None}
         doubts = frozenset[Cell | str](["cut"] if reading.cut else [*reading.doubtful, *filter(asked.get, asked)])
         offered = {"mines": not reading.cut, "cells": doubts & set(reading.doubtful), "whole": "whole" in doubts}
@@ -62,9 +63,9 @@ class Checking(Editing):
         return state._replace(doubts=doubts, fixed=scene if doubts else None)
 
 
-def _pictures(data: bytes, box: tuple[int, int, int, int]) -> tuple[str, str]:
+def _pictures(pixels: Pixels, box: tuple[int, int, int, int]) -> tuple[str, str]:
     """The URLs of the grid alone, and of the whole picture with a line around the grid."""
-    whole = Image.fromarray(decoded(data))
+    whole = Image.fromarray(pixels)
     grid = whole.crop(box)
     ImageDraw.Draw(whole).rectangle(box, outline="magenta", width=max(whole.size) // 300 + 1)
     return _url(grid), _url(whole)

@@ -36,7 +36,7 @@ def pasted(monkeypatch):
     def paste(source=EARLIER, **changes):
         certain = {"clues": READ.clues, "flags": frozenset(), "mines": 2, "doubtful": (), "cut": (), "unframed": ()}
         reading = SimpleNamespace(**certain | changes, box=(10, 20, 50, 50))
-        monkeypatch.setattr(screenshot, "read_picture", lambda _: reading)
+        monkeypatch.setattr(screenshot, "read_pixels", lambda _: reading)
         board = Board(source)
         assert "error" not in send(board, png(Image.new("RGB", (60, 70))))
         return board

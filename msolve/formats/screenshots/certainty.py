@@ -8,9 +8,9 @@ from msolve.errors import FormatError
 from msolve.formats import symbols
 from msolve.formats.screenshots.pixels import Pixels
 from msolve.formats.screenshots.reading import clash, read_pixels
+from msolve.inference.constraints import MOST_IN_A_SENTENCE
 from msolve.wording import listing, plural
 
-_MOST_NAMED = 8
 _DEDUCE = "deduce(Constraints.read(...)) or --deduce gives the cells that are certain"
 
 
@@ -32,7 +32,7 @@ def read_certain(pixels: Pixels, size: tuple[int, int] | None, must_be_whole: bo
     if size not in (None, (width, height)):
         raise FormatError(f"the picture shows {width}x{height} cells, not the size given; if it is a part, {_DEDUCE}")
     if doubtful := shot.doubtful or (size and clash((), shot.clues)):  # a whole board has no mines beyond its sides
-        named = [str(tuple(cell)) for cell in doubtful[:_MOST_NAMED]]
+        named = [str(tuple(cell)) for cell in doubtful[:MOST_IN_A_SENTENCE]]
         named += [plural(len(doubtful) - len(named), "more cell")] * (len(doubtful) > len(named))
         raise FormatError(
             f"of the picture's {width}x{height} cells, {listing(named)} cannot be read with certainty; take a larger "

@@ -15,10 +15,10 @@ _DISSENT = 0.02  # what is left of a chance that other tiles speak against
 def glyph_chances(tiles: Floats) -> Floats:
     """For each tile [tile, y, x, channel], the chance of each glyph."""
     chances = glyphs.chances(tiles)
-    is_sure = chances[:, BLANK + 1 : OTHER].max(axis=1) > _SURE
-    if is_sure.any():
+    likeliest = chances[:, BLANK + 1 : OTHER].max(axis=1)
+    if (is_sure := likeliest > _SURE).any():
         spreads = glyphs.ink_of(tiles)
-        is_shapeless = chances[:, BLANK + 1 : OTHER].max(axis=1) < 0.7  # a texture, unlike a digit in a faint colour
+        is_shapeless = likeliest < 0.7  # a texture, unlike a digit in a faint colour
         chances[is_shapeless & (spreads < 0.3 * np.quantile(spreads[is_sure], 0.1))] = np.eye(OTHER + 1)[BLANK]
     drawn = np.flatnonzero(chances[:, BLANK] < 0.999)
     for some in np.array_split(drawn, 1 + len(drawn) // _MOST_COMPARED) if len(drawn) > 1 else ():

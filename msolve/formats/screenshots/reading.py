@@ -13,7 +13,7 @@ from msolve.formats.screenshots.counter import read_counter
 from msolve.formats.screenshots.extent import SIDES, Extent, find_extent
 from msolve.formats.screenshots.lattice import Edges, Lattice
 from msolve.formats.screenshots.naming import SHOWN_MINE, WRONG_FLAG, Cells, before_the_loss, name_tiles
-from msolve.formats.screenshots.pixels import Pixels, decoded
+from msolve.formats.screenshots.pixels import Pixels
 from msolve.formats.symbols import FLAG
 from msolve.formats.table import check_sides
 from msolve.inference.answers import deduce
@@ -34,10 +34,6 @@ class Screenshot(NamedTuple):
     unframed: tuple[str, ...]  # those beyond which the board may or may not go on
     box: tuple[int, int, int, int]  # left, top, right and bottom, in pixels
     is_laid_bare: bool  # a game that is over, with every safe cell beside a clue open
-
-
-def read_picture(data: bytes) -> Screenshot:
-    return read_pixels(decoded(data))
 
 
 def read_pixels(pixels: Pixels) -> Screenshot:
