@@ -304,6 +304,11 @@ class Position(_Grid):
     ) -> Position:
         """The position in pasted text, or in the bytes of a screenshot.
 
+        A line or a space that could hold cells is never dropped on a guess, so such a text is refused until you change
+        it or give `size`. Code is never run, so an array followed by `.T` or the like is refused. Messages count the
+        lines and cells of a text from 1. "3 mines left" is no total. In a picture, the total is the classic counter
+        plus the flags, and a question mark is a hidden cell.
+
         Args:
             text: A grid, a printed array, a .mine file, a Discord board or a JSMinesweeper link, as text or bytes; or
                 a PNG, JPEG or WebP picture of a whole board.
@@ -329,6 +334,9 @@ class Position(_Grid):
         size: tuple[int, int] | None = None,
     ) -> Position:
         """The position in a file: any text or screenshot that `parse` takes, or an .xlsx workbook.
+
+        A workbook may unpack to 32 MB, and a formula counts as its stored value. Where its empty cells have several
+        colours, they read as ⬜, ⬛ and so on, for `hidden` and `zero` to name.
 
         Args:
             path: The file's path, or an open file.
@@ -479,7 +487,10 @@ class Minefield(_Grid):
         return links.minefield_link(self)
 
     def write(self, path: str | os.PathLike[str]) -> None:
-        """Save to `path`: as .mbf, .abf, .mine, .csv or .tsv by its suffix, or else as text."""
+        """Save to `path`: as .mbf, .abf, .mine, .csv or .tsv by its suffix, or else as text.
+
+        MBF and ABF hold sides up to 255. A suffix that promises another format, such as .png or .rawvf, is refused.
+        """
         from msolve.formats import files
 
         files.write(self, path)

@@ -36,6 +36,11 @@ def deal(
 ) -> Minefield:
     """The minefield of one game. It is the same on any machine and in every release.
 
+    A search for a no-guess board raises BudgetExceeded at one of three limits: `budget` candidates, 500,000 steps of
+    work for each candidate of the budget (and for at least 1,000), or 1,000,000 steps for one count. Only another game
+    number gets round the last. Leaving out the games that the first limit refuses keeps the boards uniform. Leaving out
+    the others favours boards that are easy to count, and which games those are may change with a release.
+
     Args:
         rules: The board, and what the first click is promised.
         start: The first click, as (row, col).

@@ -12,7 +12,10 @@ class FormatError(MsolveError):
 
 
 class InconsistentPosition(MsolveError):
-    """No layout of mines fits the position. If some of its clues clash, `clues` tells where they are."""
+    """No layout of mines fits the position. If some of its clues clash, `clues` tells where they are.
+
+    If the clues agree, the message names the totals that would fit.
+    """
 
     clues: tuple[Any, ...] = ()
 

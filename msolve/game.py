@@ -184,6 +184,20 @@ class Replay:
         """The game in the AVF, EVF, MVF, RAWVF or RMV file at `path`, which may also be an open file.
 
         Nothing about the player is kept. A click is a guess unless its position proves it safe.
+
+        The first click counts as protected, unless it hit a mine or the board was loaded (UPK). The mouse is read so:
+
+        - A left release opens a cell without a flag. A right press alone sets a flag or takes it away, with a question
+          mark in between if the file has those switched on.
+        - Releasing the middle button, one of both buttons, or the left one with Shift is a chord. So is a left click on
+          a clue, after `SuperClick: on` in RAWVF.
+        - An opening leaves a flagged cell closed, unless a RAWVF file says `DestructiveOpenings: On` or comes from
+          LlamaSweeper or Minesweeper Online.
+
+        A game whose clicks neither win nor lose is abandoned, with a warning unless the file says so too, as a file
+        that is cut can look the same. It refuses the recursive modes, RAWVF's `Autoflag`, `Lawnmower`,
+        `ElmarTechnique`, `NonoMouse` and `SuperFlag`, several boards in one file, and over 250,000 presses and
+        releases.
         """
         from msolve.formats import files
         from msolve.formats.replays.playback import Playback
@@ -233,7 +247,10 @@ class Replay:
         return boards.plot(scenes.of_replay(self, step), ax, key)
 
     def save_gif(self, path: str | os.PathLike[str], *, speed: float = 1) -> None:
-        """Write the game to `path` as an animation that rests on the guesses. A `speed` of 2 plays twice as fast."""
+        """Write the game to `path` as an animation that rests on the guesses. A `speed` of 2 plays twice as fast.
+
+        A long game is thinned evenly to 40 guesses and 40 safe moves, and keeps its last click.
+        """
         from msolve.viz.animation import save_gif
 
         save_gif(self, path, speed)

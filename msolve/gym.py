@@ -22,10 +22,14 @@ Clues = NDArray[np.int8]
 
 
 class MinesweeperEnv(gymnasium.Env[Clues, Any]):
-    """The observation is the clues [row, col], with -1 where hidden. Action row * width + col opens that cell.
+    """What `gymnasium.make("msolve/Minesweeper-v0", **options)` makes after `import msolve.gym`.
 
-    A win is rewarded with 1 and all else with 0, so the mean return is the win rate. A click on an open cell changes
-    nothing, and an episode is truncated after as many steps as there are cells.
+    The observation is the clues [row, col], with -1 where hidden. Action row * width + col opens that cell. A win is
+    rewarded with 1 and all else with 0, so the mean return is the win rate. A click on an open cell changes nothing,
+    and an episode is truncated after as many steps as there are cells.
+
+    Each `info` holds the `seed`, the number of the `game`, whether it is `won`, and an `action_mask` with 1 for each
+    hidden cell. `env.unwrapped` has `action_masks` and `position`.
 
     Args:
         rules: The Rules, or the name of a level.
@@ -60,7 +64,10 @@ class MinesweeperEnv(gymnasium.Env[Clues, Any]):
         self._number, self._steps, self._is_over = -1, 0, True
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Clues, dict[str, Any]]:
-        """Start game 0 of a `seed`, or else the next game. `options={"game": i}` starts game i."""
+        """Start game 0 of a `seed`, or else the next game. `options={"game": i}` starts game i.
+
+        Without any seed so far, it draws one.
+        """
         if unknown := sorted((options or {}).keys() - {"game"}):
             raise MsolveError(f'the only option of reset is "game", not {unknown[0]!r}')
         super().reset(seed=None if seed is None else (seed := check_seed(seed)))
@@ -72,7 +79,7 @@ class MinesweeperEnv(gymnasium.Env[Clues, Any]):
         return self._clues.copy(), self._info(won=False)
 
     def step(self, action: int) -> tuple[Clues, float, bool, bool, dict[str, Any]]:
-        """Open a cell. The mines are dealt at the first click."""
+        """Open the cell of an `action`. The mines are dealt at the first click."""
         if self._is_over or self._seed is None:
             raise MsolveError("no game is under way: call reset")
         cell = Cell(*divmod(whole_number(np.asarray(action)[()], "action", 0, self._cells - 1), self.rules.width))
@@ -96,6 +103,7 @@ class MinesweeperEnv(gymnasium.Env[Clues, Any]):
         return Position(self._clues, self.rules.mines)
 
     def render(self) -> Any:
+        """The board as text, if the render mode is "ansi"."""
         return str(self.position) if self.render_mode else None
 
     def _info(self, won: bool) -> dict[str, Any]:

@@ -109,6 +109,9 @@ def play(program: Program, minefield: Minefield, start: CellLike | None, limit: 
 def run(source: str, minefield: Minefield, start: CellLike | None = None, limit: int = LIMIT) -> Run:
     """Play a program until it halts, opens a mine, or has used all its steps.
 
+    A program that runs past its last command on the very last step has halted, and an empty one halts at step 0.
+    Opening a mine costs a step, and does not count as opened. A source may have up to 16 MB.
+
     Args:
         source: The program's text.
         minefield: The field to play.

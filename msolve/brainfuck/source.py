@@ -18,7 +18,15 @@ _TOO_LONG = "the program is longer than 16 MB"
 
 
 def example(name: str) -> str:
-    """The source of the program called `name`, one of `EXAMPLES`."""
+    """The source of the program called `name`.
+
+    - "runner" is the draft's example, which opens tiles blindly and never halts.
+    - "runner-minimized" is the draft's short form. It is another program, which never leaves its row.
+    - "one-one" is short and commented. It opens what a 1-1 along the left edge proves safe.
+    - "solver" deduces, guesses when it must, and halts when the field is clear. On a field that its tape cannot hold,
+      it opens the start and halts.
+    - "solver-no-guess" halts where that would guess, so it never opens a mine.
+    """
     if name not in EXAMPLES:
         raise MsolveError(f"the examples are {', '.join(EXAMPLES)}, not {name!r}")
     if name.startswith("solver"):

@@ -41,6 +41,8 @@ def tournament(
 
     A program that cannot be loaded is reported in a warning and in `.refused`, and the others play.
 
+    The draft lets the players take turns. As they share nothing, they run apart here, with the same results.
+
     Args:
         programs: A list of files and names of examples, or a dict from names to source texts or `Path`s.
         rules: The size of the fields and their mines. By default expert.

@@ -42,6 +42,9 @@ def referee(
 ) -> RefereeResults:
     """Play a program, started afresh for each game, on the boards of `Rules.expert("opening")`.
 
+    After each game, and on Ctrl-C, the program's process group is killed. On Linux so are children that have left the
+    group, unless they have also cleared their environment.
+
     Args:
         command: A list of words, or a string that is split as a shell would split it. No shell runs.
         first_turn_ms: The time for the first turn, the program's start included, on the wall clock.

@@ -38,10 +38,21 @@ class Note(NamedTuple):
 class RefereeResults(Results):
     """The lab's Results, as `referee` returns them.
 
+    A game ends as "won", on a "mine", or by a forfeit:
+
+    - "timeout": the bot gave no complete line in time.
+    - "crashed": it exited, was killed or closed its output before it answered.
+    - "bad output": it answered with fewer than two integers.
+    - "out of range": it opened or flagged a cell off the board. The flags of a click that ends the game are ignored.
+    - "turn limit": it used 600 turns. Opening an open cell wastes one.
+    - "input not read": it kept answering, but left so many boards unread that the pipe stayed full.
+    - "stdout flood": it printed over 1 MB more than was asked for.
+    - "stderr flood": it wrote over 1 MB to stderr in a turn that it did not answer.
+
     Turn times and forfeits cover the games played by this call, not those that `resume` took from `out`.
 
     Attributes:
-        verdicts: How many games ended in each way, such as "won", "mine" or "timeout".
+        verdicts: How many games ended in each way.
         turn_ms: The median, p99 and worst time of the "first" turns and of the "later" ones.
         forfeits: For each verdict that is a broken rule, what happened the first time.
     """

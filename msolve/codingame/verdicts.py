@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Verdict(StrEnum):
-    """Why a game ended. docs/codingame.md explains each."""
+    """Why a game ended. `RefereeResults` explains each."""
 
     WON = "won"
     MINE = "mine"

@@ -96,12 +96,17 @@ class Analysis(Features, PlayerView):
 
     What needs exact integers runs the `sat` count on first use, whichever engine gave the probabilities.
 
+    The arrays from `clue_chances` to `win_chances` look ahead, and are computed on first use. Their floats are NaN on
+    revealed cells. One of their counts may take a tenth of the budget (but 1,000,000 steps if the budget allows), and
+    all together a hundred budgets. Past that they raise BudgetExceeded, except for `win_chances`.
+
     Attributes:
         probabilities: The chance of a mine, as an array [row, col] with NaN where revealed.
         safe_mask, mine_mask: The certain cells, as boolean arrays.
         known_mines: The mines that were assumed, not deduced: trusted flags and what-if mines.
         position, engine, budget: What was asked.
-        rules: For a heuristic or a tweak, the Rules of the game. Otherwise None.
+        rules: For a heuristic or a tweak, the Rules of the game. Otherwise None. Their `first_click` is "any" in a game
+            from a position, and in `advise` unless it is given.
     """
 
     def __init__(
@@ -151,7 +156,7 @@ class Analysis(Features, PlayerView):
         return Fraction(mined, total)
 
     def explain(self, cell: CellLike) -> Explanation:
-        """A minimal set of clues that makes a certain `cell` safe or a mine."""
+        """A minimal set of clues that makes a certain `cell` safe or a mine. Another, smaller set may exist."""
         cell = self._hidden_cell(cell)
         if not (self.safe_mask[cell] or self.mine_mask[cell]):
             raise MsolveError(f"{tuple(cell)} is not certain: some layouts have a mine there and some do not")
@@ -199,7 +204,7 @@ class Analysis(Features, PlayerView):
         return cell_table(self)
 
     def plot(self, ax: Axes | None = None, *, advised: Any = "safest", key: bool = True) -> Axes:
-        """Draw the heat map.
+        """Draw the heat map. Cell (row, col) is centred on x = col, y = row, so the limits of the Axes zoom in.
 
         Args:
             ax: The matplotlib Axes to draw on. By default a new figure.
@@ -221,7 +226,11 @@ class Analysis(Features, PlayerView):
         return terminal.render_scene(scenes.of_analysis(self))
 
     def candidates(self) -> pd.DataFrame:
-        """A row for each cell that could be opened: safety, progress, next-move safety and, in endgames, win chance."""
+        """A row for each hidden cell that is no certain mine, sorted by win chance, safety and next safety.
+
+        The columns are row, col, safety, the arrays progress, next_safety, dead and fifty_fifty, and win_chance. The
+        last is NaN if the position is too large to solve. Any other that is past the budget is NaN with a warning.
+        """
         from msolve.inference.tables import candidate_table
 
         return candidate_table(self)
@@ -239,7 +248,9 @@ class Analysis(Features, PlayerView):
     ) -> pd.DataFrame:
         """The chance of a win after each click, if a strategy plays on: row, col, win_chance, low and high (95%).
 
-        All clicks are played on the same layouts, and scored without luck if the strategy deduces exactly.
+        All clicks are played on the same layouts, and scored without luck if the strategy deduces exactly. So
+        their order is surer than the overlap of their intervals suggests. The layouts are not those of `simulate`,
+        which is therefore a fair check of the winner.
 
         Args:
             cells: The clicks to try, in the order of the table. By default the six that `best` likes most, and then

@@ -44,7 +44,9 @@ def count(problem: Constraints | Position, solver: str = DEFAULT_SOLVER, *, budg
 
     Args:
         problem: Constraints, or a Position.
-        solver: The name of a python-sat solver. All give the same answers.
+        solver: The name of a python-sat solver, such as "cadical195" or "glucose4". All give the same answers, but each
+            spends the budget in its own way. Kissat, Lingeling, CryptoMiniSat and MapleCM are refused, as they ignore
+            assumptions or cannot be held to a budget.
         budget: The steps of work after which it raises BudgetExceeded.
     """
     problem, use, budget = constraints_of(problem, "count"), solver_named(solver), whole_number(budget, "budget", 1)

@@ -21,6 +21,8 @@ Sum = tuple[tuple[Any, ...], int]
 class Constraints(Frozen, Drawable):
     """Cells that each hold a mine or none, and what is known of their sums. It cannot be changed.
 
+    A sum that takes more than 100,000 clauses is refused. Any sum of up to 18 cells fits, as does one mine among 447.
+
     Args:
         sums: Pairs of some cells and the number of mines among them, such as `(["a", "b"], 1)`.
         cells: The labels of all cells: anything hashable. By default those that the sums name.
@@ -58,11 +60,13 @@ class Constraints(Frozen, Drawable):
         """The constraints of a puzzle on a grid. Its hidden cells are labelled by their `Cell`.
 
         A screenshot may show a part of a board. The cells beyond it are then unknown, and there is no total.
+        Only `deduce` takes such a part, and its (0, 0) is the first whole cell in the picture.
 
         Args:
             text: Anything that `Position.parse` takes. `_` is a hole, where the grid has no cell.
             mines: The total. By default the one that the text states, or else none.
-            topology: "square", "torus" (opposite edges touch) or "hex" (odd rows are shifted right).
+            topology: "square", "torus" (opposite edges touch) or "hex" (odd rows are shifted right, and may be
+                indented). On a narrow torus, a cell that touches twice counts once.
             trust_flags: Whether flags count as mines.
             hidden, flag, zero, size: As in `Position.parse`.
         """
@@ -81,6 +85,11 @@ class Constraints(Frozen, Drawable):
 
     def to_dimacs(self, total: bool = True, *, weighted: bool = False) -> str:
         """The problem as DIMACS CNF, without counting it. Its models, on the `c p show` variables, are the layouts.
+
+        The dialect is that of the Model Counting Competition. A true variable is a mine, and comments name the cells.
+        The adders that hold the total add no models, so a counter that ignores `c p show` gets the same number. Weights
+        have 30 digits and can pass 10^308, so a counter must read them with more than double precision. A formula of
+        over 12 million clauses raises BudgetExceeded.
 
         Args:
             total: Whether the formula holds the mine total, if there is one.

@@ -113,7 +113,8 @@ class Features:
         """Solve the position exactly.
 
         It raises BudgetExceeded, naming the limit, past `max_layouts` layouts (at most 1,000,000), 62 cells in play
-        or the budget. Each sealed-off region counts apart.
+        (the uncertain ones, and the safe ones that touch them), or 20 steps of search for each step of the budget.
+        Each region that is sealed off from the rest counts apart.
         """
         limit = whole_number(max_layouts, "max_layouts", 1, kernels.MOST_ENDGAME_LAYOUTS)
         chance, values = self._solver().endgame(limit, min(self.budget * _SEARCH_WORK_PER_STEP, 2**62), each_cell=True)

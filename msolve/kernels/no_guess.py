@@ -1,8 +1,23 @@
-"""Boards that exact deduction clears from the first click. The schemes are frozen (docs/games.md).
+"""Boards that exact deduction clears from the first click. The schemes are frozen.
 
 A board depends only on what is certain in each position, and never on how the counter found that out. So a limit on
 work may end a search with an error, but must never skip a candidate: that would bias the boards towards those that are
 easy to count, and a quicker counter would then deal other boards.
+
+For game i of seed s, let `derive(s, i, t)` be the top 63 bits of the first state of its stream t (streams.py), and c =
+`derive(s, i, 4)`. Candidate k, from 0, is the plain board of game k of seed c. The uniform board is the first candidate
+that deduction clears.
+
+Repair takes the candidates in the same order, with r = `derive(c, k, 5)`. On a board of N cells, for m from 0 to N - 1:
+
+1. If m is 0 or the board has been cleared, play it afresh from the start. If deduction clears it, it is the result.
+2. The sources are the uncertain cells with a mine that touch a clue. If there are none, they are the certain mines that
+   touch an uncertain cell.
+3. The targets are the uncertain cells without a mine that touch no clue. If there are none, they are all unprotected
+   cells without a mine.
+4. Move the mine of source number `derive(r, m, 0)` to target number `derive(r, m, 1)`. Each list runs row by row, and
+   each number is taken modulo its length.
+5. Deduce on from the same open cells, less the target, with their new clues.
 """
 
 import threading

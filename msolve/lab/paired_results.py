@@ -53,7 +53,7 @@ class Comparison(Report):
     exact too: both ends of its interval are the difference, and its p-value is NaN.
 
     Attributes:
-        results: Each strategy's Results, by name.
+        results: Each strategy's Results, by name. Their own intervals do not allow for a sequential test.
         rules, seed, games: The boards that all of them played.
         sequential: Whether the test was sequential.
         is_exact: Whether all the win rates are exact.
@@ -117,7 +117,10 @@ class Comparison(Report):
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        """A row per pair: strategy, baseline, gained, lost, difference, low, high, p_value."""
+        """A row per pair: strategy, baseline, gained, lost, difference, low, high, p_value.
+
+        `gained` and `lost` count the boards that only the strategy won, and only its baseline.
+        """
         import pandas as pd
 
         return pd.DataFrame(self._pairs, columns=_Pair._fields)

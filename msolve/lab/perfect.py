@@ -100,6 +100,8 @@ def perfect_play(
     If the budget runs out, it raises BudgetExceeded. That error, and the KeyboardInterrupt of Ctrl-C, give the bounds
     so far in their message, and as two Fractions in their attribute `bounds`.
 
+    The work depends more on the density than on the size. Memory stays under 2 GB, so large boards use fewer cores.
+
     Args:
         rules: The board, and what the first click is promised.
         start: A first click to find the value of, as (row, col). By default all the best ones are found.

@@ -83,7 +83,7 @@ class Results(Report):
 
     @classmethod
     def load(cls, folder: FilePath) -> Results:
-        """The games stored in a `folder`, whether or not their run has finished."""
+        """The games stored in a `folder`, whether or not their run has finished. Their numbers may have gaps."""
         from msolve.lab.store.folder import load
 
         return cls(*load(Path(folder).expanduser()))
@@ -136,10 +136,16 @@ class Results(Report):
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        """A row per game, in order: game, won, guesses, opened, share_opened, loss, fallbacks.
+        """A row per game, in order.
 
-        With the score "expected" there is also `score`. A tweak has `tweaked`, the number of moves that it changed.
-        A run of every layout has `by_chance`, which is true where chance had a say in the moves.
+        - `game` is its number, from 0, and `won` its outcome.
+        - `guesses` counts the clicks that neither the rules nor the position made safe, whatever the strategy knew.
+        - `opened` and `share_opened` are the safe cells revealed, as a count and as a share of all.
+        - `loss` is the class of the fatal click, as in `losses`. It is missing for a win.
+        - `fallbacks` counts the guesses that a cheaper rule made, because a budget ran out.
+        - `score` comes with the score "expected". The other columns are still those of the game up to its first mine.
+        - `tweaked` comes with a tweak, and counts the moves that it changed, also after that mine.
+        - `by_chance` comes with a run of every layout, and is true where chance had a say in the moves.
         """
         import pandas as pd
 
@@ -201,12 +207,24 @@ class Results(Report):
 
     @property
     def losses(self) -> dict[str, int]:
-        """How many games were lost in each way that occurred."""
+        """How many games were lost in each way that occurred.
+
+        - "safe cell existed": another cell was provably safe.
+        - "riskier than safest": the fatal guess was not on a safest cell, which may be on purpose.
+        - "safest, better than even" and "safest, even or worse": it was, with a risk under one half or not.
+        - "unknown": the exact odds were past the budget.
+
+        Agents and other programs have further ways to lose.
+        """
         counts = np.bincount(self._games.outcomes["loss"]).tolist()
         return {name: count for name, count in zip(self._games.losses, counts, strict=False) if name and count}
 
     def replay(self, game: int, strategy: StrategyLike | None = None) -> Replay:
-        """Game number `game`, move by move. A loaded run of an own heuristic needs that as `strategy`."""
+        """Game number `game`, move by move. A loaded run of an own heuristic needs that as `strategy`.
+
+        The run supplies a built-in base, and parameters that are numbers, text, arrays or plain containers. Give any
+        others too, as in `msolve.strategy(function, model=...)`.
+        """
         place = self._place_of(game)
         if game in self._games.moves:
             return outside.restore(self._setup, self._games, self._games.outcomes[place])

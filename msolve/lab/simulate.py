@@ -28,6 +28,10 @@ def simulate(
 ) -> Results:
     """Play games 0 to `games` - 1 of a seed. They are the same games for any workers or executor.
 
+    With `games="all"`, game i is on layout i. An own function plays each game twice, as it may take chance from
+    elsewhere than `rng`. Where an opening is promised, the number of layouts depends on the first click, so a strategy
+    that varies it needs a `start`. From a Position, flags are ignored and `start` is the next click.
+
     Args:
         rules: The board, and what the first click is promised. Or a Position, from which each game goes on with one of
             the layouts that fit, all equally likely.

@@ -48,7 +48,7 @@ def review(
         replay: A person's game from `Replay.read`, or a strategy's from `play` or `Results.replay`.
         playouts: Outside the endgame, estimate the win chance that each guess gave away, by letting `lookahead` play
             on after it and after its alternative on this many layouts.
-        budget: The steps of work for one position. Past it, a move is left without a verdict.
+        budget: The steps of work for one position. Past it, only a move that the clues alone prove gets a verdict.
         seed, workers, executor, progress: For the playouts, as in `simulate`.
     """
     if not isinstance(replay, Replay):
@@ -87,8 +87,13 @@ class Review(Report):
     def frame(self) -> pd.DataFrame:
         """A row for each move: row, col, risk, verdict, move (its number, from 1), seconds, chord and mine.
 
-        A guess also has alternative_row, alternative_col and alternative_risk. The win chance that it gave away is in
-        given_away, between low and high (95%), by the method "exact" or "playouts". A needless one has a proof.
+        A guess also has alternative_row, alternative_col and alternative_risk. For a needless one that is the nearest
+        safe cell, with its proof. For a forced one it is the best other cell: exactly so in an endgame, and elsewhere
+        in the opinion of `best`.
+
+        The win chance that a guess gave away is in given_away, between low and high (95%). The method is "exact" with
+        at most 3,000 layouts left. By "playouts" the figure is negative if the guess beat its alternative. A chord is
+        one click, whose last move carries its risk, and it is valued only exactly.
         """
         import pandas as pd
 
@@ -96,11 +101,14 @@ class Review(Report):
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        """The game in figures, such as three_bv, speed (3BV a second), needless_guesses, survival and luck.
+        """The game in figures.
+
+        The keys are result, width, height, mines, moves, three_bv, solved_three_bv, seconds, speed (solved 3BV a
+        second), forced_guesses, needless_guesses, ungraded, survival, luck and notice.
 
         Survival is the chance of getting through all its guesses. Luck is the number of fatal clicks that they would
-        bring on average, less the number that they did bring. What is not known is NaN, as both are in a mode
-        with other odds.
+        bring on average, less the number that they did bring. What is not known is NaN, as both are in a mode with
+        other odds.
         """
         replay, field = self.replay, self.replay.minefield
         risks = [nan] if replay.notice else self._risks

@@ -26,6 +26,7 @@ class Guesser(ABC):
     """A way of guessing, for boards of one shape. Only `guess` must be written.
 
     One guesser plays many games, so a move may depend only on the turn and on `self.strategy.parameters`.
+    The docstrings of a built-in guesser and of its `first_click` go into the reference.
     """
 
     ranges: ClassVar[Ranges] = {}  # the values that `msolve.strategy` allows for each parameter
@@ -38,8 +39,8 @@ class Guesser(ABC):
         """The hidden cell to open when the strategy's deduction proves none safe."""
 
     def first_click(self, turn: Turn, rules: Rules) -> Cell:
-        """A corner, as that is likeliest to open an area."""
-        return Cell(0, 0)
+        """The top left corner."""
+        return Cell(0, 0)  # a corner is likeliest to open an area
 
     def checked_guess(self, turn: Turn) -> Cell:
         """The guess, or an error if it is no hidden cell. The kernels would not notice."""
@@ -73,7 +74,11 @@ class Guesser(ABC):
 
 
 def usual_start(rules: Rules) -> Cell:
-    """A corner or, where an opening is promised, a cell further in, which shows more clues."""
+    """The usual first click is the top left corner.
+
+    Where an opening is promised, a cell further in shows more clues. It is then (3, 3), or (2, 2) on boards of up to
+    256 cells, as far as the board's size and its mines allow.
+    """
     depth = (3 if rules.width * rules.height > 16 * 16 else 2) * (rules.first_click == "opening")
     return start_or_corner(rules, Cell(min(depth, (rules.height - 1) // 2), min(depth, (rules.width - 1) // 2)))
 

@@ -107,6 +107,12 @@ def strategy(
 ) -> Strategy:
     """A strategy with its settings, such as `strategy("best", effort=4)`.
 
+    An own heuristic may return None on an untouched board, for the usual first click. If an array that it reads is past
+    the budget, msolve makes a cheaper guess for it, which counts under `fallbacks`. To stay at the level of a lesser
+    `deduction`, it reads only `position`, `rules`, `deduced_mine_mask`, `frontier` and `components` of its Analysis.
+    The rest is exact, as are `analyze`, `advise`, `count`, `deduce` and `probabilities`, and its results say when it
+    has used them.
+
     Args:
         spec: A built-in name, a function `(analysis, rng) -> cell`, "module:name", "file.py:name" or a Strategy.
         deduction: Which safe cells are opened for an own heuristic: "exact" (all of them), "single-clue" or "none".
@@ -128,6 +134,9 @@ def strategy(
 def tweak(base: StrategyLike, function: Function | str, *, version: str | None = None, **parameters: Any) -> Strategy:
     """A strategy that plays as `base` does, but where a function answers with another guess.
 
+    Its `rng` is its own, so a tweak that always returns None plays exactly the base's games. If an array that it reads
+    is past the budget, the base's move stands and counts under `fallbacks`.
+
     Args:
         base: Anything that `msolve.strategy` takes. The deduction and the first click are its own.
         function: Called as `(analysis, rng, advice)` at each guess, where `advice` is the base's Advice. It returns
@@ -143,6 +152,10 @@ def batched(
     model: Function | str, deduction: Deduction = "none", *, version: str | None = None, **parameters: Any
 ) -> Strategy:
     """A strategy that plays many games in step, with one call of a model for each move of them all.
+
+    Up to 1,000 games share a call, but as the base of a tweak and in `playouts` the model gets one board at a time. Its
+    scores may be anything that `numpy.asarray` reads, such as `.detach().cpu()` of a tensor. If it raises, or gives a
+    wrong shape or a NaN on a hidden cell, the run stops with a StrategyError that shows the position.
 
     Args:
         model: From an int8 array of clues [game, row, col], -1 where hidden, to scores of the same shape. The hidden
@@ -165,10 +178,23 @@ def agent(
 ) -> Strategy:
     """A strategy that is asked in text and answers in text, such as a language model. Its games are kept whole.
 
+    Each call stands alone, with no earlier moves or replies in its prompt. Only the end of a reply counts, as in `3 4`,
+    `(3, 4).`, `<answer>3 4</answer>` or `**row 3, column 4**`. Calls run one at a time, unless `workers` lets more
+    overlap in threads.
+
+    If `ask` raises or returns no text, no game is lost. The run stops with a StrategyError once the other games under
+    way are finished. The finished games are in `out`, and in the error's `finished`. After Ctrl-C no call begins, and
+    those under way in threads are waited for until a second Ctrl-C. The calls of an unfinished game are not kept.
+
+    A run records `retries`, `version` and the parameters, but not `prompt` or `parse`, so `resume=True` vouches for
+    those too. Only `simulate`, `compare`, `sweep` and `grade` take an agent. It cannot be tweaked, scored without luck
+    or run with `games="all"`.
+
     Args:
-        ask: From a prompt to a reply, which is a move if it ends in "ROW COL". If it raises, the run stops. It may be
-            named as "module:name" or "file.py:name".
-        retries: How often an illegal or unreadable reply is asked for again, before it loses the game.
+        ask: From a prompt to a reply, which is a move if it ends in "ROW COL". It may be named as "module:name" or
+            "file.py:name".
+        retries: How often an illegal or unreadable reply is asked for again, before it loses the game as an
+            "illegal move" or an "unreadable reply".
         prompt: From a Position to the prompt. The usual one has the rules, the total and the labelled board.
         parse: From a reply to (row, col), or to None if it is unreadable.
         deduction: Which safe cells are opened for it, without a call: "none", "single-clue" or "exact".

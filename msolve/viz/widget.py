@@ -68,12 +68,47 @@ class _BeforeFirstClick(Analysis):
 class Board(anywidget.AnyWidget):
     """A board to click on, whose probabilities follow every change.
 
+    It needs the extra `notebook` and a running kernel, and loads nothing from the network. Point at a cell for its
+    exact chance or its proof. "Copy text" and "Copy link" give the position in forms that `Position.parse` reads.
+
+    - In a game, a click opens a cell, or chords on a clue that has all its flags. A right-click sets a flag.
+    - In a position, a click raises a clue, a shift-click lowers it, and a right-click sets a flag. The click that
+      fetches the keyboard changes no clue. An edit that no layout fits stays, with red rings on the clues that clash.
+    - In a replay, a slider and buttons step by move, by guess or by needless guess, and each move has its verdict.
+
+    Keys go where you last clicked or tabbed, as a line above the cells says. They act on the framed cell, which follows
+    the mouse and the arrows.
+
+    | Key | Effect |
+    |---|---|
+    | arrows | They move the frame. In a replay they do so with Shift. |
+    | arrows, in a replay | Left and right step by move, and up and down by guess. |
+    | Enter or Space, and `f` | They click, and flag. |
+    | `0` to `8`, and `?` or Backspace | They set a clue of a position, and hide it. |
+    | `u` or Ctrl+Z | It undoes. |
+    | Enter, in the Mines box | It goes back to the cells. The total counts as it is typed. |
+    | Ctrl+V | It reads a screenshot from the clipboard. |
+    | Ctrl+S | It saves the notebook, once the board shows all that was typed. |
+    | Escape | It gives the keyboard back to the notebook. |
+    | Shift+Enter, Ctrl+Enter, Alt+Enter | They do nothing until Escape, as running the cell would replace the board. |
+
+    A screenshot of up to 16 MB that is pasted or dropped becomes a position to edit, and Undo brings back the earlier
+    board. "Show picture" lays it over the cells. While the reading is in doubt there are no odds, and `position` and
+    `analysis` raise an error that names the doubts. Correct or confirm the cells with a purple ring, type the total if
+    no counter was read, and confirm that a board without a frame is whole. A picture that cuts the board off has no
+    odds, but `deduce(Constraints.read(path))` gives its certain cells.
+
+    If the kernel is silent for a second, the board turns grey and ignores moves until it answers. The Copy buttons
+    still work. A saved notebook keeps a picture of the board as it was left, with its text and link, but no screenshot.
+    Outside JupyterLab that picture may stop following the board when the page is reloaded, and a board inside another
+    widget has none.
+
     Args:
         source: Rules or a Minefield to play, a Position to edit, or a Replay or a Review to step through.
         seed, game: Which minefield the Rules deal.
         no_guess: As in `deal`: True or "repair" makes the Rules deal games that need no guess.
         advised: The strategy whose move is marked, or None.
-        budget: The steps of work for each analysis.
+        budget: The steps of work for each analysis. Past it, the board shows only the cells that the clues settle.
     """
 
     _esm = _script()

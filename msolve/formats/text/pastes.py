@@ -1,4 +1,7 @@
-"""From a paste or a file to its one reading, for positions and minefields alike. docs/formats.md states the rules."""
+"""From a paste or a file to its one reading, for positions and minefields alike.
+
+docs/file-formats.md states the rules.
+"""
 
 import re
 from collections.abc import Callable, Collection

@@ -1,4 +1,7 @@
-"""The frozen dealing scheme: game i of seed s is the same board everywhere, in every release (docs/games.md)."""
+"""The frozen dealing scheme: game i of seed s is the same board everywhere, in every release.
+
+docs/how-it-works.md states it.
+"""
 
 import numpy as np
 

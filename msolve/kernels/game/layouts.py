@@ -1,4 +1,9 @@
-"""Dealing the mines of a game that starts from a position. The scheme is frozen (docs/games.md)."""
+"""Dealing the mines of a game that starts from a position. The scheme is frozen.
+
+The hidden cells are decided one by one: first those that touch a clue, and then the others, each row by row. Let S be
+the first state of the game's stream 0, and `mix` as in ../streams.py. Cell number c = row * width + col is a mine if
+the top 53 bits of `mix(S + mix(c))`, as a share of 2^53, are less than its chance of a mine given the cells before it.
+"""
 
 from ..compiler.jit import entry, kernel
 from ..compiler.structs import Array

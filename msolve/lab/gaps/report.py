@@ -78,6 +78,20 @@ class Diagnosis(Report):
     def by(self, grouping: Grouping) -> pd.DataFrame:
         """A row per group, with its moves, and its cost with the 95% interval. The costs add up to `gap`.
 
+        The phases are the opening, until a tenth of the safe cells are open, the middle game, and the endgame from four
+        fifths on. A move is of the first kind that fits:
+
+        - "first click": the idea started elsewhere.
+        - "certain mine": it opened one.
+        - "missed safe cell": it guessed, where the reference opened a certainly safe cell.
+        - "50/50 put off": it passed over a 50/50 that no clue can settle.
+        - "dead cell": it opened a cell that can show only one clue.
+        - "solvable endgame": it chose otherwise with at most 3,000 layouts left.
+        - "too risky", "too timid" and "tie broken badly": its cell was riskier, safer, or equally safe.
+
+        If the reference draws by chance, its draw has a part in the kind. Lucky and unlucky draws then show as kinds
+        whose costs offset each other. Phases are free of that.
+
         Args:
             grouping: "phase", "kind", or a function from a Position to the name of its group.
         """

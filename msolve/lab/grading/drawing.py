@@ -38,6 +38,9 @@ def graded_positions(
 ) -> Tasks:
     """Positions from games of `safest`, the same number at each level, with no two from one game at a level.
 
+    A guess is taken only if it has at most 1,000 layouts and the choice matters. A set repeats for any workers. To keep
+    it across versions of msolve and NumPy, save it.
+
     Args:
         rules: The board, of up to 2,500 cells. If it hardly ever gives a level, that is an error.
         per_level: How many different positions each level gets. A larger set begins each level with a smaller one.

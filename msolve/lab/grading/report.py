@@ -87,7 +87,9 @@ class Grades(Report):
     def frame(self) -> pd.DataFrame:
         """A row per task: level, row, col, correct, excess_risk, regret, fault, the last reply, calls and id.
 
-        The regret is known only for a guess. An answer that is no move has a `fault`, and no row and col.
+        A move is correct if it is among the task's `best_cells`. Its excess risk is its chance of a mine less that of
+        the safest cell. Its regret, known only at level 5, is the win chance that it gives away if play is perfect
+        afterwards. An answer that is no move has a `fault` and no row and col, and counts as opening a mine.
         """
         import pandas as pd
 

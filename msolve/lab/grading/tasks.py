@@ -62,7 +62,11 @@ class Task:
         return prompt_for(self.position)
 
     def to_dict(self) -> dict[str, Any]:
-        """Its line of a file, as JSON values."""
+        """Its line of a file, as JSON values.
+
+        The keys are id, level, reasoning, prompt, board (its rows as texts), mines, best_cells as [row, col], and the
+        grids risks and win_chances, which have null on open cells. The last is null itself below level 5.
+        """
         cells, shape = np.ndindex(self.position.shape), self.position.shape
         chances = self.win_chances and np.reshape([self.win_chances.get(Cell(*it), np.nan) for it in cells], shape)
         return {

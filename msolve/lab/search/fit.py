@@ -42,12 +42,16 @@ def fit(
 ) -> Fit:
     """Find the values of a strategy's parameters that win most, and test them on boards that the search never saw.
 
-    Ctrl-C returns the best values so far, unconfirmed.
+    Games are scored without luck if the strategy deduces exactly. An end of a range that is shown to be better takes
+    the place of the search's value. The result has the fitted values even if they gain nothing, so check its `gained`.
+    Once a generation is finished, Ctrl-C returns the best values so far, unconfirmed.
 
     Args:
-        strategy: A heuristic, a tweak or a built-in strategy. The search starts from the values that it has.
+        strategy: A heuristic, a tweak or a built-in strategy. The search starts from the values that it has, or else
+            from the middle of a range. A tweak's parameters are its own, so fit its base apart.
         ranges: (low, high) by the name of a parameter. Two ints mean whole numbers, unless its value is a float.
-        games: The whole budget. Of it, 20% goes to the test, and 15% to finding which parameters matter.
+        games: The whole budget. Of it, 65% goes to the search, 15% to the ends of the ranges, which tell which
+            parameters matter, and 20% to the test.
         seed: Deals the training boards and those of the test, which are the boards of `simulate`.
         rules, start, workers, executor, progress: As in `simulate`.
     """

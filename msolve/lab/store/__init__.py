@@ -1,1 +1,1 @@
-"""Stored runs. docs/stored-runs.md states their format."""
+"""Stored runs. docs/file-formats.md states their format."""

@@ -1,4 +1,4 @@
-"""One Parquet file of a stored run. docs/stored-runs.md states the format, which every release must read."""
+"""One Parquet file of a stored run. docs/file-formats.md states the format, which every release must read."""
 
 import hashlib
 import json

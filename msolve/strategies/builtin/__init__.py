@@ -1,1 +1,1 @@
-"""msolve's own strategies. docs/architecture.md tells how to add one."""
+"""msolve's own strategies. docs/contributing.md tells how to add one."""

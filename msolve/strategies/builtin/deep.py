@@ -35,7 +35,15 @@ _LAYOUTS_FOR_INTERVAL, _WORK_FOR_INTERVAL, _NORMAL_95 = 1_000, 2e7, 1.96
 
 
 class DeepGuesser(LookaheadGuesser):
-    """Plays the rivals out on the same layouts, round after round, and drops those that are unlikely to gain."""
+    """Guesses as `best` does, but where its best few cells are close, it plays up to eight of them to the end.
+
+    All these rivals play the same layouts, round after round and without luck, with `lookahead` playing on. A rival's
+    value is a mean of its playouts and the network's value. It is dropped once it is unlikely to beat the leader by
+    `stake`, a win chance that is scaled to the number of unknown cells. The race ends when one rival is left, or after
+    `playout_work` times `effort` steps. The position seeds the layouts, so the moves repeat.
+
+    There are no playouts before seven cells are open, with more than 1,500 unknown cells, or with trusted flags.
+    """
 
     ranges: ClassVar[Ranges] = LookaheadGuesser.ranges | {"playout_work": Range(0, 1e12), "stake": Range(0, 1)}
 

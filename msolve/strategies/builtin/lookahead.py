@@ -42,7 +42,17 @@ def _searcher(shape: Shape, settings: tuple[tuple[str, float], ...], weights: by
 
 
 class LookaheadGuesser(Guesser):
-    """Solves what is small enough, and otherwise values each candidate by the positions that its clues lead to."""
+    """Solves what is small enough, and otherwise values each candidate by the positions that its clues lead to.
+
+    A candidate is a cell that it tries, with each clue that the cell could show. A fitted network values the outcomes,
+    starting from their two-move safety: the safety of the next guess, with a bonus for freeing a cell or heading off a
+    50/50. The third move tries the cells that an outcome frees, or its best next guesses. Where the layouts are too
+    many to solve but few enough to list, the narrow search plays the best candidates on all of them, with only the
+    safest guesses after that.
+
+    `network=` names a file that `tune` wrote. The shipped network was fitted with the defaults of `least_flip`,
+    `second_weight` and `progress_weight`, so tune it again if you change them.
+    """
 
     ranges: ClassVar[Ranges] = {name: parameter.range for name, parameter in PARAMETERS.items()}
 
@@ -57,7 +67,7 @@ class LookaheadGuesser(Guesser):
         return choice.cell
 
     def first_click(self, turn: Turn, rules: Rules) -> Cell:
-        """The usual one, but a tiny board is solved from the start."""
+        """The usual one, or the best one of a board within `endgame_layouts` if no opening is promised."""
         cells, most = rules.width * rules.height, self._settings["endgame_layouts"]
         is_tiny = cells <= kernels.MOST_ENDGAME_CELLS and 1 < comb(cells, rules.mines) <= most
         return self.guess(turn) if is_tiny and rules.first_click != "opening" else usual_start(rules)

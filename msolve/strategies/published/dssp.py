@@ -10,11 +10,15 @@ from msolve.strategies.turn import Turn
 
 
 class DsspGuesser(RandomGuesser):
-    """Guesses among the cells that single clues have not marked as mines, and by default starts anywhere too."""
+    """Guesses at random among the cells that single clues have not marked as mines.
+
+    With the switch `random_start` at 0, it plays as `single-clue` does.
+    """
 
     ranges: ClassVar[Ranges] = {"random_start": Range(0, 1, is_switch=True)}
 
     def first_click(self, turn: Turn, rules: Rules) -> Cell:
+        """A random cell."""
         if not self.strategy.parameters["random_start"]:
             return super().first_click(turn, rules)
         return start_or_corner(rules, Cell(*divmod(int(turn.rng.integers(rules.width * rules.height)), rules.width)))

@@ -1,4 +1,7 @@
-"""The depth-limited search of minesolve (totte174/minesolve). The search itself is kernels/guessing/survival.py."""
+"""The depth-limited search of minesolve (totte174/minesolve).
+
+The search itself is kernels/guessing/survival.py.
+"""
 
 from typing import ClassVar
 
@@ -9,7 +12,7 @@ from msolve.strategies.turn import Turn
 
 
 class MinesolveGuesser(Guesser):
-    """Opens the cell that is least likely to lose within `depth` clicks.
+    """Opens the cell that is least likely to lose within `depth` clicks, from 1 to 3.
 
     It weighs the frontier and one interior cell, the first of those with the fewest neighbours. Ties go to the safer
     cell, and then to the frontier.

@@ -15,7 +15,15 @@ from msolve.strategies.turn import Turn
 
 
 class StudholmeGuesser(Guesser):
-    """Takes all solutions of a component as equally likely, however many mines they leave for the interior."""
+    """Takes all solutions of a component as equally likely, however many mines they leave for the interior.
+
+    It drops only the solutions that cannot fit the total. The interior's risk is the mines that the components are
+    expected to leave, over its cells, and at least `least_interior_risk`.
+
+    It guesses at once in a component that nothing can inform. Otherwise it opens the safest frontier cell, unless the
+    interior is safer. Then it draws an interior corner, or else an edge, or else one of the cells that touch the most
+    of the frontier. Here it deduces exactly, so in rare endgames it finds a safe cell that the original would miss.
+    """
 
     ranges: ClassVar[Ranges] = {"least_interior_risk": Range(0, 1)}
 

@@ -22,7 +22,17 @@ _ENDGAME_WORK = 10**9
 
 
 class TuGuesser(Guesser):
-    """Each filter in turn keeps the cells that are tied for best, and one of those that are left is drawn."""
+    """Each letter of `filters` in turn keeps the cells that are tied for best, and one of those left is drawn.
+
+    - P keeps the lowest chance of a mine.
+    - S keeps the highest chance of being safe and leaving a provably safe cell (`Analysis.progress`).
+    - E keeps the most cells expected to be freed (`Analysis.freed`).
+    - Q keeps the highest entropy of the clue (`Analysis.entropy`).
+    - F keeps the fewest king's moves to an open cell.
+
+    A position of at most `endgame` layouts first keeps only its optimal cells. P alone is not `safest`, which breaks
+    its ties in cell order and wins more by that.
+    """
 
     ranges: ClassVar[Ranges] = {"filters": Letters("PSEQF"), "endgame": Range(0, 100_000, is_whole=True)}
 
@@ -49,6 +59,7 @@ class TuGuesser(Guesser):
         return turn.any_of(kept)
 
     def first_click(self, turn: Turn, rules: Rules) -> Cell:
+        """The usual one."""
         return usual_start(rules)
 
     def _optimal(self, turn: Turn, solver: kernels.Solver, cells: NDArray[np.bool_]) -> NDArray[np.bool_]:
