@@ -6,6 +6,7 @@ import io
 import os
 import sys
 import warnings
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -35,6 +36,15 @@ _COMMANDS = (
 )
 # On Windows, click expands * and ? into file names. Elsewhere than in these commands, they are symbols for cells.
 _LISTS_OF_FILES = {"compare", "review", "brainfuck"}
+_NOTES = """
+Each command explains itself, as in `msolve analyze --help`. Cells are (row, column), counted from zero. A count may be
+typed as 10000, 10,000 or 1e4.
+
+Results go to stdout and notices to stderr. The exit status is 0 on success, 2 for bad input or a spent budget, 130
+after Ctrl-C, and 141 if the reader of the output has gone.
+
+Boards are coloured on a terminal. NO_COLOR=1 turns that off, and FORCE_COLOR=1 keeps it in a pipe.
+"""
 
 
 class _LazyGroup(click.Group):
@@ -44,6 +54,12 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"msolve.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
+            for close in get_close_matches(args[0].lower(), _COMMANDS, n=1):
+                ctx.fail(f"no command {args[0]!r}: did you mean {close}?")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -51,10 +67,18 @@ class _LazyGroup(click.Group):
             raise MsolveError(f"a file or a stream ended too early: {error}") from error
 
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyGroup, epilog=_NOTES, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="msolve")
 def _msolve() -> None:
-    """Exact Minesweeper probabilities, strong play, and win-rate experiments."""
+    """Exact Minesweeper probabilities, strong play, and win-rate experiments.
+
+    Begin with one of these. The first waits for you to paste a board, with ? for each hidden cell.
+
+    \b
+      msolve analyze - --mines 10
+      msolve simulate --level beginner
+      msolve compare safest best --games 1000
+    """
 
 
 def _show_notice(message: Exception | str, *_: Any, **__: Any) -> None:
@@ -85,7 +109,8 @@ def main(arguments: list[str] | None = None) -> None:
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
     except click.ClickException as error:
-        _fail(" ".join(error.format_message().split()))
+        context = getattr(error, "ctx", None)
+        _fail(" ".join(error.format_message().split()) + (f" (see {context.command_path} --help)" if context else ""))
     except StrategyError as error:
         _show_notice(error)  # whole, as it ends with the position
         sys.exit(2)

@@ -14,12 +14,24 @@ import click
 
 from msolve.board import DEFAULT_BUDGET, TOPOLOGIES, Cell, Position
 from msolve.cli import answers
-from msolve.cli.options import CellType, OutputFile, json_option, parse_size, parse_strategy, typed_options
+from msolve.cli.options import (
+    STRATEGY_NOTE,
+    CellType,
+    CountType,
+    OutputFile,
+    count_option,
+    engine_option,
+    json_option,
+    parse_size,
+    parse_strategy,
+    strategy_option,
+    typed_options,
+)
 from msolve.cli.runs import pictures
 from msolve.errors import BudgetExceeded, MsolveError
 from msolve.formats import files
 from msolve.formats.links import is_link
-from msolve.inference.analysis import ENGINES, Analysis, analyze
+from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.answers import count, deduce
 from msolve.inference.constraints import Constraints
 from msolve.inference.grids import GridConstraints
@@ -30,9 +42,32 @@ from msolve.wording import percent, percent_range, plural
 
 Adviser = Callable[[], Advice | None]
 _DEDUCE = "see the cells that the clues settle with --deduce"
+_NOTES = f"""
+In the printed board, a single digit is a clue and a dot is a zero. The advised move is a safe cell if there is one, and
+otherwise the strategy's guess.
+
+{STRATEGY_NOTE}
+
+\b
+The keys of --json, in which a cell is [row, col]:
+  width, height, mines, engine
+  probabilities  rows of unrounded chances, null on an open cell
+  safe, certain_mines, wrong_flags   lists of cells
+  flag_clash     a sentence on flags that cannot all be right, or null
+  layouts        their exact number as a string, or null with sweep
+  explanations   for each --explain: cell, is_mine (null if uncertain),
+                 clues, needs_total, sentence
+  playouts       with --playouts, for each: cell, win_chance, low, high
+  advice         cell, risk, win_chance (null unless solved exactly);
+                 null once every safe cell is open
+
+With --topology, --no-total or --deduce, no move is advised. The JSON then has topology, stats and cut in place of
+engine, advice and flag_clash, and cut lists the sides of a screenshot beyond which the board may go on. With --deduce,
+probabilities and layouts are null.
+"""
 
 
-@click.command()
+@click.command(epilog=_NOTES)
 @click.argument("file", type=click.Path(allow_dash=True))
 @click.option("--mines", type=int, help="The mine total, flagged or not.  [default: what the file states]")
 @click.option("--hidden", multiple=True, metavar="SYMBOL", help="A symbol or code for hidden cells. May be repeated.")
@@ -43,12 +78,20 @@ _DEDUCE = "see the cells that the clues settle with --deduce"
 @click.option("--topology", type=click.Choice(TOPOLOGIES), help="Read a puzzle on this grid, with _ for holes.")
 @click.option("--deduce", "only_deduce", is_flag=True, help="Count nothing: show the cells that the clues settle.")
 @click.option("--trust-flags", is_flag=True, help="Count flags as mines, not as the player's notes.")
-@click.option("--engine", type=click.Choice(ENGINES), default="sat", show_default=True, help="The counter to use.")
-@click.option("--budget", type=int, default=DEFAULT_BUDGET, show_default=True, help="The most steps of work to spend.")
-@click.option("--strategy", default="best", show_default=True, help="Who advises: a name, module:name or file.py:name.")
-@click.option("--explain", "asked", type=CellType(), multiple=True, help="Say why a cell is certain. May be repeated.")
+@engine_option("sat")
+@count_option("--budget", default=DEFAULT_BUDGET, help="Refuse a position that needs more steps of work than this.")
+@strategy_option(default="best", help="Who chooses a guess; see below.")
 @click.option(
-    "--playouts", type=click.IntRange(1), metavar="N", help="Play six likely clicks to the end, N times each."
+    "--explain",
+    "asked",
+    type=CellType(),
+    multiple=True,
+    help="Say why a cell is certain, or give its chance. May be repeated.",
+)
+@click.option(
+    "--playouts",
+    type=CountType(least=1),
+    help="Estimate the win chances of six likely clicks, from N games after each.",
 )
 @click.option("--plot", type=OutputFile(), help="Save the heat map, as .png, .svg or .pdf.")
 @json_option
@@ -66,9 +109,14 @@ def command(
 ) -> None:
     """Show the chance of a mine on each cell, and a move.
 
-    FILE is a screenshot (PNG, JPEG or WebP), or holds a position as grid text, a printed array, CSV, .xlsx, .mine or a
-    Discord board; - is standard input. A JSMinesweeper link, in quotes, may stand in its place.
-    Cells are (row, column), counted from zero.
+    FILE holds a board as text: a line for each row, with 0 to 8 for clues, ? for hidden cells and F for flags. Give -
+    to paste or pipe it. FILE may also be a screenshot (PNG, JPEG or WebP), a printed array, CSV, .xlsx, .mine, a
+    Discord board, or a JSMinesweeper link in quotes. Cells are (row, column), counted from zero.
+
+    \b
+      msolve analyze board.txt --mines 10
+      msolve analyze board.txt --mines 10 --explain 0,2 --plot odds.png
+      msolve analyze screenshot.png
     """
     player = parse_strategy(strategy)
     reading = {name: options.pop(name) for name in ("mines", "hidden", "flag", "zero", "size")}
@@ -109,6 +157,8 @@ def _answer_puzzle(
 def _read(file: str, parse: Callable[[str | bytes], Any]) -> Any:
     if is_link(file) and not os.path.exists(file):
         return parse(file)
+    if {"?", "\n"} & set(file) and not os.path.exists(file):
+        raise MsolveError("FILE is a file's name, not the board itself: save the board, or give - and paste it")
     source = _standard_input() if file == "-" else file
     with files.naming(source):
         return parse(files.read_limited(source))

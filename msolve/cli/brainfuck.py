@@ -16,26 +16,47 @@ from msolve.cli.runs import pictures, report
 from msolve.errors import FormatError
 from msolve.strategies.own.loading import find
 from msolve.viz import scenes, terminal
+from msolve.wording import listing
 
 _DEALING_OPTIONS = (*options.BOARD_OPTIONS, "seed", "number")
-_limit_option = click.option("--limit", type=int, default=LIMIT, show_default=True, help="The most steps of a game.")
+_limit_option = options.count_option("--limit", default=LIMIT, help="End a game after this many steps.")
+_EXAMPLES_NOTE = f"\b\nThe examples are {listing(brainfuck.EXAMPLES)}."
+_RUN_NOTES = f"""
+{_EXAMPLES_NOTE}
+
+A line of the trace has the step, the line and column in the source, the command, its tile and its effect, the pointer
+after an @, and the tape around the pointer as the command found it.
+
+--json gives ending (halted, limit or killed), steps, opened, safe_cells, cleared, score, limit, start, fatal, width,
+height, mines and board, and with --trace also trace. Its cells are [row, col], which is [y, x].
+"""
 
 
 @click.group()
 def command() -> None:
-    """Brainfuck Minesweeper: programs that play."""
+    """Run brainfuck programs that play Minesweeper.
+
+    With X in the current cell and Y in the next, the command . opens the tile (X, Y), and the command , reads its clue,
+    or 255 if it is closed. The tape starts with the x and y of a zero, the width, the height and the number of
+    mines.
+
+    \b
+      msolve brainfuck example one-one > mine.bf
+      msolve brainfuck run mine.bf --level beginner
+      msolve brainfuck tournament mine.bf runner solver --level beginner
+    """
 
 
-@command.command()
+@command.command(epilog=_RUN_NOTES)
 @click.argument("program")
 @options.board_options
 @options.seed_option
-@click.option("--round", "number", type=int, default=0, show_default=True, help="Which field of the seed to deal.")
+@click.option("--round", "number", type=int, default=0, show_default=True, help="Play this round's field, from 0.")
 @click.option("--field", type=click.File("rb", lazy=True), help="Play on this minefield, such as rows of . and *.")
 @click.option("--start", type=options.CellType(), help="The start on that field.  [default: its first zero]")
 @_limit_option
 @click.option("--trace", is_flag=True, help="List each . and , with its step, its place and the tape.")
-@click.option("--events", type=click.IntRange(1, 10**18), default=10_000, show_default=True, help="The most to trace.")
+@options.count_option("--events", default=10_000, least=1, help="End the trace after this many lines.")
 @click.option("--plot", type=options.OutputFile(), help="Save the final board (.png, .svg, .pdf).")
 @options.json_option
 def run(
@@ -51,7 +72,14 @@ def run(
     plot: Path | None,
     as_json: bool,
 ) -> None:
-    """Play PROGRAM, a file or the name of an example, on one field."""
+    """Play one program on one field.
+
+    PROGRAM is a file, or the name of an example. --round deals the field that a tournament has in that round.
+
+    \b
+      msolve brainfuck run solver --level intermediate
+      msolve brainfuck run mine.bf --level beginner --round 4 --trace --events 3
+    """
     source = _checked_source(program)
     if field and options.typed_options(*_DEALING_OPTIONS):
         raise click.UsageError("--field takes the place of --level, --width, --height, --mines, --seed and --round")
@@ -73,17 +101,17 @@ def run(
         pictures().save(result.plot(), plot)
 
 
-@command.command()
+@command.command(epilog=_EXAMPLES_NOTE)
 @click.argument("programs", nargs=-1, required=True)
 @options.board_options
-@click.option("--rounds", type=int, default=1000, show_default=True, help="How many fields to play.")
+@options.count_option("--rounds", default=1000, help="How many fields to play.")
 @options.seed_option
 @_limit_option
 @click.option("--scoring", metavar="FILE.py:NAME", help="Your own function from an outcome to a score.")
 @options.workers_option
 @click.option("--plot", type=options.OutputFile(), help="Save a chart of the leaderboard (.png, .svg, .pdf).")
 @click.option("--replay", type=options.OutputFile(), help="Save one round, as an animation (.gif) or a picture.")
-@click.option("--round", "number", type=int, default=0, show_default=True, help="The round to replay.")
+@click.option("--round", "number", type=int, default=0, show_default=True, help="The round for --replay, from 0.")
 @click.option("--csv", type=options.OutputFile(), help="Save a row for each game.")
 @options.json_option
 @options.progress_option
@@ -97,7 +125,14 @@ def tournament(
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Rank PROGRAMS, files or examples, on the same fields."""
+    """Rank programs on the same fields.
+
+    Each of the PROGRAMS is a file, or the name of an example. One with an unmatched bracket is refused, and the others
+    play. The standard score runs from 0 to 2000, and rewards opening tiles, clearing the field, halting and speed.
+
+    \b
+      msolve brainfuck tournament mine.bf runner --level beginner --replay round.gif
+    """
     if replay:
         whole_number(number, "--round", 0, max(settings["rounds"] - 1, 0))
     if scoring is not None:
@@ -110,10 +145,14 @@ def tournament(
         result.round(number).save(replay)
 
 
-@command.command()
-@click.argument("name", type=click.Choice(brainfuck.EXAMPLES))
+@command.command(epilog=_EXAMPLES_NOTE)
+@click.argument("name", metavar="NAME", type=click.Choice(brainfuck.EXAMPLES))
 def example(name: str) -> None:
-    """Print the source of an example."""
+    """Print the source of an example.
+
+    \b
+      msolve brainfuck example one-one > mine.bf
+    """
     click.echo(brainfuck.example(name), nl=False)
 
 

@@ -13,32 +13,47 @@ from msolve.lab.compare import compare
 from msolve.lab.results import Results
 from msolve.strategies.registry import BUILT_IN
 
+_NOTES = f"""
+{options.STRATEGY_NOTE}
 
-@click.command("compare")
+--json gives games, score, sequential, decided, is_exact, notes, strategies and pairs. A strategy has its name and the
+keys of `msolve simulate`. A pair has strategy, baseline, gained, lost, difference, low, high and p_value.
+"""
+
+
+@click.command("compare", epilog=_NOTES)
 @click.argument("specs", metavar="STRATEGY...", nargs=-1)
 @options.rules_options
 @options.position_option
-@click.option("--strategy", "more", multiple=True, help="Another way to name a strategy. May be repeated.")
+@options.strategy_option("more", multiple=True, help="Another way to name a strategy. May be repeated.")
 @options.set_option
 @click.option(
-    "--games", type=options.CountType("all"), help="Games for each, or all: every layout once.  [default: 10000]"
+    "--games",
+    type=options.CountType("all"),
+    help="How many games each strategy plays; all plays every layout of a small board once.  [default: 10,000]",
 )
 @click.option("--seed", type=int, help="The seed that deals the boards.  [default: 0]")
-@click.option("--sequential", is_flag=True, help="Stop before --games once every pair is decided.")
-@click.option("--margin", type=float, default=0, help="A difference too small to matter; 0.01 is one point.")
+@click.option(
+    "--sequential", is_flag=True, help="Stop early once every pair is shown to differ, or to lie within --margin."
+)
+@click.option(
+    "--margin", type=float, default=0, help="A gap in win rate that is too small to matter; 0.01 is one point."
+)
 @options.start_option
 @runs.run_options
 def command(specs: Texts, more: Texts, rules: Rules | Position, settings: Texts, **rest: Any) -> None:
-    """Play strategies on the same boards and test their differences.
+    """Test which strategy wins more, on the same boards.
 
-    A STRATEGY is a built-in name, module:name or file.py:name, with any settings after commas (best,effort=2). A tweak
-    follows its base after a +. It may also be the folder of a stored run, which supplies the rules, seed and games.
+    Name two or more. The folder of a stored run may stand for one, and then supplies the rules, seed and games. --set
+    applies to every strategy.
 
     \b
-      msolve compare safest best my_idea.py:guess
-      msolve compare best best+my_idea.py:cautious --score expected
+      msolve compare safest best --games 1000
+      msolve compare best idea.py:guess --score expected --sequential
+      msolve compare best best+idea.py:cautious
     """
-    strategies = [_contestant(spec, settings) for spec in specs + more]
+    if len(strategies := [_contestant(spec, settings) for spec in specs + more]) < 2:
+        raise click.UsageError("name at least two strategies, as in: msolve compare safest best")
     rules_typed = options.typed_options(*options.BOARD_OPTIONS, "first_click", "position")
     stored_rules = [run.position or run.rules for run in strategies if isinstance(run, Results)]
     runs.run(partial(compare, stored_rules[0] if stored_rules and not rules_typed else rules, strategies), **rest)

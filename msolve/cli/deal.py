@@ -16,6 +16,12 @@ from msolve.output import check_output
 
 _MOST_GAMES = 100_000
 _KINDS = {False: "plain", True: "no guess", "repair": "no guess, repaired, not uniform"}
+_NOTES = """
+No file or link holds the first click, and a no-guess board may need guesses from another cell. So pass the start on
+with the board: it stands in each caption and file name.
+
+--json gives rules, start, seed, no_guess, uniform and boards. A board has game, three_bv, minefield, link and file.
+"""
 
 
 @dataclass(frozen=True)
@@ -41,18 +47,29 @@ class _Series:
         return "" if self.rules.first_click == "any" else text
 
 
-@click.command("deal")
+@click.command("deal", epilog=_NOTES)
 @options.rules_options
 @click.option("--start", type=options.CellType(), default="0,0", show_default=True, help="The first click.")
 @click.option("--no-guess", is_flag=True, help="Draw uniformly among the boards that need no guess from the start.")
 @click.option("--repair", is_flag=True, help="Move mines until no guess is needed: for dense boards, and not uniform.")
-@click.option("--budget", default=CANDIDATES, show_default=True, help="How many candidates to try for each board.")
+@options.count_option("--budget", default=CANDIDATES, help="Give up a no-guess board after this many candidates.")
 @options.seed_option
 @click.option("--game", "first", default=0, show_default=True, help="The number of the first board.")
-@click.option("--games", type=click.IntRange(1, _MOST_GAMES), default=1, show_default=True, help="How many boards.")
+@options.count_option("--games", default=1, least=1, most=_MOST_GAMES, help="How many boards to deal.")
 @click.option("--links", is_flag=True, help="Print a link to LlamaSweeper in place of each board.")
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Write a file a board into this folder.")
-@click.option("--format", "suffix", type=click.Choice(BOARD_FILES), default="txt", show_default=True, help="For --out.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write a file for each board into this folder. If one of them exists already, none is written.",
+)
+@click.option(
+    "--format",
+    "suffix",
+    type=click.Choice(BOARD_FILES),
+    default="txt",
+    show_default=True,
+    help="The kind of file that --out writes.",
+)
 @options.json_option
 def command(
     rules: Rules,
@@ -68,7 +85,15 @@ def command(
     suffix: str,
     as_json: bool,
 ) -> None:
-    """Deal boards, plain ones or ones that need no guess."""
+    """Deal boards, plain ones or ones that need no guess.
+
+    A printed board has * for each mine. The same rules, start, seed and game number always give the same board.
+
+    \b
+      msolve deal --level beginner --no-guess --start 4,4
+      msolve deal --no-guess --games 10 --links
+      msolve deal --mines 130 --repair --games 10 --out boards --format mbf
+    """
     if out is None and options.typed_options("suffix"):
         raise click.UsageError("--format is for files: give their folder with --out")
     series = _Series(rules, start, seed, "repair" if repair else no_guess)

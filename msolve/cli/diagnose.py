@@ -8,26 +8,29 @@ from msolve.cli import options, runs
 from msolve.cli.options import Texts
 
 
-@click.command("diagnose")
+@click.command("diagnose", epilog=options.STRATEGY_NOTE)
 @click.argument("spec", metavar="STRATEGY")
-@click.option("--against", default="best", show_default=True, help="The reference, with any settings after commas.")
+@click.option(
+    "--against", default="best", show_default=True, metavar="STRATEGY", help="The reference to measure against."
+)
 @options.rules_options
 @options.position_option
 @options.set_option
-@click.option("--games", type=int, default=5_000, show_default=True, help="How many games STRATEGY plays.")
-@click.option("--playouts", type=int, default=2, show_default=True, help="Layouts for each pair of moves.")
-@click.option("--worst", type=click.IntRange(0), default=0, help="Also show this many of the costliest moves.")
+@options.count_option("--games", default=5_000, help="How many games STRATEGY plays.")
+@options.count_option("--playouts", default=2, help="Where the two differ, play both moves out on this many layouts.")
+@options.worst_option
 @options.seed_option
 @options.start_option
 @runs.unstored_run_options
 def command(spec: str, against: str, settings: Texts, worst: int, scheduler: str | None, **rest: Any) -> None:
-    """Find the moves on which a strategy loses against a reference.
+    """Find the moves on which a strategy loses against another.
 
-    STRATEGY is typed as in `msolve compare`, and --set is for it alone.
+    The costs of those moves add up to the gap between the two win rates. --set is for STRATEGY alone. Ctrl-C prints the
+    diagnosis so far.
 
     \b
       msolve diagnose safest --worst 3
-      msolve diagnose my_idea.py:guess --against tu --plot gap.png
+      msolve diagnose idea.py:guess --against lookahead --plot gap.png
     """
     from msolve.lab.gaps.diagnose import diagnose
 

@@ -8,30 +8,31 @@ from msolve.cli import options, runs
 from msolve.cli.options import Texts
 
 
-@click.command("fit")
+@click.command("fit", epilog=options.STRATEGY_NOTE)
 @click.argument("spec", metavar="STRATEGY")
 @click.option(
     "--over",
     multiple=True,
     required=True,
     metavar="NAME=LOW:HIGH",
-    help="A parameter and its range. Without a decimal point, its values are whole numbers unless it starts at a "
-    "value with one. May be repeated.",
+    help="A parameter and its range. Only whole numbers are tried if neither the range nor the starting value has a "
+    "decimal point. May be repeated.",
 )
 @options.rules_options
 @options.position_option
 @options.set_option
-@click.option("--games", type=int, default=100_000, show_default=True, help="The whole budget, the test included.")
+@options.count_option("--games", default=100_000, help="How many games to play in all, for the search and the test.")
 @options.seed_option
 @options.start_option
 @runs.unstored_run_options
 def command(spec: str, over: Texts, settings: Texts, scheduler: str | None, **rest: Any) -> None:
-    """Find the values of a strategy's parameters that win most, and test them on unseen boards.
+    """Find the values of a strategy's parameters that win most.
 
-    STRATEGY is typed as in `msolve compare`, with the values to start from. Ctrl-C prints the best so far.
+    The search starts from the values that STRATEGY has, and its result is tested against them on unseen boards. Ctrl-C
+    prints the best so far.
 
     \b
-      msolve fit my_idea.py:guess --over weight=0.0:0.3 --plot search.png
+      msolve fit idea.py:guess --over weight=0.0:0.3 --plot search.png
       msolve fit lookahead --over margin=0.0:0.3 --over candidates=1:20
     """
     from msolve.lab.search.fit import fit

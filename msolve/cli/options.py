@@ -5,15 +5,18 @@ import json
 import math
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
-from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Position, Rules
+from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Position, Rules, whole_number
 from msolve.cli import outputs
+from msolve.errors import MsolveError
 from msolve.inference.analysis import ENGINES
 from msolve.output import PICTURES, ROUND_FORMATS, TABLES, check_output
 from msolve.strategies.record import Strategy
@@ -24,6 +27,12 @@ Texts = tuple[str, ...]  # the values of an option that may be repeated
 BOARD_OPTIONS = ("level", "width", "height", "mines")
 _SUFFIXES = {"csv": TABLES, "plot": PICTURES, "gif": ("gif",), "replay": ROUND_FORMATS, "save": ("jsonl",)}
 _TWEAK = re.compile(rf"((?:{'|'.join(BUILT_IN)})(?:,.*?)?)\+(?!\d+(?:[,+]|$))(.+:.+)")  # but not the + of 1e+6
+_LEVEL_SIZES = ", ".join(f"{name} is {w}x{h} with {mines} mines" for name, (w, h, mines) in LEVELS.items())
+STRATEGY_NOTE = (
+    f"A STRATEGY is a built-in one ({', '.join(BUILT_IN)}), or your own function (analysis, rng) -> (row, col), named "
+    "as file.py:name or module:name. Its settings follow after commas, as in best,effort=2. A tweak follows its base "
+    "after a +, as in best+idea.py:cautious."
+)
 
 
 class CellType(click.ParamType):
@@ -34,30 +43,42 @@ class CellType(click.ParamType):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Cell:
         if isinstance(value, Cell):
             return value
-        if not (match := re.fullmatch(r"\s*(\d{1,9})\s*,\s*(\d{1,9})\s*", value)):
+        if not (match := re.fullmatch(r"(\d{1,9})\s*,\s*(\d{1,9})", value.strip().strip("()"))):
             self.fail(f"a cell is ROW,COL counted from zero, such as 3,3, not {value!r}", param, ctx)
         return Cell(int(match[1]), int(match[2]))
 
 
 class CountType(click.ParamType):
-    """A whole number, which may be typed as 1e9, or else a `word`."""
+    """A whole number, which may be typed as 10,000 or 1e4, or else a `word`. Without `least`, the library checks it."""
 
-    def __init__(self, word: str | None = None) -> None:
-        self.name, self._word = f"integer|{word}" if word else "integer", word
+    def __init__(self, word: str | None = None, *, least: int | None = None, most: int = sys.maxsize) -> None:
+        self.name, self._word = "count", word
+        self._least, self._most = least, most
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return f"N|{self._word}" if self._word else "N"
+
+    def convert(self, value: Any, param: Any, ctx: click.Context | None) -> Any:
         if value == self._word:
             return value
-        if match := re.fullmatch(r"(\d{1,18})e(\d{1,2})", str(value)):
-            return int(match[1]) * 10 ** int(match[2])
-        try:
-            return int(value)
-        except ValueError:
-            self.fail(f"{value!r} is not a whole number{f' or {self._word}' * bool(self._word)}", param, ctx)
+        if (count := _parse_count(str(value))) is None:
+            other = f" or {self._word}" if self._word else ""
+            self.fail(f"{value!r} is not a whole number{other}; type a number as 10000, 10,000 or 1e4", param, ctx)
+        return count if self._least is None else whole_number(count, param.opts[0], self._least, self._most)
+
+
+def _parse_count(text: str) -> int | None:
+    if re.fullmatch(r"\d{1,18}(\.\d{1,18})?[eE]\+?\d{1,2}", text):
+        number = Fraction(text)
+        return int(number) if number.denominator == 1 else None
+    try:
+        return int(text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text)
+    except ValueError:
+        return None
 
 
 def parse_size(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"(\d{1,9})x(\d{1,9})", text.strip())):
+    if not (match := re.fullmatch(r"(\d{1,9})x(\d{1,9})", text.strip().lower())):
         raise click.UsageError(f"a size is WIDTHxHEIGHT, such as 30x16, not {text!r}")
     return int(match[1]), int(match[2])
 
@@ -80,16 +101,31 @@ seed_option = click.option("--seed", type=int, default=0, show_default=True, hel
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 workers_option = click.option("--workers", type=int, help="How many cores to use.  [default: all]")
 start_option = click.option("--start", type=CellType(), help="The first click.  [default: the strategy's choice]")
-engine_option = click.option(
-    "--engine", type=click.Choice(ENGINES), default="sweep", show_default=True, help="The counter to use."
+worst_option = click.option(
+    "--worst", type=CountType(least=0), default=0, help="Also show this many of the costliest moves."
 )
 set_option = click.option(
     "--set",
     "settings",
     multiple=True,
     metavar="NAME=VALUE",
-    help="Set a strategy's parameter or version, or an own heuristic's deduction. May be repeated.",
+    help="Set a parameter of the strategy, its version, or the deduction of your own function. May be repeated.",
 )
+
+
+def count_option(*names: str, default: int, help: str, **kind: Any) -> Callable[[Command], Command]:
+    """An option of `CountType`, whose default is shown with commas."""
+    return click.option(*names, type=CountType(**kind), default=default, help=f"{help}  [default: {default:,}]")
+
+
+def engine_option(default: str) -> Callable[[Command], Command]:
+    about = "How layouts are counted: sat in exact integers, or sweep in floats, which is usually quicker."
+    return click.option("--engine", type=click.Choice(ENGINES), default=default, show_default=True, help=about)
+
+
+def strategy_option(*names: str, help: str, **settings: Any) -> Callable[[Command], Command]:
+    """--strategy, in a command whose epilog holds `STRATEGY_NOTE`."""
+    return click.option("--strategy", *names, metavar="STRATEGY", show_default=True, help=help, **settings)
 
 
 def stack(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -110,10 +146,16 @@ def board_options(command: Command) -> Command:
     """
 
     @stack(
-        click.option("--level", type=click.Choice(list(LEVELS)), default="expert", show_default=True),
-        click.option("--width", type=int, help="Columns, in place of the level's."),
-        click.option("--height", type=int, help="Rows, in place of the level's."),
-        click.option("--mines", type=int, help="Mines, in place of the level's."),
+        click.option(
+            "--level",
+            type=click.Choice(list(LEVELS), case_sensitive=False),
+            default="expert",
+            show_default=True,
+            help=f"The board: {_LEVEL_SIZES}. The next three options each replace one of these numbers.",
+        ),
+        click.option("--width", type=int, help="How many columns the board has."),
+        click.option("--height", type=int, help="How many rows it has."),
+        click.option("--mines", type=int, help="How many mines it has."),
     )
     @wraps(command)
     def with_rules(level: str, first_click: FirstClick = "safe", position: str | None = None, **rest: Any) -> Any:
@@ -124,13 +166,19 @@ def board_options(command: Command) -> Command:
             return command(rules=Position.read(position, typed["mines"]), **rest)
         usual = dict(zip(typed, LEVELS[level], strict=True))
         board = {name: usual[name] if given is None else given for name, given in typed.items()}
-        return command(rules=Rules(**board, first_click=first_click), **rest)
+        try:
+            rules = Rules(**board, first_click=first_click)
+        except MsolveError as error:
+            if typed["mines"] is None and "mines" in str(error):
+                raise MsolveError(f"{error}; {board['mines']} is the total of {level}, so give --mines too") from None
+            raise
+        return command(rules=rules, **rest)
 
     return with_rules
 
 
 position_option = click.option(
-    "--position", type=click.Path(), help="Go on from the position in this file; --mines is then its total."
+    "--position", type=click.Path(), help="Start every game from the position in this file; --mines is its total."
 )
 rules_options = stack(
     board_options,
@@ -139,7 +187,8 @@ rules_options = stack(
         type=click.Choice(FIRST_CLICKS),
         default="safe",
         show_default=True,
-        help="What the first click is promised: no mine under it, none around it either, or nothing.",
+        help="What the first click is promised: no mine under it (safe), none around it either (opening), "
+        "or nothing (any).",
     ),
 )
 

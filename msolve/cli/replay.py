@@ -27,17 +27,28 @@ _OUTLOOK = ("progress", "next_safety", "win_chance")
 _SEARCHED_GAMES = 1000
 Found = tuple[dict[str, Any], Replay, Results | None]  # which game it is, the game, and its stored run
 _SETUP = (*options.BOARD_OPTIONS, "first_click", "seed", "start", "engine")
+_NOTES = f"""
+The alternatives are the five best other cells: safe ones first, then by win chance where the endgame can be solved, and
+then by risk. Progress is the chance that a click frees another cell, and next safety that of surviving it and the next
+one. A game that ended without a mine shows its final board.
+
+{options.STRATEGY_NOTE}
+
+--json gives game, seed, strategy, rules, won, loss, guesses, moves, minefield, position (before the fatal click, if
+any), fatal and alternatives. The last two have cell, risk, mine, progress, next_safety and win_chance, with null for
+what is past the budget. --review and --transcript each add a key of their name.
+"""
 
 
-@click.command("replay")
-@click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.command("replay", epilog=_NOTES)
+@click.argument("folder", required=False, type=click.Path(exists=True, path_type=Path))
 @click.option("--game", type=int, help="The game's number, counted from zero.  [default: the first lost game]")
 @options.rules_options
-@click.option("--strategy", "spec", help="A name, module:name or file.py:name.  [default: the folder's, or best]")
+@options.strategy_option("spec", help="Who plays; see below.  [default: the folder's, or best]")
 @options.set_option
 @options.seed_option
 @options.start_option
-@options.engine_option
+@options.engine_option("sweep")
 @click.option("--plot", type=options.OutputFile(), help="Save the board shown, as .png, .svg or .pdf.")
 @click.option("--gif", type=options.OutputFile(), help="Save the whole game as an animation.")
 @click.option("--review", "grade", is_flag=True, help="Also grade each move, as `msolve review` does.")
@@ -46,10 +57,19 @@ _SETUP = (*options.BOARD_OPTIONS, "first_click", "seed", "start", "engine")
 def command(
     folder: Path | None, plot: Path | None, gif: Path | None, grade: bool, transcript: bool, as_json: bool, **which: Any
 ) -> None:
-    """Show a game, and the guess that lost it.
+    """Show a strategy's game, and the guess that lost it.
 
-    The game is played again from its rules, strategy, seed and number, or comes from the run stored in FOLDER.
+    The game is played again from the options of `msolve simulate` and its number, or comes from the run that --out
+    stored in FOLDER. A folder holds no code, so name your own function again with --strategy. For a game that a person
+    has recorded, use `msolve review`.
+
+    \b
+      msolve replay --level beginner --strategy safest
+      msolve replay --level beginner --game 17 --gif game.gif
+      msolve replay runs/safest --plot fatal.png
     """
+    if folder and not folder.is_dir():
+        raise MsolveError(f"{folder} is a file, not the folder of a stored run; `msolve review` reads a recorded game")
     if transcript and not folder:
         raise click.UsageError("--transcript needs the FOLDER of an agent's run")
     about, replay, results = _stored(folder, **which) if folder else _played(**which)

@@ -16,13 +16,35 @@ from msolve.reviews.review import review
 from msolve.reviews.text import Summaries
 
 _MOST_CHARTS = 20
+_NOTES = """
+A guess is forced if no cell was proven safe, and needless if another cell was. Luck is the sum of the risks taken, less
+1 if a mine was hit. The win chance given away is that of the best move less that of the guess. It is exact in a small
+endgame, and needs --playouts elsewhere.
+
+\b
+--json gives a list with these keys for each file, and null for the unknown:
+  file
+  summary  result (won, lost or abandoned), width, height, mines, moves,
+           three_bv, solved_three_bv, seconds, speed, forced_guesses,
+           needless_guesses, ungraded, survival, luck, notice
+  moves    for each: move, seconds, row, col, chord, mine, verdict, risk,
+           alternative_row, alternative_col, alternative_risk, proof,
+           given_away, low, high, method (exact or playouts)
+"""
 
 
-@click.command("review")
+@click.command("review", epilog=_NOTES)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--playouts", default=0, metavar="N", help="Estimate what each guess gave away, on N layouts.")
+@click.option(
+    "--playouts",
+    type=options.CountType(),
+    default=0,
+    help="Estimate the win chance that each guess gave away, by playing on from it on N layouts.",
+)
 @click.option("--seed", default=0, show_default=True, help="The seed that draws those layouts.")
-@click.option("--budget", default=PLAY_BUDGET, show_default=True, help="The steps of work for one position.")
+@options.count_option(
+    "--budget", default=PLAY_BUDGET, help="The most steps of work for a position. Past it, a move may stay ungraded."
+)
 @options.workers_option
 @click.option("--plot", type=options.OutputFile(), help="Save the chart of risk over time (.png, .svg, .pdf).")
 @click.option("--csv", type=options.OutputFile(), help="Save the moves of one game, or the table of several.")
@@ -31,8 +53,12 @@ _MOST_CHARTS = 20
 def command(files: options.Texts, plot: Path | None, csv: Path | None, as_json: bool, **how: Any) -> None:
     """Grade each move of recorded games.
 
-    A FILE is an AVF, EVF, MVF, RAWVF or RMV replay. Several give one table. One that cannot be read is
-    reported and left out, and the exit status is 2.
+    A FILE is an AVF, EVF, MVF, RAWVF or RMV replay. Several give one table. One that cannot be read is reported and
+    left out, and the exit status is 2. For a strategy's game, use `msolve replay --review`.
+
+    \b
+      msolve review game.rawvf --plot risk.png
+      msolve review game.rawvf --playouts 100
     """
     if plot and len(files) > _MOST_CHARTS:
         raise click.UsageError(f"--plot draws at most {_MOST_CHARTS} games, not {len(files)}")

@@ -14,16 +14,28 @@ from msolve.lab.setup import SCORES
 
 _CONNECT_SECONDS = 10
 
+out_option = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Store the games in this folder as they finish. The same command then goes on where it stopped.",
+)
 resume_option = click.option(
-    "--resume", is_flag=True, help="Vouch that the code is unchanged, so that the games in --out are not played again."
+    "--resume",
+    is_flag=True,
+    help="Vouch that the code is unchanged. Otherwise the games in --out are played again as a check, unless this "
+    "very msolve played them with a built-in strategy.",
 )
 _worker_options = options.stack(
-    options.workers_option,
+    click.option(
+        "--workers",
+        type=int,
+        help="How many cores to use, or how many calls of an agent run at once.  [default: all cores, but one call]",
+    ),
     click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster of this scheduler."),
 )
 _report_options = options.stack(
     click.option("--plot", type=options.OutputFile(), help="Save a chart (.png, .svg, .pdf)."),
-    click.option("--csv", type=options.OutputFile(), help="Save the table."),
+    click.option("--csv", type=options.OutputFile(), help="Save the result as a table (.csv)."),
     options.json_option,
     options.progress_option,
 )
@@ -32,11 +44,12 @@ run_options = options.stack(
     click.option(
         "--score",
         type=click.Choice(SCORES),
-        help="Count wins, or take the luck out of each game, which needs fewer games.  [default: wins]",
+        help="Count the wins, or score the expected wins, which takes the luck out of each game and so needs fewer "
+        "games.  [default: wins]",
     ),
-    options.engine_option,
+    options.engine_option("sweep"),
     _worker_options,
-    click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Store the games here, or resume."),
+    out_option,
     resume_option,
     _report_options,
 )

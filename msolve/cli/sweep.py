@@ -14,7 +14,7 @@ _NUMBER = r"(-?\d{1,9}(?:\.\d{0,9})?|-?\.\d{1,9})"
 _MOST_VALUES = 10_000
 
 
-@click.command("sweep")
+@click.command("sweep", epilog=options.STRATEGY_NOTE)
 @options.rules_options
 @click.option(
     "--over",
@@ -23,9 +23,9 @@ _MOST_VALUES = 10_000
     metavar="NAME=VALUES",
     help="What to vary: density, mines, size, first-click, start, or a strategy's parameter. May be repeated.",
 )
-@click.option("--strategy", "specs", multiple=True, default=["best"], show_default=True, help="May be repeated.")
+@options.strategy_option("specs", multiple=True, default=["best"], help="Who plays; see below. May be repeated.")
 @options.set_option
-@click.option("--games", type=int, default=1_000, show_default=True, help="Games at each point.")
+@options.count_option("--games", default=1_000, help="How many games to play for each combination.")
 @options.seed_option
 @options.start_option
 @click.option("--published", is_flag=True, help="Mark the published figures of the strategies in the chart.")
@@ -33,13 +33,14 @@ _MOST_VALUES = 10_000
 def command(over: Texts, specs: Texts, settings: Texts, published: bool, **rest: Any) -> None:
     """Measure the win rate at every combination of some values.
 
-    Values are separated by commas, or given as FIRST:LAST:STEP.
+    Values are separated by commas, or given as FIRST:LAST:STEP. Starts are cells such as 0,0/3,3, or all, or quarter
+    for the top left quarter of the board.
 
     \b
-      msolve sweep --over density=0.1:0.25:0.01 --plot density.png
-      msolve sweep --over size=9x9,16x16,30x16 --over first-click=safe,opening
-      msolve sweep --over start=quarter        (or all, or cells: start=0,0/3,3)
-      msolve sweep --over effort=0,1,2
+      msolve sweep --over density=0.1:0.25:0.05 --plot density.png
+      msolve sweep --over size=9x9,16x16 --mines 10 --over first-click=safe,opening
+      msolve sweep --level beginner --over start=quarter
+      msolve sweep --over effort=0.5,1,2
     """
     from msolve.lab.sweep import sweep
 

@@ -11,15 +11,19 @@ from msolve.cli import options
 @click.command("tasks")
 @click.option("--save", type=options.OutputFile(), required=True, help="The .jsonl file to write.")
 @options.rules_options
-@click.option("--per-level", type=int, default=100, show_default=True, help="How many positions each level gets.")
-@click.option("--only", type=click.IntRange(1, 5), multiple=True, help="Draw only this level. May be repeated.")
+@options.count_option("--per-level", default=100, help="How many tasks to draw of each difficulty.")
+@click.option(
+    "--only", type=options.CountType(least=1, most=5), multiple=True, help="Draw only this difficulty. May be repeated."
+)
 @options.seed_option
 @options.workers_option
 @options.progress_option
 def command(save: Path, only: tuple[int, ...], **rest: Any) -> None:
-    """Write positions from real play, graded by difficulty, with their prompts and answer keys.
+    """Write positions from real play as tasks for `msolve grade`.
 
-    The levels are 1 single clues, 2 two clues, 3 more clues, 4 the mine total, and 5 a guess that can be solved.
+    Each task has a prompt, an answer key and a difficulty. It takes a single clue (1), two clues (2), more clues (3),
+    the mine total (4), or a guess whose best choice is known (5). The file and --per-level call that difficulty a
+    level, while --level is the size of the board.
 
     \b
       msolve tasks --save tasks.jsonl --level intermediate --per-level 50
