@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Position, Rules, whole_number
+from msolve.board import FIRST_CLICKS, LEVELS, Cell, FirstClick, Position, Rules
 from msolve.cli import outputs
 from msolve.errors import MsolveError
 from msolve.inference.analysis import ENGINES
@@ -58,13 +58,16 @@ class CountType(click.ParamType):
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
         return f"N|{self._word}" if self._word else "N"
 
-    def convert(self, value: Any, param: Any, ctx: click.Context | None) -> Any:
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if value == self._word:
             return value
         if (count := _parse_count(str(value))) is None:
             other = f" or {self._word}" if self._word else ""
             self.fail(f"{value!r} is not a whole number{other}; type a number as 10000, 10,000 or 1e4", param, ctx)
-        return count if self._least is None else whole_number(count, param.opts[0], self._least, self._most)
+        if self._least is not None and not self._least <= count <= self._most:
+            limit = f"at least {self._least}" if count < self._least else f"at most {self._most:,}"
+            self.fail(f"it must be {limit}, not {value}", param, ctx)
+        return count
 
 
 def _parse_count(text: str) -> int | None:
