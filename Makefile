@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # The workers already fill the cores, so NumPy gets no threads of its own.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
 
-.PHONY: run test test-quick test-bounds test-browser test-3.14 test-lowest reference lab bench
+.PHONY: run test test-quick test-bounds test-browser test-3.14 test-lowest docs lab bench
 
 run: $(VENV)/.core  ## Analyse an expert position, play 10,000 games, and save both pictures in out/
 	mkdir -p out
@@ -23,7 +23,7 @@ test-quick: $(VENV)/.dev  ## The tests that need no kernels
 test-bounds: $(VENV)/.dev  ## The checks need a compile of their own, which is quicker without optimising
 	NUMBA_BOUNDSCHECK=1 NUMBA_OPT=0 $(BIN)/python tests/kernels/edge_boards.py
 
-test-browser: $(VENV)/.dev  ## Needs chromium, chromedriver, firefox and geckodriver on PATH
+test-browser: $(VENV)/.dev  ## Needs chromium, chromedriver, firefox and geckodriver on PATH, or in MSOLVE_CHROMIUM and so on
 	$(BIN)/pytest -m browser -n 2 --dist loadgroup tests/viz/test_browser.py
 
 test-3.14:  ## Needs python3.14 on PATH
@@ -36,8 +36,9 @@ test-lowest:  ## With the oldest versions that pyproject.toml allows
 	.venv-lowest/bin/pip install --quiet --editable ".[dev]"
 	.venv-lowest/bin/pytest -n auto --maxprocesses 4
 
-reference: $(VENV)/.dev  ## Write docs/reference.md from the docstrings
+docs: $(VENV)/.dev  ## Write the reference from the docstrings, and the figures from data/
 	$(BIN)/python docs/reference.py
+	$(BIN)/python docs/results.py
 
 lab: $(VENV)/.notebook  ## Serves the whole project, as the notebooks link to docs/
 	$(BIN)/jupyter lab --FileContentsManager.preferred_dir=notebooks

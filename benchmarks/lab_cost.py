@@ -15,7 +15,7 @@ weights = np.random.default_rng(0).random((480, 480), np.float32)
 
 
 def cautious(analysis, rng, advice):
-    """The README's tweak."""
+    """The tweak of docs/test-an-idea.md."""
     risks = analysis.probabilities.round(9)
     if advice.risk > np.nanmin(risks) + 0.03:
         return np.unravel_index(np.nanargmin(risks), risks.shape)
@@ -57,7 +57,7 @@ def compared(score, gains, round_, size):
 wins, scores, rows = [], [], []
 counting, scoring = in_turns(partial(compared, "wins", wins), partial(compared, "expected", scores))
 variance = np.var(scores) / max(np.var(wins), 1e-9)
-rows += [("the README's comparison without luck: variance", "counting wins", variance)]
+rows += [("a tweak against best without luck: variance", "counting wins", variance)]
 rows += [("the same: variance times CPU time", "counting wins", variance * scoring / counting)]
 for base in ("best", "lookahead", "safest"):
     plain, tweaked = in_turns(partial(simulated, base), partial(simulated, msolve.tweak(base, lambda *_: None)))

@@ -44,7 +44,6 @@ work = {
     "sat, median position": partial(median_call, partial(probabilities, "sat"), positions),
     "probabilities, a position of a stack": lambda _round: seconds(msolve.probabilities, stack, 99) / len(stack),
     **{f"{name}, a game": partial(mean_game, name) for name in ("safest", "lookahead", "best", "tu")},
-    "best version 2, a game": partial(mean_game, msolve.strategy("best", version=2)),
     "one-line heuristic, a game": partial(mean_game, least_likely),
     "heuristic that reads next_safety, a game": partial(mean_game, two_moves),
 }

@@ -1,4 +1,4 @@
-"""What does each part of `best`, version 2, add on expert? Each is switched off in turn, on the same boards."""
+"""What does each part of `best` add on expert? Each is switched off in turn, on the same boards."""
 
 from _common import arguments, save
 
@@ -9,7 +9,8 @@ args = arguments(__doc__, games=30_000, seed=2701)
 changes = {
     "best": {},
     "no lookahead": {"candidates": 0},
-    "no endgame search": {"endgame_layouts": 0},
+    "no endgame search": {"endgame_layouts": 0, "narrow_layouts": 0},
+    "no narrow search": {"narrow_layouts": 0},
     "no network, no third move": {"learned": 0},
     "no third move": {"third_move": 0},
     "no 50/50 detection": {"coin_flips": 0},
@@ -17,7 +18,7 @@ changes = {
     "sealed regions not solved apart": {"sealed": 0},
 }
 rules = msolve.Rules.expert()
-variants = {name: msolve.strategy("best", version=2, **change) for name, change in changes.items()}
+variants = {name: msolve.strategy("best", **change) for name, change in changes.items()}
 table = msolve.expected_wins(rules, variants, args.games, args.seed, workers=args.workers)
 
 parts = table[1:].sort_values("difference")

@@ -1,4 +1,4 @@
-"""How strong are `lookahead` and version 2 of `best`? `--headline` sizes the run on expert; `--store DIR` resumes."""
+"""How often do the strategies win? `--headline` sizes the run of `best` on expert, and `--store DIR` resumes."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from _common import arguments, save
 import msolve
 from msolve import Rules
 
-args = arguments(__doc__, games=500_000, headline=2_000_000, seed=3000, store="")
+args = arguments(__doc__, games=500_000, headline=2_000_000, seed=7000, store="")
 dense, large = Rules(width=30, height=16, mines=130), Rules(width=50, height=50, mines=500)
 runs = [
     ("best", Rules.expert(), args.headline / args.games),
@@ -20,8 +20,7 @@ runs = [
 rows, seed = [], args.seed
 for name, rules, share in runs:
     out = Path(args.store, f"{name}-{rules.width}-{rules.mines}-{rules.first_click}-{seed}") if args.store else None
-    player = msolve.strategy(name, version=2 if name == "best" else None)
-    run = msolve.simulate(rules, player, max(round(share * args.games), 1), seed, workers=args.workers, out=out)
+    run = msolve.simulate(rules, name, max(round(share * args.games), 1), seed, workers=args.workers, out=out)
     fallbacks = run.frame["fallbacks"].sum()
     rows.append((run.name, str(rules), seed, run.games, run.wins, run.win_rate, *run.interval, fallbacks))
 columns = ["strategy", "rules", "seed", "games", "wins", "win_rate", "low", "high", "fallbacks"]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from difflib import get_close_matches
 from fractions import Fraction
 
 
@@ -19,6 +20,11 @@ def about(log10: float) -> str:
 def listing(items: Sequence[str], conjunction: str = "and") -> str:
     """Such as "a, b and c"."""
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else items[0]
+
+
+def did_you_mean(typed: str, names: Iterable[str]) -> str:
+    """Such as " (did you mean best?)", or nothing if no name is close."""
+    return "".join(f" (did you mean {name}?)" for name in get_close_matches(typed.lower(), list(names), n=1))
 
 
 def percent(chance: float, certain: bool = False) -> str:

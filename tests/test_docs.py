@@ -1,72 +1,89 @@
-"""The README's and the manual's examples run, and their links and tables hold."""
+"""The README's and the manual's examples print what they show, and their links, tables and figures hold."""
 
 import inspect
 import re
 import runpy
 import shutil
-import textwrap
+from contextlib import contextmanager, nullcontext
 
 import pytest
-from commands import python, run_examples
+from examples import Example, examples, output_of
 from reference import ROOT
 
-from msolve.lab.gaps.kinds import REMEDIES
-from msolve.strategies.builtin.parameters import PARAMETERS
-
-REFERENCE = runpy.run_path(str(ROOT / "docs" / "reference.py"))
-
-
-def test_the_readme_prints_what_it_shows(capsys):
-    """Its whole run takes minutes, so this plays the first games, whose interval must hold the result shown."""
-    text = (ROOT / "README.md").read_text(encoding="utf-8")
-    run_examples(text.replace("games=20_000", "games=600").replace("games=5_000", "games=60"))
-    printed, diagnosed = capsys.readouterr().out.split("safest against best")
-    shown, diagnosis = re.findall(r"```text\n(.*?)```", text, re.DOTALL)
-    assert re.findall("[a-z]{2,}", printed) == re.findall("[a-z]{2,}", shown.replace("<1e-15", ""))
-    (_, low, high), (difference, *_) = (map(float, re.findall(r"[+-]\d\.\d\d", it)) for it in (printed, shown))
-    assert low < difference < high
-    low, high = map(float, re.search(r"\((\S+) to (\S+)\)", diagnosed).groups())
-    assert low < float(re.search(r"(\S+) points behind", diagnosis)[1]) < high
+REFERENCE, RESULTS = (runpy.run_path(str(ROOT / "docs" / f"{name}.py")) for name in ("reference", "results"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+SCHEDULER = "tcp://127.0.0.1:8786"
 
 
-def test_the_story_of_an_idea():
-    text = (ROOT / "docs" / "improving.md").read_text(encoding="utf-8")
-    names = run_examples(re.sub(r"games=[\d_]+", "games=100", text).replace("Rules.expert", "Rules.beginner"))
-    assert names["fitted"].strategy.name == "fixed"
-    assert all(f"| {kind} |" in text for kind in REMEDIES)
+def text_of(page):
+    return page.read_text(encoding="utf-8")
 
 
-def test_the_examples_of_grading():
-    names = run_examples((ROOT / "docs" / "grading.md").read_text(encoding="utf-8").replace("=20", "=2"))
-    assert (len(names["tasks"]), names["results"].games) == (10, 2)
+@contextmanager
+def own_scheduler():
+    from distributed import LocalCluster
+
+    options = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False}}
+    with LocalCluster(n_workers=1, processes=False, protocol="tcp://", host="127.0.0.1", **options) as cluster:
+        yield cluster.scheduler_address
 
 
-def test_the_example_of_a_game():
-    names = run_examples((ROOT / "docs" / "games.md").read_text(encoding="utf-8"))
-    assert names["game"].over
-    assert names["replay"].minefield == names["game"].minefield
+@pytest.mark.parametrize("page", [page for page in PAGES if "```" in text_of(page)], ids=lambda page: page.name)
+def test_examples_print_what_they_show(page):
+    shutil.copytree(ROOT / "data" / "examples", "data/examples")
+    text, names = text_of(page), {"__name__": "__main__"}
+    with own_scheduler() if SCHEDULER in text else nullcontext(SCHEDULER) as address:
+        found = examples(text.replace(SCHEDULER, address))
+        assert sum(2 if example.shown is None else 4 for example in found) == text.count("```")
+        for example in found:
+            printed = output_of(example, names)
+            assert example.shown is None or printed == example.shown, example.code
 
 
 @pytest.mark.quick
-def test_the_manual_lists_every_parameter():
-    text = (ROOT / "docs" / "strategy.md").read_text(encoding="utf-8")
-    for name, parameter in PARAMETERS.items():
-        lookahead = "" if parameter.lookahead is None else f"{parameter.lookahead:,.10g}"
-        assert f"| `{name}` | {lookahead} | {parameter.best:,.10g} | {parameter.meaning} |" in text
+def test_the_collector_notices_a_wrong_example():
+    assert examples("```sh\nls\n```\n\n```text\na\n```\n\n```python\n1\n```\n") == [
+        ("sh", "ls\n", "a\n"),
+        ("python", "1\n", None),
+    ]
+    for language, code in [("pycon", ">>> 1\n2\n"), ("sh", "msolve analyze absent.txt"), ("sh", "ls")]:
+        with pytest.raises(AssertionError):
+            output_of(Example(language, code, None), {})
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", re.sub(r"(?ms)^```.*?^```", "", text_of(page)))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.quick
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", [*PAGES, *sorted(ROOT.glob("notebooks/*.ipynb"))], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)(?:#([\w-]+))?\)", text_of(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), (path, anchor)
 
 
 @pytest.mark.quick
 def test_the_reference_is_current():
-    assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == REFERENCE["page"](), "run `make reference`"
+    assert text_of(ROOT / "docs" / "reference.md") == REFERENCE["page"](), "run `make docs`"
+
+
+@pytest.mark.quick
+@pytest.mark.parametrize("page", RESULTS["PAGES"], ids=lambda page: page.name)
+def test_the_figures_are_those_of_the_experiments(page):
+    text = text_of(page)
+    assert RESULTS["filled"](text) == text, "run `make docs`"
+    assert RESULTS["filled"](text.replace("%", "0%")) != text.replace("%", "0%")
+
+
+@pytest.mark.quick
+def test_the_results_lead_to_every_table_and_chart():
+    text = text_of(ROOT / "docs" / "results.md")
+    assert [table.name for table in ROOT.glob("data/*.csv") if f"/{table.name})" not in text] == []
+    manual = "".join(map(text_of, PAGES))
+    assert [picture.name for picture in ROOT.glob("docs/img/*") if f"img/{picture.name})" not in manual] == []
 
 
 @pytest.mark.quick
@@ -80,17 +97,3 @@ def test_docstrings_explain_every_parameter():
         parameters = {parameter.name for parameter in REFERENCE["parameters"](value) or ()}
         assert parameters <= listed | set(re.findall(r"`(\w+)", text)), name
         assert "Args:" not in text or listed <= parameters, name
-
-
-def test_the_steps_for_adding_a_strategy(tmp_path):
-    text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    guesser, registration = re.findall(r"```python\n(.*?)\n *```", text, re.DOTALL)
-    folder = shutil.copytree(ROOT / "msolve", tmp_path / "msolve") / "strategies"
-    (folder / "builtin" / "progress.py").write_text(textwrap.dedent(guesser))
-    registry = folder / "registry.py"
-    registry.write_text(f"{registry.read_text()}\n{textwrap.dedent(registration)}\n")
-    run = "-m", "msolve", "compare", "safest", "progress,weight=0", "progress", "--level=beginner", "--games=300"
-    safest, plain, keen = python(*run, "--json", "--out=runs").json["strategies"]
-    assert safest["losses"] == plain["losses"] != keen["losses"]
-    assert "progress" in python("-m", "msolve", "replay", "runs/progress").text
-    assert "a guess" in python("-m", "msolve", "analyze", "-", "--mines=1", "--strategy=progress", stdin="?1?").text

@@ -1,4 +1,4 @@
-"""Boards that need no guess, against brute force, the sat engine, and the schemes as docs/games.md states them."""
+"""Boards that need no guess, against brute force, the sat engine, and the schemes that kernels/no_guess.py states."""
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor

@@ -6,7 +6,6 @@ import io
 import os
 import sys
 import warnings
-from difflib import get_close_matches
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -15,6 +14,7 @@ import click
 from msolve.cli.outputs import OutputClash
 from msolve.errors import MsolveError, StrategyError
 from msolve.version import __version__
+from msolve.wording import did_you_mean
 
 # Each is the attribute `command` of the module of its name, imported only when it runs.
 _COMMANDS = (
@@ -56,8 +56,7 @@ class _LazyGroup(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in _COMMANDS and not ctx.resilient_parsing:
-            for close in get_close_matches(args[0].lower(), _COMMANDS, n=1):
-                ctx.fail(f"no command {args[0]!r}: did you mean {close}?")
+            ctx.fail(f"no command {args[0]!r}{did_you_mean(args[0], _COMMANDS)}")
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -110,7 +109,10 @@ def main(arguments: list[str] | None = None) -> None:
         click.echo(error.format_message())
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
-        _fail(" ".join(error.format_message().split()) + (f" (see {context.command_path} --help)" if context else ""))
+        _fail(
+            " ".join(error.format_message().split()).rstrip(".")
+            + (f"; see {context.command_path} --help" if context else "")
+        )
     except StrategyError as error:
         _show_notice(error)  # whole, as it ends with the position
         sys.exit(2)

@@ -88,7 +88,8 @@ def _checked_command(command: Command) -> list[str]:
     if not words:
         raise MsolveError("missing bot: the command is empty")
     if not shutil.which(words[0]):
-        cause = "is not an executable file" if os.path.exists(words[0]) else "is not found"
+        not_executable = "is not an executable file; a script follows its interpreter, as in python3 bot.py"
+        cause = not_executable if os.path.exists(words[0]) else "is not found"
         raise MsolveError(f"missing bot: the program {words[0]!r} {cause}")
     return words
 

@@ -120,7 +120,7 @@ def _alphabet(usual: Legend, chosen: Legend, topology: str | None) -> Alphabet:
 
 def _interpret(usual: Legend, chosen: Legend, mines: int | None, reading: Reading, header: Header) -> Meaning:
     if header.form == "rawvf" and set(reading.grid.symbols) <= {"0", "*"}:
-        raise FormatError(_NOT_A_POSITION.format("RAWVF", "read"))
+        raise FormatError(_NOT_A_POSITION.format("RAWVF", "read") + ", and its game is graded by msolve review")
     total = header.total(reading.outside, reading.grid, mines)
     cells = symbols.position_cells(reading.grid, usual, chosen, total if mines is None else mines)
     return Meaning(cells, total, reading)

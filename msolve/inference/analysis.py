@@ -64,7 +64,7 @@ def analyze(
     if isinstance(position, Constraints):
         raise MsolveError("analyze needs a Position; Constraints are counted by msolve.count")
     if not isinstance(position, Position):
-        raise MsolveError(f"analyze needs a Position, not a {type(position).__name__}; see Position.parse")
+        raise MsolveError(f"analyze needs a Position, not {type(position).__name__}; see Position.parse")
     known_mines = position.flags if trust_flags else frozenset()
     return _analyze(position, check_engine(engine), known_mines, whole_number(budget, "budget", 1))
 

@@ -20,7 +20,7 @@ def constraints_of(problem: Position | Constraints, caller: str = "this") -> Con
     if isinstance(problem, Position):
         return GridConstraints.of_position(problem)
     if not isinstance(problem, Constraints):
-        raise MsolveError(f"{caller} needs Constraints or a Position, not a {type(problem).__name__}; see their parse")
+        raise MsolveError(f"{caller} needs Constraints or a Position, not {type(problem).__name__}; see their parse")
     return problem
 
 

@@ -27,7 +27,8 @@ class Table(NamedTuple):
     def text(self) -> str:
         lines = [self.header, *self.rows]
         first, *widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in lines)
+        padded = ([name.ljust(first), *map(str.rjust, rest, widths)] for name, *rest in lines)
+        return "\n".join("  ".join(cells).rstrip() for cells in padded)
 
     def html(self) -> str:
         bars = [

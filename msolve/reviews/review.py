@@ -52,7 +52,7 @@ def review(
         seed, workers, executor, progress: For the playouts, as in `simulate`.
     """
     if not isinstance(replay, Replay):
-        raise MsolveError(f"review needs a Replay, not a {type(replay).__name__}; see Replay.read")
+        raise MsolveError(f"review needs a Replay, not {type(replay).__name__}; see Replay.read")
     games, seed, budget = whole_number(playouts, "playouts"), check_seed(seed), whole_number(budget, "budget", 1)
     where: dict[str, Any] = {"workers": workers, "executor": executor, "progress": progress}
     play_on = partial(simulate, strategy="lookahead", games=games, seed=seed, score="expected", **where)

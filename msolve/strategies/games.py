@@ -103,7 +103,7 @@ def play(
         engine: "sweep", or the far slower "sat". The moves are the same.
     """
     if not isinstance(minefield, Minefield):
-        raise MsolveError(f"play needs a Minefield, not a {type(minefield).__name__}")
+        raise MsolveError(f"play needs a Minefield, not {type(minefield).__name__}; see msolve.deal")
     cell = None if start is None else as_cell(start, minefield.shape)
     player = Player(rules_of(minefield), registry.strategy(strategy), seed, engine)
     replay = player.replay(0, cell, np.flatnonzero(minefield.mask))

@@ -32,7 +32,7 @@ def advise(
             untouched board is the cell where the strategy starts its games. Without it, that board is one more guess.
     """
     if not isinstance(position, Position):
-        raise MsolveError(f"advise needs a Position, not a {type(position).__name__}; see Position.parse")
+        raise MsolveError(f"advise needs a Position, not {type(position).__name__}; see Position.parse")
     promise = None if first_click is None else one_of(first_click, "first_click", FIRST_CLICKS)
     guesser = registry.strategy(strategy)._guesser(position.shape)
     try:

@@ -24,6 +24,7 @@ from msolve.strategies.published.minesolve import MinesolveGuesser
 from msolve.strategies.published.studholme import StudholmeGuesser
 from msolve.strategies.published.tu import TuGuesser
 from msolve.strategies.record import Deduction, Function, Kind, Strategy, StrategyLike
+from msolve.wording import did_you_mean
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ _add("single-clue", RandomGuesser, "single-clue", 1, "Deduces from one clue at a
 _add("safest", SafestGuesser, "exact", 1, "Deduces exactly; guesses the cell least likely to be a mine.")
 _add("lookahead", LookaheadGuesser, "exact", 2, "Tries a few guesses, and small endgames.", **LOOKAHEAD)
 _add("best", LookaheadGuesser, "exact", 2, "As best, without the narrow search.", **BEST | {"narrow_layouts": 0})
-_add("best", LookaheadGuesser, "exact", 3, "The strongest: more guesses, and larger endgames.", **BEST)
+_add("best", LookaheadGuesser, "exact", 3, "Tries more guesses, and larger endgames.", **BEST)
 OURS = tuple(BUILT_IN)  # `deep` is too slow for their charts, and the others are from the literature
 _add("deep", DeepGuesser, "exact", 1, "As best, with playouts on close guesses. It is slow.", **DEEP)
 _add("dssp", DsspGuesser, "single-clue", 1, "Becerra's double set single point strategy.", random_start=1)
@@ -89,7 +90,8 @@ def built_in(name: str, version: str | None = None) -> BuiltIn:
     if name == perfect.NAME:
         raise MsolveError("perfect play is found for one board at a time: use perfect_play(rules).strategy")
     if name not in BUILT_IN:
-        raise MsolveError(f"no strategy {name!r}: use {', '.join(BUILT_IN)}, module:name or file.py:name")
+        forms = f"{', '.join(BUILT_IN)}, or your own function as file.py:name or module:name"
+        raise MsolveError(f"no strategy {name!r}{did_you_mean(name, BUILT_IN)}: use {forms}")
     if version is not None and (name, version) not in _VERSIONS:
         known = " and ".join(str(number) for each, number in _VERSIONS if each == name)
         raise MsolveError(f"this msolve plays version {known} of {name}, not {version}")
@@ -120,6 +122,8 @@ def strategy(
         parameters: Passed to the function, or changes to a built-in strategy's parameters.
     """
     found = (find if ":" in spec else built_in)(spec) if isinstance(spec, str) else spec
+    if isinstance(found, list | tuple | dict):
+        raise MsolveError("this takes one strategy; to play several on the same boards, use msolve.compare")
     if not isinstance(found, Strategy):
         found = Heuristic.of(found)
     elif type(found) is Strategy and (found.kind, found.name) == ("built-in", perfect.NAME):

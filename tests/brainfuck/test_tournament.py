@@ -1,4 +1,3 @@
-import doctest
 import json
 
 import matplotlib.pyplot as plt
@@ -7,7 +6,6 @@ import pandas as pd
 import pytest
 from commands import cli, experiment
 from PIL import Image
-from reference import ROOT
 from scipy import stats
 
 from msolve import MsolveError, Rules, brainfuck
@@ -171,8 +169,3 @@ def test_bad_commands(tmp_path, arguments, message):
 def test_experiments(name, rows, tmp_path):
     experiment(f"{name} --games=1 --seed=1", tmp_path)
     assert len(pd.read_csv(tmp_path / "data" / f"{name}.csv")) == rows
-
-
-def test_the_manual():
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / "brainfuck.md"), module_relative=False)
-    assert (failed, attempted > 0) == (0, True)

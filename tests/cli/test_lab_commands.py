@@ -1,11 +1,8 @@
-"""The commands simulate, compare and sweep, the experiments, and the examples of the manual."""
-
-import re
+"""The commands simulate, compare and sweep, and the experiments."""
 
 import pandas as pd
 import pytest
 from commands import cli, experiment, python
-from reference import ROOT
 
 import msolve
 from msolve import Rules
@@ -113,11 +110,3 @@ def test_experiments_write_a_table_and_a_chart(tmp_path, line):
 def test_scaling_benchmark_runs(tmp_path):
     experiment("scaling --games=4", tmp_path)
     assert (pd.read_csv(tmp_path / "data" / "scaling.csv").peak_mb > 10).all()
-
-
-@pytest.mark.parametrize("page", ["lab.md", "heuristics.md", "learning.md", "literature.md", "stored-runs.md"])
-def test_the_manuals_examples_run(page):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-    local = [re.sub(r"games=[\d_]+", "games=4", example) for example in examples if "Client(" not in example]
-    assert local
-    exec("\n".join(local), {"__name__": "__main__"})

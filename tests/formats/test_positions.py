@@ -301,6 +301,7 @@ def test_the_total():
         (b"PK\x03\x04\x14\0\0\0\x08", {}, "neither text"),
         (grid().encode("utf-16")[:-4], {}, "line 4"),
         (None, {}, "not NoneType"),
+        ("board.txt", {}, "use `read` for a file"),
         (b"\x02\x02\0\x01\0\0", {}, "MBF holds a minefield"),
         ("Width: 2\nHeight: 1\nBoard:\n0*\nEvents:", {}, "RAWVF holds a minefield"),
     ],

@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import re
 import runpy
 import subprocess
 import sys
@@ -58,14 +57,6 @@ def python(*arguments, stdin="", cwd=None, **environment):
         command, input=stdin, cwd=cwd, env=environment, capture_output=True, text=True, errors="replace"
     )
     return Done(done.returncode, done.stdout, done.stderr)
-
-
-def run_examples(text):
-    """Run the Python blocks of a page, and give the names that they leave."""
-    names = {}
-    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(example, names)
-    return names
 
 
 def experiment(line, out):

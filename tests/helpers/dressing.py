@@ -104,7 +104,7 @@ def _table(rows, rng, is_mask):
     separator = rng.choice([""] * 3 * packable + [" ", " ", "  ", ",", ", ", "\t", "|", " | "])
     names = _labels(width, rng) if rng.random() < 0.3 and (separator or width < 10) else None
     index = _labels(height, rng) if rng.random() < (0.7 if names else 0.15) else None
-    if is_mask and [labels for labels in (names, index) if labels] == [["0", "1"]]:  # docs/formats.md makes them cells
+    if is_mask and [labels for labels in (names, index) if labels] == [["0", "1"]]:  # these are read as cells
         names = index = None
     size = max(len(cell) for row in [*rows, names or [""]] for cell in row) if " " in separator else 0
     size = size if all(cell.isascii() for row in rows for cell in row) else 0

@@ -1,6 +1,5 @@
 """Puzzles on square, torus and hexagonal grids: reading, counting, drawing, and the command."""
 
-import doctest
 import pickle
 import random
 from fractions import Fraction
@@ -147,8 +146,3 @@ def test_past_its_budget_the_command_points_to_deduce():
     safe = [list(divmod(cell, lattice.width)) for cell in record["safe"]]
     assert cli("analyze - --deduce --json", stdin=str(lattice)).json["safe"] == safe
     assert f"Safe: {tuple(safe[0])}, " in cli("analyze - --deduce --mines 420", stdin=str(lattice)).text
-
-
-def test_the_manual_shows_true_answers():
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / "sat.md"), module_relative=False)
-    assert (failed, attempted > 5) == (0, True)

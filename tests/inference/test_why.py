@@ -1,6 +1,5 @@
 """Explanations, diagnoses, what-ifs, samples and tables, against brute force."""
 
-import doctest
 import re
 from collections import Counter
 from contextlib import suppress
@@ -9,7 +8,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from reference import ROOT, all_layouts, position_of, reference_cases, small_position
+from reference import all_layouts, position_of, reference_cases, small_position
 from scipy.stats import chisquare
 
 from msolve import InconsistentPosition, Minefield, Position, analyze
@@ -220,8 +219,3 @@ def test_candidates_agree_with_what_ifs():
 @pytest.mark.parametrize(("rows", "mines"), [(["00"], 0), (["1?"], 1)])
 def test_a_finished_game_has_no_candidates(rows, mines):
     assert analyze(position_of(rows, mines)).candidates().empty
-
-
-def test_the_manual_shows_true_answers():
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / "analysis.md"), module_relative=False)
-    assert (failed, attempted > 10) == (0, True)

@@ -39,6 +39,8 @@ def apart():
 """
 CALL = """
 from numba.core import event
+from msolve.kernels.compiler import cache
+cache._QUIET_MISSES = 2
 with event.install_recorder("numba:compile") as recorder:
     from toy.outer import PAIR, apart, outer
     print(outer(PAIR), apart())
@@ -57,7 +59,7 @@ def call(tmp_path):
     def call(cache=tmp_path / "cache"):
         done = python("-B", "-c", CALL, NUMBA_CACHE_DIR=cache)
         answer, _, *compiled = done.text.split()
-        assert ("compiling kernels" in done.err) == bool(compiled)
+        assert done.err.count("compiling kernels") == (len(compiled) > 2)
         return int(answer), set(compiled)
 
     assert call() == (215, {"tiny", "inner", "outer", "apart"})

@@ -199,7 +199,7 @@ def test_bad_input_is_named(found):
         msolve.diagnose(SMALL, "safest", playouts=0)
     with pytest.raises(MsolveError, match=r"kind.*phase"):
         found.by("colour")
-    with pytest.raises(MsolveError, match="not a ndarray"):
+    with pytest.raises(MsolveError, match="not ndarray"):
         found.by(lambda position: position.hidden)
 
 

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from commands import cli, experiment, run_examples
+from commands import cli, experiment
 from plain_search import position_value, start_values
 from reference import ROOT
 
@@ -204,8 +204,3 @@ def test_the_experiment_resumes_and_the_published_table_holds(tmp_path):
     pd.testing.assert_frame_equal(table[exact], published[exact])
     assert table.seconds[~is_3x3].equals(published.seconds[~is_3x3])
     assert (tmp_path / "docs" / "img" / "perfect_play.png").stat().st_size > 10_000
-
-
-def test_the_manuals_example():
-    names = run_examples((ROOT / "docs" / "perfect-play.md").read_text(encoding="utf-8").replace("=2_000", "=5"))
-    assert names["perfect"].wins == 1461

@@ -185,7 +185,6 @@ def test_regret_on_the_reference_endgames():
     [
         "record --games=4 --headline=4 --workers=1",
         "ablation --games=20 --workers=1",
-        "version_gain --games=10 --workers=1",
         "regret --games=2",
         "speed --games=3 --rounds=1",
         "lab_cost --games=1 --playouts=1 --positions=1",

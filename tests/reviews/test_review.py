@@ -13,7 +13,7 @@ import ms_toollib
 import numpy as np
 import pandas as pd
 import pytest
-from commands import cli, experiment, run_examples
+from commands import cli, experiment
 from reference import ROOT, all_layouts
 from replay_files import NAME, evf, rawvf, script
 
@@ -257,15 +257,6 @@ def test_a_game_without_moves_and_wrong_arguments():
         review(str(EXAMPLE))
     with pytest.raises(MsolveError, match="its verdict is 'first click'"):
         review(Replay.read(EXAMPLE)).explain(0)
-
-
-def test_the_manual_prints_what_it_shows(capsys, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    text = (ROOT / "docs" / "review.md").read_text(encoding="utf-8")
-    run_examples(text.replace("playouts=1_000", "playouts=2, workers=1"))
-    shown = text.split("```text\n")[1].split("```")[0]
-    assert capsys.readouterr().out.startswith(shown)
-    assert cli("review", EXAMPLE).text == shown
 
 
 @pytest.mark.filterwarnings("ignore:the clicks neither")

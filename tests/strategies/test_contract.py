@@ -1,9 +1,12 @@
 """What every strategy must do: each one in the registry, and one of each kind that a user can make."""
 
 import pickle
+import shutil
 
 import numpy as np
 import pytest
+from commands import python
+from reference import ROOT
 
 import msolve
 from msolve import Game, Minefield, MsolveError, Position, Results, Rules
@@ -130,3 +133,28 @@ def test_its_stored_record_names_it_and_plays_as_it_or_not_at_all(strategy):
 def test_a_bad_seed_for_advice(strategy, seed):
     with pytest.raises(MsolveError, match="seed must be"):
         msolve.advise(Position([[-1, -1]], 1), strategy, seed=seed)
+
+
+PROGRESS = """
+import numpy as np
+from msolve.board import Cell, rounded
+
+class ProgressGuesser(Guesser):
+    ranges = {"weight": Range(0, 1)}
+
+    def guess(self, turn):
+        score = self.strategy.parameters["weight"] * turn.analysis.progress - turn.analysis.probabilities
+        return Cell(*divmod(int(np.nanargmax(rounded(score))), self.shape[1]))
+
+_add("progress", ProgressGuesser, "exact", 1, "Favours cells that free others.", weight=0.1)
+"""
+
+
+def test_a_guesser_and_a_line_in_the_registry_make_a_strategy(tmp_path):
+    file = shutil.copytree(ROOT / "msolve", tmp_path / "msolve") / "strategies" / "registry.py"
+    file.write_text(file.read_text() + PROGRESS)
+    run = "-m", "msolve", "compare", "safest", "progress,weight=0", "progress", "--level=beginner", "--games=300"
+    safest, plain, keen = python(*run, "--json", "--out=runs").json["strategies"]
+    assert safest["losses"] == plain["losses"] != keen["losses"]
+    assert "progress" in python("-m", "msolve", "replay", "runs/progress").text
+    assert "a guess" in python("-m", "msolve", "analyze", "-", "--mines=1", "--strategy=progress", stdin="?1?").text

@@ -142,14 +142,18 @@ def test_a_packed_heuristic_works_where_its_files_are_missing(folder, monkeypatc
 @pytest.mark.parametrize(
     ("source", "spec", "message"),
     [
-        ("", "missing.py:f", "cannot load missing.py"),
+        ("", "missing.py:f", "cannot load missing.py: there is no such file"),
         ("", "lab_no_such_module:f", "No module named"),
         ("", "bad.py:f", "defines no 'f'"),
+        ("def guess(): pass", "bad.py:gues", "did you mean guess"),
+        ("", "bad.py", "your own function as file.py:name"),
+        ("", "Best", "did you mean best"),
+        ("", ["safest", "best"], "use msolve.compare"),
         ("", "bad.py:", "module:name or file.py:name"),
         ("def f(:", "bad.py:f", "SyntaxError"),
         ("raise SystemExit(3)", "bad.py:f", "SystemExit"),
         ("f = 3", "bad.py:f", "not 3"),
-        ("def f(analysis): pass", "bad.py:f", r"cannot be called as f\(analysis, rng\)"),
+        ("def f(analysis): pass", "bad.py:f", r"takes \(analysis\), so it cannot be called as f\(analysis, rng\)"),
     ],
 )
 def test_bad_specs_are_named(folder, monkeypatch, source, spec, message):
@@ -157,6 +161,12 @@ def test_bad_specs_are_named(folder, monkeypatch, source, spec, message):
     (folder / "bad.py").write_text(source)
     with pytest.raises(MsolveError, match=message):
         msolve.strategy(spec)
+
+
+def test_an_error_names_the_line_of_the_users_function(folder):
+    (folder / "bad.py").write_text("import json\ndef f(analysis, rng):\n    json.loads('')\n")
+    with pytest.raises(MsolveError, match=r"raised JSONDecodeError: .* \(bad\.py, line 3\)"):
+        msolve.simulate(RULES, f"{folder / 'bad.py'}:f", 1)
 
 
 def test_a_parameter_that_is_an_object_is_named_by_its_type():

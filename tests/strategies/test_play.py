@@ -26,7 +26,7 @@ def mix(bits):
 
 
 def deal_by_the_manual(rules, start, seed, game):
-    """The scheme of docs/games.md, in plain Python."""
+    """The scheme of docs/how-it-works.md, in plain Python."""
     gamma, cells = 0x9E3779B97F4A7C15, [(row, col) for row in range(rules.height) for col in range(rules.width)]
     state = mix(mix((mix((seed + gamma) % WORD) + game) % WORD))
     for index in range(len(cells)):

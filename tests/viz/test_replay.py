@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from commands import cli
 from PIL import Image
-from reference import ROOT, all_layouts, position_of
+from reference import all_layouts, position_of
 
 import msolve
 from msolve import Rules
@@ -57,12 +57,6 @@ def test_without_a_number_it_shows_the_first_loss(stored, tmp_path):
     assert f"fatal guess {tuple(replay.moves[-1].cell)}" in " ".join(text.split())
     with Image.open(tmp_path / "a.png") as plot, Image.open(tmp_path / "a.gif") as gif:
         assert (plot.format, gif.n_frames) == ("PNG", len(replay.moves) + 1)
-
-
-def test_the_example_in_the_docs():
-    page = (ROOT / "docs" / "notebook.md").read_text(encoding="utf-8")
-    arguments, _, printed = page.split("$ msolve replay ")[1].partition("```")[0].partition("\n")
-    assert run(*arguments.split()) == printed
 
 
 def test_a_needless_guess_is_explained():

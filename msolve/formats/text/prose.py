@@ -24,7 +24,8 @@ def block_of(lines: list[Line], style: RowStyle) -> tuple[int, int]:
     places = [at for at in places if not is_summary(lines[at].text)] or places
     if not places:
         begins = f", which begins {quoted(lines[0].text.strip())}" if lines else ""
-        raise FormatError(f"there is no grid of cells in the input{begins}")
+        is_name = len(lines) == 1 and re.search(r"\w\.[A-Za-z]+$", lines[0].text)
+        raise FormatError(f"there is no grid of cells in the input{begins}" + "; use `read` for a file" * bool(is_name))
     first, end = places[0], places[-1] + 1
     while first and may_be_row[first - 1]:
         first -= 1

@@ -10,6 +10,7 @@ import sys
 import zlib
 from contextlib import suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ from msolve.errors import MsolveError
 from msolve.output import write_whole
 
 _FOLDER = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir(), "msolve")
+_QUIET_MISSES = 16  # so few kernels compile in about two seconds, which is no wait to announce
+_misses = count(1)
 
 
 class KernelCache(caching.NullCache):
@@ -36,7 +39,9 @@ class KernelCache(caching.NullCache):
             kernels = _reachable(self._kernel)
             if all(_symbol(kernels[index], types) == symbol for index, types, symbol in callees):
                 return compiler.CompileResult._rebuild(context, *compiled)
-        return _say_once("compiling kernels for first use (about half a minute; cached afterwards)")
+        if next(_misses) > _QUIET_MISSES:
+            _say_once("compiling kernels for first use (up to half a minute; cached afterwards)")
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         called = [(index, it) for index, it in enumerate(_reachable(self._kernel)) if index and not it.is_inline]

@@ -146,7 +146,7 @@ class Diagnosis(Report):
         for move in self._moves:
             key = grouping(move.position) if callable(grouping) else getattr(move, str(name))
             if not isinstance(key, Hashable):
-                raise MsolveError(f"a group's name must be a number, a text or the like, not a {type(key).__name__}")
+                raise MsolveError(f"a group's name must be a number, a text or the like, not {type(key).__name__}")
             groups[key if key == key else None].append(move)  # or each NaN would be a group of its own
         with suppress(TypeError):  # names that have no order stay as they came
             return {key: groups[key] for key in (PHASES if name == "phase" else sorted(groups)) if key in groups}

@@ -8,6 +8,8 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
+from traceback import extract_tb
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -53,8 +55,9 @@ class OwnStrategy(Strategy):
         except TypeError as error:
             call = f"{self.name}({', '.join([*self.arguments, *(f'{key}=...' for key in self._passed(values))])})"
             hint = "; give a tweak to msolve.tweak, or in a command as best+file.py:name" * ("'advice'" in str(error))
-            hint += "; make a player that answers in text with msolve.agent" * ("too many" in str(error))
-            raise MsolveError(f"the {self.kind} cannot be called as {call}: {error}{hint}") from None
+            hint += "; a player that answers in text is made with msolve.agent" * ("too many" in str(error))
+            takes = ", ".join(inspect.signature(self.function).parameters)
+            raise MsolveError(f"the {self.kind} takes ({takes}), so it cannot be called as {call}{hint}") from None
         deduction = self.deduction if deduction is None else one_of(deduction, "deduction", DEDUCTIONS)
         return replace(self, deduction=deduction, version=version or self.version, parameters=values)
 
@@ -88,6 +91,8 @@ class OwnGuesser(Guesser):
         except BudgetExceeded:
             raise
         except (Exception, SystemExit) as error:
-            raise self.fault(turn, f"raised {type(error).__name__}: {error}") from error
+            frames = extract_tb(error.__traceback__)[1:2]  # the user's; a command shows no traceback
+            place = "".join(f" ({Path(frame.filename).name}, line {frame.lineno})" for frame in frames)
+            raise self.fault(turn, f"raised {type(error).__name__}: {error}{place}") from error
         finally:
             turn.read_odds |= exact_uses.get() != uses

@@ -1,5 +1,6 @@
 """Finding a user's code by its name: `module:name` or `file.py:name`."""
 
+import os
 import sys
 import threading
 from functools import reduce
@@ -9,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from msolve.errors import MsolveError
+from msolve.wording import did_you_mean
 
 _LOADING = threading.RLock()  # files take turns at one module name
 
@@ -17,6 +19,8 @@ def find(spec: str) -> Any:
     home, _, name = spec.rpartition(":")
     if not home or not name:
         raise MsolveError(f"an own heuristic is named as module:name or file.py:name, not {spec!r}")
+    if home.endswith(".py") and not os.path.exists(os.path.expanduser(home)):
+        raise MsolveError(f"cannot load {home}: there is no such file")
     try:
         module = _run_file(Path(home).expanduser()) if home.endswith(".py") else _import(home)
     except (Exception, SystemExit) as error:
@@ -24,7 +28,7 @@ def find(spec: str) -> Any:
     try:
         return reduce(getattr, name.split("."), module)
     except AttributeError:
-        raise MsolveError(f"{home} defines no {name!r}") from None
+        raise MsolveError(f"{home} defines no {name!r}{did_you_mean(name, vars(module))}") from None
 
 
 def _import(name: str) -> ModuleType:
