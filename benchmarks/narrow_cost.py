@@ -1,6 +1,8 @@
 """How does the cost of a narrow problem grow with ten times the sums? Each time is the least of a few, on one core.
 
-The two sizes take turns, so that a change in the machine's pace hits both alike.
+The two sizes take turns, so that a change in the machine's pace hits both alike. Ten times the sums give ten times as
+many fractions, each with ten times the digits. Under a total each state also has ten times as many counts, so one long
+component grows faster, and is only tried at a tenth of the size.
 """
 
 import random

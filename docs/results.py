@@ -60,8 +60,9 @@ def headlines():
         perfect play.""",
         f"""On one core, the exact odds of an expert position take {roughly(ms["sat, median position"], 1)} ms, and
         `best` plays {roughly(1000 / ms["best, a game"])} expert games a second.""",
-        f"""Of {shots.pictures:.0f} unseen screenshots, {shots.right + shots.right_after_asking:.0f} were read right,
-        {shots.refused:.0f} were refused, and {shots.wrong:.0f} were read wrong.""",
+        f"""Of {shots.pictures:.0f} unseen screenshots, {shots.right + shots.right_after_asking:.0f} were read right
+        ({shots.right_after_asking:.0f} of them once their size was given), {shots.refused:.0f} were refused, and
+        {shots.wrong:.0f} were read wrong.""",
     ]
     return "\n".join(paragraph(f"- {fact}", "  ") for fact in facts)
 
@@ -76,7 +77,10 @@ def record():
 
 def hill():
     safe, opening = HILL.values()
-    return f"For his solver on expert, David Hill publishes {safe}, and {opening} with an opening."
+    return paragraph(
+        f"""David Hill's solver (DavidNHill/JSMinesweeper) is published to win {safe} on expert from a safe first click,
+        and {opening} with an opening."""
+    )
 
 
 def deep():
@@ -91,8 +95,8 @@ def literature():
     runs = data("literature")
     return paragraph(
         f"""All {len(runs)} win rates (seed {runs.seed[0]}) lie within {100 * runs.difference.abs().max():.2f} points of
-        the published ones, and {(~runs.differs).sum()} agree within their intervals. {runs.second_hand.sum()} of the
-        published figures come from a survey and not from the papers, so their own uncertainty is not known."""
+        the published ones, and {(~runs.differs).sum()} agree within their intervals. Of the published figures,
+        {runs.second_hand.sum()} come from a survey and not from the papers, so their own uncertainty is not known."""
     )
 
 

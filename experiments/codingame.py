@@ -1,4 +1,7 @@
-"""The exported CodinGame bot under the puzzle's real limits: win rate, verdicts and turn times."""
+"""The exported CodinGame bot under the puzzle's real limits: win rate, verdicts and turn times.
+
+It runs as a `python -I -S` subprocess, one game at a time, and a timeout is a loss. `--store DIR` resumes.
+"""
 
 import sys
 from pathlib import Path

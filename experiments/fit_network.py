@@ -1,6 +1,7 @@
-"""Fit the network that msolve ships, on self-play of the one that it ships now. docs/strategy.md has the method.
+"""Fit the network that msolve ships, on self-play of the one that it ships now, in about 100 CPU-minutes and 8 GB.
 
 Each seed plays `--games` expert games, and other boards in proportion. Earlier rounds' positions stay in the store.
+The shipped network has seen the lab's boards of seeds 300 to 419, so measure it on others.
 """
 
 from _common import arguments

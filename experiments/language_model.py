@@ -1,4 +1,7 @@
-"""How does a small language model do on beginner boards? It needs `pip install torch transformers`."""
+"""How does a small language model do on beginner boards? It needs `pip install torch transformers`.
+
+The model gets the usual prompt and no retry, and adds its four likeliest tokens to a reply that is begun for it.
+"""
 
 import pandas as pd
 from _common import arguments, save

@@ -3,6 +3,9 @@
 It solves every mine count of every board with up to --cells cells. Then it works inwards from the fewest and the most
 mines of the squares with these --sides, the cheapest first, and begins no board once all has taken --hours of CPU time.
 It goes on from the table that is in OUT/data, so delete that to start afresh; --hours 0 only draws it.
+
+`tu` draws by chance, so it plays --games games without luck, or ten times as many on the larger boards. Noise can take
+its gap below zero.
 """
 
 import math
