@@ -25,7 +25,7 @@ parts = table[1:].sort_values("difference")
 points, low, high = (100 * parts[column] for column in ("difference", "difference_low", "difference_high"))
 ax = new_axes(None)
 ax.axvline(0, color="0.5", linewidth=1)
-interval_rows(ax, list(parts["strategy"]), points, low, high, [f"{change:+.2f}" for change in points])
+interval_rows(ax, list(parts["strategy"]), points, low, high, [f"{change:+z.2f}" for change in points])
 title = f"best with one part switched off: {rules}\n{args.games:,} games each on the same boards, seed {args.seed}"
 finish(ax, "x", title=title, xlabel="change of win rate in percentage points, with 95% interval")
 save("ablation", args.out, table, ax)

@@ -74,7 +74,7 @@ def write(board: Position | Minefield, path: str | os.PathLike[str]) -> None:
 
 def _content(board: Position | Minefield, suffix: str) -> bytes:
     if suffix in _NOT_WRITTEN:
-        raise FormatError(f"boards are written as .txt, .csv, .tsv, .mine or .mbf, not as {suffix}")
+        raise FormatError(f"boards are written as .txt, .csv, .tsv or .mine, and minefields as .mbf, not as {suffix}")
     if suffix in mbf.SUFFIXES:
         if isinstance(board, Position):
             raise FormatError("MBF holds a minefield, not a position; write .txt or .mine")

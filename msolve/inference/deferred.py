@@ -1,11 +1,11 @@
-"""The Analysis that a user's function gets in a game."""
+"""The Analysis that a user's function gets in a game or a task."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from msolve import kernels
-from msolve.board import PLAY_BUDGET, Cell, Rules
+from msolve.board import PLAY_BUDGET, Cell, Position, Rules
 from msolve.inference.analysis import Analysis, analyze
 from msolve.inference.exact_use import note_exact_use
 from msolve.inference.sat import Odds
@@ -27,18 +27,27 @@ class _FromOdds:
 
 
 class DeferredAnalysis(Analysis):
-    """It takes the position from a game's loop, and counts it only if the odds are asked for.
+    """It counts its position only if the odds are asked for, which tells whether a player has read them.
 
-    It does not read the odds from the loop. That count rests on mines which earlier counts found, so its last bits
-    differ from those of `analyze`, and a heuristic that does not round would break its ties otherwise than in `advise`.
+    It does not read the odds from a game's loop. That count rests on mines which earlier counts found, so its last
+    bits differ from those of `analyze`, and a heuristic that does not round would break its ties otherwise than in
+    `advise`.
     """
 
     probabilities, safe_mask, mine_mask = _FromOdds(), _FromOdds(), _FromOdds()  # type: ignore[assignment]
-    known_mines, budget = _NONE, PLAY_BUDGET
+    known_mines = _NONE
 
-    def __init__(self, live: kernels.Solver, engine: str, deduction: str, rules: Rules) -> None:
-        self.position, self.engine, self._deduction, self.rules = live.position(), engine, deduction, rules
-        self._live = live if deduction == "exact" else None
+    def __init__(
+        self,
+        position: Position,
+        engine: str,
+        deduction: str,
+        rules: Rules,
+        live: kernels.Solver | None = None,
+        budget: int = PLAY_BUDGET,
+    ) -> None:
+        self.position, self.engine, self._deduction, self.rules = position, engine, deduction, rules
+        self._live, self.budget = live if deduction == "exact" else None, budget
 
     def _quick_odds(self) -> Odds | None:
         return self._live.fresh_odds() if self._live else kernels.quick_odds(self.position.clues, self.position.mines)

@@ -52,7 +52,8 @@ def compare(
         rules: The Rules, or a Position to go on from. Where finished Results supply that, the strategies may come
             first, as in `compare([results, "best"])`.
         strategies: A list of at least two strategies or finished Results, or a dict of them by name.
-        games: How many games each plays, or "all" as in `simulate`. By default 10,000, or as the finished Results.
+        games: How many games each plays, or "all" as in `simulate`. By default 10,000. Finished Results
+            set the default instead, and are the most that is played.
         seed: Deals the boards. By default 0, or the seed of the finished Results.
         score: As in `simulate`. By default "wins", or how the finished Results were scored.
         sequential: Whether to stop before `games`, once every pair is shown to differ or to lie within `margin`.

@@ -170,7 +170,8 @@ class Player:
         return self._chance.game, won, loss, *counts, checksum_of(self._start + self.choices), self._read_odds, 0
 
     def _analysis(self) -> Analysis:
-        return DeferredAnalysis(self.loop.solver, self._engine, self._deduction, self.rules)
+        live = self.loop.solver
+        return DeferredAnalysis(live.position(), self._engine, self._deduction, self.rules, live)
 
     def _first_analysis(self) -> Analysis:
         probabilities, safe, mines = self._first_odds

@@ -75,7 +75,7 @@ class Strategy:
         if self.kind == "program":
             return MsolveError(f"{self.name} played outside msolve, and cannot play in it: compare its Results")
         given = f'msolve.strategy("{self.name}", network=FILE)' if self.code else f"{self.name} itself"
-        return MsolveError(f"a stored run holds no code and no network: give {given} as the strategy")
+        return MsolveError(f"a stored run holds no code and no network: give {given} as the strategy (--strategy)")
 
 
 StrategyLike = str | Function | Strategy

@@ -60,6 +60,17 @@ def test_any_way_to_the_exact_odds_is_noticed(peek):
     assert msolve.simulate(RULES, msolve.strategy(peeking, deduction="single-clue", peek=peek), 5).read_exact_odds
 
 
+@pytest.mark.parametrize("peek", [*PEEKS, None])
+def test_grades_and_diagnoses_notice_it_too(peek):
+    player = (
+        msolve.strategy(peeking, deduction="none", peek=peek) if peek else msolve.strategy(honest, deduction="none")
+    )
+    tasks = msolve.graded_positions(RULES, 1, levels=[2], workers=1)
+    assert msolve.grade(player, tasks, workers=1).read_exact_odds == bool(peek)
+    diagnosis = msolve.diagnose(RULES, "random", against=player, games=2, playouts=1, workers=1)
+    assert bool(diagnosis.to_dict()["read_exact_odds"]) == bool(peek)
+
+
 @pytest.mark.parametrize(
     ("strategy", "has_read"),
     [

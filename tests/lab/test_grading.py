@@ -214,7 +214,7 @@ def test_stored_replies_can_be_read_again(tasks):
     keys = {task.prompt: "{}/{}".format(*task.best_cells[0]) for task in tasks}
     player = msolve.agent(lambda prompt: keys[prompt.partition("\n\nYour last")[0]], retries=1)
     grades = msolve.grade(player, tasks, out="told.jsonl")
-    assert (set(grades.frame["calls"]), "40 of its answers were no move" in str(grades)) == ({2}, True)
+    assert (set(grades.frame["calls"]), "40 of its answers were illegal" in str(grades)) == ({2}, True)
     assert tasks.grade("told.jsonl", parse=lambda reply: map(int, reply.split("/"))).frame["correct"].all()
 
 

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from msolve.board import PLAY_BUDGET, Cell, Position
 from msolve.errors import BudgetExceeded, StrategyError
 from msolve.inference.analysis import Analysis, analyze
+from msolve.inference.deferred import DeferredAnalysis
 from msolve.lab.gaps.kinds import kind_of, phase_of
 from msolve.lab.playouts import scores_after
 from msolve.lab.setup import Setup
@@ -100,7 +101,7 @@ class Rivalry:
         """The reference gets the idea's random numbers, or it would differ even from itself."""
         (step, position, cell, chance), rules, deduction = choice, self.idea.rules, guesser.strategy.deduction
         analysis, is_first = analyze(position, "sweep", budget=PLAY_BUDGET), bool(position.hidden.all())
-        turn = Turn(deduction, chance, partial(analysis._seen_by, deduction, rules))
+        turn = Turn(deduction, chance, partial(DeferredAnalysis, position, "sweep", deduction, rules))
         other = rules.check_start(guesser.first_click(turn, rules)) if is_first else _answer(guesser, turn, cell)
         has_read = turn.read_odds and deduction != "exact"
         if other == cell:

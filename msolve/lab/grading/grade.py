@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msolve.board import Cell, Position, rules_of
+from msolve.board import DEFAULT_BUDGET, Cell, Position, rules_of
 from msolve.dealing import MAX_SEED, check_seed
 from msolve.errors import MsolveError, StrategyError
 from msolve.formats import json_lines
-from msolve.inference.analysis import analyze
+from msolve.inference.deferred import DeferredAnalysis
 from msolve.lab import naming
 from msolve.lab.grading import answers
 from msolve.lab.grading.answers import Answer
@@ -117,8 +117,8 @@ def _answers(strategy: Strategy, seed: int, numbered: Sequence[tuple[int, Task]]
 
 def _answer(strategy: Strategy, seed: int, task: Task) -> Answer:
     position, deduction = task.position, strategy.deduction
-    guesser, analysis = strategy._guesser(position.shape), analyze(position, "sweep")
-    turn = Turn(deduction, Chance(seed), partial(analysis._seen_by, deduction, rules_of(position)))
+    analyse = partial(DeferredAnalysis, position, "sweep", deduction, rules_of(position), budget=DEFAULT_BUDGET)
+    guesser, turn = strategy._guesser(position.shape), Turn(deduction, Chance(seed), analyse)
     try:
         cell: Cell | None = guesser.move(turn)
     except NoMove as no_move:

@@ -165,7 +165,7 @@ class Grades(Report):
     @property
     def _title(self) -> str:
         faults = sum(bool(mark.fault) for mark in self._marks)
-        notes = [f"{faults:,} of its answers were no move, which counts as opening a mine"] * bool(faults)
+        notes = [f"{faults:,} of its answers were illegal or unreadable, which counts as opening a mine"] * bool(faults)
         notes += ["it read the exact odds"] * self.read_exact_odds
         return "\n".join([f"{self.name} on {plural(len(self.tasks), 'task')}", *notes])
 
