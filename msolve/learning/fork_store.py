@@ -19,7 +19,7 @@ from msolve.board import Rules
 from msolve.dealing import first_game
 from msolve.errors import FormatError, MsolveError
 from msolve.lab.games import describe_reuse
-from msolve.lab.store.played import notice_of_replay
+from msolve.lab.store.played import check_resumable, notice_of_replay
 from msolve.learning import examples, self_play
 from msolve.learning.self_play import Forks
 from msolve.output import FilePath, write_whole
@@ -58,6 +58,7 @@ def examples_of(
     player: Strategy, tasks: list[TuningTask], store: FilePath | None, resume: bool, runner: Runner
 ) -> examples.Examples:
     """The examples of these tasks, which are played unless the store has them, and of all else that it holds."""
+    check_resumable(store, resume, "store=")
     folder = Path(store or "").expanduser()
     folder.mkdir(parents=True, exist_ok=True)
     files = {} if store is None else {path: path.read_bytes() for path in sorted(folder.glob("*.forks.npz"))}

@@ -128,6 +128,19 @@ def test_every_report_says_on_whose_word(capsys, call, strategy, resume, report,
     assert resumed.frame.equals(CALLS[call](RULES, strategy, games=30, **QUIET).frame)
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        *CALLS.values(),
+        lambda rules, it, **more: msolve.tune(rules, it, **more),
+        lambda rules, it, **more: msolve.grade(it, msolve.graded_positions(rules, 1, **QUIET), **more),
+    ],
+)
+def test_resume_is_refused_where_nothing_is_stored(call):
+    with pytest.raises(MsolveError, match=r"nothing to resume without (out|store)="):
+        call(RULES, "lookahead", resume=True, **QUIET)
+
+
 def test_the_notice_comes_before_the_first_game_and_resume_plays_none_again(capsys):
     said = []
 

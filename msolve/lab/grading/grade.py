@@ -19,7 +19,7 @@ from msolve.lab.grading.answers import Answer
 from msolve.lab.grading.report import Grades
 from msolve.lab.grading.tasks import Task, Tasks
 from msolve.lab.store.parameters import as_json
-from msolve.lab.store.played import hand_over, what_is_kept
+from msolve.lab.store.played import check_resumable, hand_over, what_is_kept
 from msolve.output import FilePath, check_output, write_whole
 from msolve.parallel.jobs import Job
 from msolve.parallel.runner import Runner
@@ -93,6 +93,7 @@ def job_of(strategy: Strategy, seed: int) -> Job:
 
 
 def _stored(out: FilePath | None, identity: Any, resume: bool) -> dict[str, Answer]:
+    check_resumable(out, resume)
     if out is None:
         return {}
     check_output(out, json_lines.SUFFIXES, needs_suffix=True)

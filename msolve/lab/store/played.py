@@ -30,6 +30,12 @@ def what_is_kept(out: FilePath | None, setups: Iterable[Setup] = ()) -> str:
     return f"all finished games are kept in {out}, and the same call resumes{vouching}"
 
 
+def check_resumable(out: FilePath | None, resume: bool, option: str = "out= (--out)") -> None:
+    """Whoever asks to resume counts on stored work, and would get a new run that stores none."""
+    if resume and out is None:
+        raise MsolveError(f"there is nothing to resume without {option}, which says where the work is stored")
+
+
 def check_not_asked_again(setup: Setup, folder: FilePath, resume: bool) -> None:
     """An agent's stored games cannot be checked by playing them again, so only the user can vouch for them."""
     from msolve.lab.store.folder import holds_games, runs_inside
@@ -69,6 +75,7 @@ class PlayedGames(ExitStack):
     def __init__(self, setup: Setup, runner: Runner, games: int, out: FilePath | None, resume: bool) -> None:
         """`games` is the most that will be asked for, which the runner's bar has counted as due."""
         super().__init__()
+        check_resumable(out, resume)
         self.setup, self._runner, self._out = setup, runner, out
         self._writer, self._parts, self._doubted = None, list[Games](), Games.merge([])
         if out is not None:
