@@ -132,7 +132,7 @@ def test_a_strategy_without_exact_deduction_counts_wins():
         (planted, {"weight": (0, np.inf)}, "two finite numbers"),
         (planted, {"weight": [0, 0.1, 0.2]}, "two finite numbers"),
         (planted, {"weight": "01"}, "two finite numbers"),
-        (planted, {"wieght": (0, 1)}, "unexpected keyword argument 'wieght'"),
+        (planted, {"wieght": (0, 1)}, "takes .*weight.* cannot be called as .*wieght="),
         (planted, {"version": (0, 1)}, "no parameter"),
         ("best", {"margn": (0, 1)}, "no parameter 'margn'"),
         ("best", {"margin": (0, 2)}, "from 0 to 1"),
