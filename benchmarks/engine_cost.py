@@ -1,7 +1,8 @@
 """What does one analysis cost in each engine as positions grow?
 
 Each position is taken halfway through a game of `safest` that opened at least half of a square board, at the density
-of expert. Times are CPU times, the least of three runs.
+of expert. Times are CPU times, the least of three runs. The sizes take turns, so that a change in the machine's pace
+hits all alike.
 """
 
 import time
@@ -45,12 +46,12 @@ def summary(rows):
     return pd.Series(figures | {"low_ms": low, "high_ms": high, "worst_ms": rows.ms.max()})
 
 
+boards = {side: list(islice(positions(side), args.games)) for side in SIDES if side <= args.largest}
 timings = pd.DataFrame(
     [
         (engine, side, np.sum(position.hidden & (count_around(~position.hidden) > 0)), milliseconds(position, engine))
-        for side in SIDES
-        if side <= args.largest
-        for position in islice(positions(side), args.games)
+        for turn in zip(*boards.values(), strict=True)
+        for side, position in zip(boards, turn, strict=True)
         for engine in ("sat", "sweep")
     ],
     columns=["engine", "side", "frontier", "ms"],

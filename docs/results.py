@@ -60,7 +60,7 @@ def headlines():
         perfect play.""",
         f"""On one core, the exact odds of an expert position take {roughly(ms["sat, median position"], 1)} ms, and
         `best` plays {roughly(1000 / ms["best, a game"])} expert games a second.""",
-        f"""Of {shots.pictures:.0f} unseen screenshots, {shots.right + shots.right_after_asking:.0f} were read right
+        f"""Of {shots.pictures:.0f} new screenshots, {shots.right + shots.right_after_asking:.0f} were read right
         ({shots.right_after_asking:.0f} of them once their size was given), {shots.refused:.0f} were refused, and
         {shots.wrong:.0f} were read wrong.""",
     ]
