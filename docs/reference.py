@@ -12,6 +12,7 @@ import msolve.gym
 from msolve.strategies import registry
 from msolve.strategies.builtin.parameters import PARAMETERS
 from msolve.strategies.guesser import usual_start
+from msolve.wording import listing
 
 MODULES = (msolve, msolve.brainfuck, msolve.codingame, msolve.gym, msolve.viz)
 # Users get these from a call and do not make them, so their constructors are not shown.
@@ -96,15 +97,15 @@ def strategies():
     yield " ".join(inspect.getdoc(usual_start).split())
     for guesser in dict.fromkeys(guessers.values()):
         names = [name for name in built_in if guessers[name] is guesser]
-        yield f"### {' and '.join(names)}"
+        yield f"### {listing(names)}"
         if ".published." in guesser.__module__:  # its module names the source
             yield inspect.getdoc(inspect.getmodule(guesser)).partition("\n\n")[0]
         yield description(guesser)
         own = {key: value for key, value in built_in[names[0]].parameters.items() if key not in PARAMETERS}
         if own:
-            yield f"By default it has {' and '.join(f'`{key}={value!r}`' for key, value in own.items())}."
+            yield f"By default it has {listing([f'`{key}={value!r}`' for key, value in own.items()])}."
     names = [name for name, it in built_in.items() if PARAMETERS.keys() <= it.parameters.keys()]
-    yield f"### Parameters of {', '.join(names[:-1])} and {names[-1]}"
+    yield f"### Parameters of {listing(names)}"
     yield "A switch is 0 or 1. The shortlist picks the candidates."
     rows = [
         [f"`{key}`", *(number(built_in[name].parameters[key]) for name in names), parameter.meaning]

@@ -7,6 +7,7 @@ import shutil
 from contextlib import contextmanager, nullcontext
 
 import pytest
+from clusters import local_cluster
 from examples import Example, examples, output_of
 from reference import ROOT
 
@@ -21,10 +22,7 @@ def text_of(page):
 
 @contextmanager
 def own_scheduler():
-    from distributed import LocalCluster
-
-    options = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False}}
-    with LocalCluster(n_workers=1, processes=False, protocol="tcp://", host="127.0.0.1", **options) as cluster:
+    with local_cluster() as cluster:
         yield cluster.scheduler_address
 
 

@@ -1,11 +1,7 @@
-"""A game's independent streams of random numbers, from SplitMix64. The scheme is frozen.
+"""A game's independent streams of random numbers, from SplitMix64. docs/how-it-works.md states the frozen scheme.
 
-Arithmetic is modulo 2^64, `mix` is the output function of SplitMix64, and G is 0x9E3779B97F4A7C15. Stream number t of
-game i of seed s starts in the state `mix(mix(mix(s + G) + i) + t)`. Stream 0 deals the board, 1 is the strategy's, 2
-picks the start in Brainfuck Minesweeper, 3 redeals, and 4 and 5 serve no-guess boards.
-
-To draw a number below n, add G to the state and take the top 32 bits of `mix(state)`. Repeat while they are at least
-2^32 - (2^32 mod n), and then take them modulo n.
+Stream 0 deals the board, 1 is the strategy's, 2 picks the start in Brainfuck Minesweeper, 3 redeals, and 4 and 5 serve
+no-guess boards.
 """
 
 import numpy as np

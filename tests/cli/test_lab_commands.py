@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from clusters import local_cluster
 from commands import cli, experiment, python
 
 import msolve
@@ -49,11 +50,8 @@ def test_sweep_reads_lists_and_ranges():
 
 
 def test_scheduler_option_plays_on_dask():
-    from distributed import LocalCluster
-
     line = "simulate --level beginner --strategy idea.py:guess --games 100 --json"
-    options = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False}}
-    with LocalCluster(n_workers=1, processes=False, protocol="tcp://", host="127.0.0.1", **options) as cluster:
+    with local_cluster() as cluster:
         assert cli(f"{line} --scheduler {cluster.scheduler_address}").json == cli(line).json
         assert cluster.workers[0].state.executed_count > 0
 

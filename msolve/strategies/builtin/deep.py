@@ -15,6 +15,7 @@ from msolve.board import Cell, rounded
 from msolve.errors import BudgetExceeded
 from msolve.inference.analysis import Analysis
 from msolve.strategies.advice import Advice, with_estimate
+from msolve.strategies.builtin import network
 from msolve.strategies.builtin.lookahead import LookaheadGuesser, Rivals
 from msolve.strategies.builtin.parameters import BEST, LOOKAHEAD, Range, Ranges, settings_of
 from msolve.strategies.turn import Turn
@@ -108,7 +109,8 @@ class DeepGuesser(LookaheadGuesser):
     @cached_property
     def _loop(self) -> kernels.PlayoutLoop:
         """It plays on as `lookahead` does, with this strategy's network."""
-        return kernels.PlayoutLoop(kernels.Searcher(self.shape, settings_of(LOOKAHEAD), self.layers))
+        layers = network.decode(self.strategy.network)
+        return kernels.PlayoutLoop(kernels.Searcher(self.shape, settings_of(LOOKAHEAD), layers))
 
 
 def _unknown_cells(analysis: Analysis) -> int:

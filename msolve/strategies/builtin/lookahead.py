@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 import warnings
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -98,10 +97,6 @@ class LookaheadGuesser(Guesser):
     @cached_property
     def searcher(self) -> kernels.Searcher:
         return _searcher(self.shape, tuple(self._settings.items()), self.strategy.network, threading.get_ident())
-
-    @cached_property
-    def layers(self) -> Sequence[NDArray[np.float32]]:
-        return network.decode(self.strategy.network)
 
     @cached_property
     def _settings(self) -> dict[str, float]:
